@@ -1,0 +1,40 @@
+"""The exact solver in the shape of an algorithm, so that its answer is shown and saved like any."""
+
+from typing import Any
+
+from engine.algorithms.base import Algorithm, Options, policy_option
+from engine.exact import Solution
+from engine.mdp import Array
+from engine.model import Model
+
+
+class ExactOptions(Options):
+    policy: str = policy_option("optimal")
+
+
+class Exact(Algorithm):
+    name, title, unit = "exact", "Exact answer", "sweep"
+    rule = "Solves the Bellman equations"
+    Options = ExactOptions
+    tick, count, done = 0, 0, True
+
+    def __init__(self, model: Model, options: Any, painted: str = "") -> None:
+        super().__init__(model, options, painted)
+        if options.policy != "optimal":
+            self.policy = self.resolve(options.policy)
+        self.solution = model.best() if self.policy is None else model.evaluate(self.policy)
+
+    def values(self) -> Array:
+        return self.solution.values.copy()
+
+    def q(self, states: Array | None = None) -> Array:
+        return self.solution.q_of(states)
+
+    def greedy(self) -> Array:
+        return self.solution.policy
+
+    def target(self) -> Solution:
+        return self.solution
+
+    def shared(self) -> dict[int, Any]:
+        return super().shared() | {id(self.solution): self.solution}

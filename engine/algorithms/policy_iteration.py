@@ -1,0 +1,112 @@
+"""Policy iteration: evaluate the policy, make it greedy, and repeat until it stays the same."""
+
+import zlib
+from typing import Any, Literal
+
+import numpy as np
+
+from engine import graph
+from engine.algorithms.base import policy_option
+from engine.algorithms.planner import Planner, SweepOptions
+from engine.algorithms.policy_evaluation import evaluate
+from engine.declare import option
+from engine.greedy import avoid_cycles, largest, ties
+from engine.mdp import Array, action_values
+from engine.model import Model
+
+
+class IterationOptions(SweepOptions):
+    policy: str = policy_option("random", "First policy π", "The policy to start from")
+    evaluation_sweeps: int | None = option(
+        None, "Sweeps a round k", "Improve after this many. Auto: evaluate to the tolerance.", ge=1
+    )
+    evaluation: Literal["warm", "restart"] = option(
+        "warm", "Evaluation starts", "From the last policy's values, or afresh."
+    )
+    backup: Literal["policy", "all"] = option(
+        "policy",
+        "Actions backed up",
+        "Only those that the policy takes, or all: more work, same values.",
+    )
+    ties: Literal["first", "keep"] = option(
+        "first", "On a tie", "Take the first of the best actions, or keep the current one."
+    )
+
+
+class PolicyIteration(Planner):
+    name, title = "policy-iteration", "Policy iteration"
+    rule = "Evaluate π, then π(s) ← argmaxₐ Σ p(s′,r|s,a) [r + γ V(s′)]"
+    Options = IterationOptions
+    policy: Array
+
+    def __init__(self, model: Model, options: Any, painted: str = "") -> None:
+        super().__init__(model, options, painted)
+        self.land = self.set_aside_endless()
+        self.tied = np.zeros((model.n_states, self.mdp.n_actions), bool)
+        self.best = np.zeros(model.n_states)
+        self.flipped = np.zeros(model.n_states, bool)  # by the last improvement
+        self.improving = False  # in the current sweep, or in the one just ended
+        self.evaluated = False  # whether V has settled for this policy
+        self.rounds = self.round_sweeps = 0
+        self.seen: list[int] = []
+        self.policy = self.resolve(options.policy)
+
+    def begin_sweep(self) -> None:
+        self.improving = self.evaluated or self.round_sweeps == self.options.evaluation_sweeps
+        if self.round_sweeps == 0 and not self.improving:
+            V = self.V[: self.mdp.n_states]
+            if self.options.evaluation == "restart":
+                V[np.isfinite(V)] = self.options.initial
+            if self.options.evaluation_sweeps is None:
+                self.set_aside_endless(self.policy)
+                if self.land is not None:
+                    np.copyto(V, self.land.endless, where=np.isinf(self.land.endless))
+        super().begin_sweep()
+
+    def update(self, start: int, stop: int) -> tuple[float, int]:
+        if not self.improving:
+            every_action = self.options.backup == "all"
+            return evaluate(self.mdp, self.policy, every_action, self.source, self.V, start, stop)
+        Q = action_values(self.mdp, self.V, np.arange(start, stop))
+        self.tied[start:stop], self.best[start:stop] = ties(Q), largest(Q)
+        return 0.0, int(self.model.n_choices[start:stop].sum())
+
+    def end_sweep(self) -> None:
+        if not self.improving:
+            self.round_sweeps += 1
+            self.evaluated = self.change < self.options.tolerance
+            return
+        choice = self._improved()
+        policy = self.model.always(choice)
+        self.flipped = (policy != self.policy).any(axis=1) & (choice >= 0)
+        # Evaluation is not exact, so near-ties can flip back and forth for ever. A policy that
+        # comes round again is as good as the tolerance can tell.
+        fingerprint = zlib.crc32(choice.tobytes())
+        if self.evaluated or self.options.evaluation == "restart":
+            self.converged = not self.flipped.any() or fingerprint in self.seen
+            self.seen.append(fingerprint)
+        self.policy, self.change, self.evaluated = policy, np.nan, False
+        self.rounds, self.round_sweeps = self.rounds + 1, 0
+
+    def _improved(self) -> Array:
+        tied = self.tied if self.land is None else self.tied & self.land.usable
+        choice = graph.first_action(tied)
+        if self.options.ties == "keep":
+            kept = graph.first_action(tied & (self.policy == 1))
+            choice = np.where(kept >= 0, kept, choice)
+        if self.land is None:
+            return choice
+        # Without discount a policy must also get somewhere, and doing nothing is worth 0.
+        choice = avoid_cycles(self.mdp, self.model.links, choice, tied, self.best)
+        return np.where((self.land.rest >= 0) & (self.best < 0), self.land.rest, choice)
+
+    def read_by(self, s: int) -> tuple[Array, bool]:
+        return (self.V, False) if self.improving else super().read_by(s)
+
+    def inherit(self, old: Any, states: Array, theirs: Array) -> None:
+        super().inherit(old, states, theirs)
+        if np.array_equal(old.mdp.allowed[theirs], self.mdp.allowed[states]):
+            self.policy[states] = old.policy[theirs]
+
+    def shared(self) -> dict[int, Any]:
+        return super().shared() | {id(self.land): self.land}

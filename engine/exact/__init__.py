@@ -1,0 +1,101 @@
+"""The truth: the values of the best policy, of a given one, or of the best that explores."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine import graph
+from engine.errors import Check, carry_on
+from engine.exact.ascent import Ascent
+from engine.exact.blend import blend
+from engine.exact.endless import survey
+from engine.greedy import greedy, largest, ties
+from engine.mdp import MDP, Array, action_values, start_value
+
+WHY_NOT_FINITE = (
+    (np.isposinf, "with γ = 1 the agent can reach a loop that pays for ever"),
+    (np.isneginf, "with γ = 1 the agent may never finish, and the costs or rewards never stop"),
+    (np.isnan, "episodes take so long to end that floating point cannot add them up"),
+)
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Exact values: ±∞ where none is finite, NaN where floating point cannot tell."""
+
+    mdp: MDP
+    links: graph.Links
+    values: Array
+    proven: Array | None = None  # actions known to be best, even if rounding says otherwise
+    after: Array | None = None  # the values from the second move on, if they are not the same
+
+    def q_of(self, states: Array | None) -> Array:
+        later = self.values if self.after is None else self.after
+        return action_values(self.mdp, self.mdp.with_endings(later), states)
+
+    @cached_property
+    def q(self) -> Array:
+        return self.q_of(None)
+
+    def with_greedy_first_move(self) -> "Solution":
+        """The same Q, with each state worth its largest Q."""
+        return Solution(self.mdp, self.links, largest(self.q), after=self.values)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """Why some values are not finite."""
+        states = {why: np.count_nonzero(is_so(self.values)) for is_so, why in WHY_NOT_FINITE}
+        total = len(self.values)
+        return [
+            f"No finite value in {n:,} of {total:,} states: {why}."
+            for why, n in states.items()
+            if n
+        ]
+
+    @cached_property
+    def policy(self) -> Array:
+        tied = ties(self.q)
+        if self.proven is not None:
+            tied |= graph.only(self.mdp, self.proven)
+        return greedy(self.mdp, self.links, self.q, tied)
+
+    @cached_property
+    def start_value(self) -> float:
+        return start_value(self.mdp, self.values)
+
+
+def best(mdp: MDP, links: graph.Links, check: Check = carry_on) -> Solution:
+    """v*: what the best policy earns from each state."""
+    values, choice = _solve(mdp, links, check)
+    return Solution(mdp, links, values, choice if mdp.gamma == 1 else None)
+
+
+def evaluate(mdp: MDP, links: graph.Links, policy: Array, check: Check = carry_on) -> Solution:
+    """v_π, for a table of chances π(a | s): the best value of a world that leaves no choice."""
+    chain = blend(mdp, policy)
+    return Solution(mdp, links, _solve(chain, graph.predecessors(chain), check)[0])
+
+
+def best_exploring(
+    mdp: MDP, links: graph.Links, epsilon: float, check: Check = carry_on
+) -> Solution:
+    """The best ε-soft policy: the best one in a world that overrules a share ε of all choices."""
+    allowed = mdp.allowed
+    shaky = blend(mdp, epsilon * allowed / allowed.sum(axis=1, keepdims=True), 1 - epsilon)
+    return Solution(mdp, links, _solve(shaky, links, check)[0])
+
+
+def chance_of_ending(mdp: MDP, policy: Array, endings: Array, check: Check = carry_on) -> Array:
+    """From each state, the chance that the policy finishes in one of these endings."""
+    paid = np.isin(mdp.next, mdp.n_states + endings).astype(float)
+    lottery = mdp._replace(gamma=1.0).with_rewards(paid)
+    return evaluate(lottery, graph.predecessors(lottery), policy, check).values
+
+
+def _solve(mdp: MDP, links: graph.Links, check: Check) -> tuple[Array, Array]:
+    """Settle what has no finite value, and let the rest climb from a pessimistic start."""
+    land = survey(mdp, links, check)
+    ascent = Ascent(mdp, links, land.usable, land.floor, land.choice, check)
+    values, choice = ascent.climb()
+    return np.where(np.isinf(land.endless), land.endless, values), choice

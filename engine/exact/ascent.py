@@ -1,0 +1,196 @@
+"""The exact solver's method: let values rise from below until none can.
+
+Good news travels outward from the best reward, so states are renumbered and swept in that order,
+and only the band that has not settled yet is swept at all. Where that crawls, a sparse linear
+solve jumps to the exact values of the current choices, as in policy iteration.
+"""
+
+import numpy as np
+
+from engine import graph
+from engine.errors import Check
+from engine.jit import kernel
+from engine.mdp import MDP, Array, best_action, blank, outcomes_of
+
+STOP = -1  # the choice to take 0 and go no further
+SETTLED = 1e-13  # a relative rise this small is rounding
+SLICE = 300_000  # state updates between two checks: about 10 ms
+MOST_ROUNDS = 200
+
+
+class Ascent:
+    def __init__(
+        self, mdp: MDP, links: graph.Links, usable: Array, floor: Array, choice: Array, check: Check
+    ) -> None:
+        n = mdp.n_states
+        self.check, self.discounted = check, mdp.gamma < 1
+        order, self.depth = _outward(mdp, links, usable)
+        check()
+        self.rank = np.full(n + mdp.n_endings, n, np.uint32)  # all endings become one
+        self.rank[order] = np.arange(n)
+        self.mdp = blank(1.0, n, mdp.n_actions, 1, len(mdp.next))
+        _renumber(mdp, usable, order, self.rank, self.mdp)
+        self.links = graph.predecessors(self.mdp)
+        self.floor, self.choice = floor[order], choice[order].astype(np.int8)
+        self.V = np.append(self.floor, 0.0)
+
+    def climb(self) -> tuple[Array, Array]:
+        """The best values and the choices that earn them, in the world's own order."""
+        n, doubtful = self.mdp.n_states, np.zeros(self.mdp.n_states, bool)
+        jumped = np.full(n, np.nan)
+        for _ in range(MOST_ROUNDS):
+            before = self.choice.copy()
+            settled = self._sweep()
+            # Without discount the floor is only a guess, and a state still on it proves nothing.
+            guessed = not self.discounted and np.any((self.V[:n] == self.floor) & (self.floor < 0))
+            if settled and not guessed:
+                doubtful[:] = False
+                break
+            trapped = self._trapped()
+            self.choice[trapped] = before[trapped]
+            previous, (jumped, doubtful) = jumped, self._evaluate()
+            self.V[:n] = np.where(doubtful, self.V[:n], jumped)
+            if np.allclose(jumped[~doubtful], previous[~doubtful], rtol=1e-10, atol=0):
+                break
+        else:
+            doubtful |= ~np.isclose(jumped, previous, rtol=1e-7)
+        self.V[:n][doubtful] = np.nan
+        return self.V[self.rank[:n]], self.choice[self.rank[:n]]
+
+    def find_loops(self) -> Array:
+        """States whose choices go round for ever. Each choice was a gain, so such a loop pays."""
+        for _ in range(MOST_ROUNDS):
+            settled = self._sweep()
+            trapped = self._trapped()
+            if settled or trapped.any():
+                break
+            values, doubtful = self._evaluate()
+            self.V[:-1] = np.where(doubtful, self.V[:-1], values)
+        return trapped[self.rank[: self.mdp.n_states]]
+
+    def _sweep(self) -> bool:
+        """Sweep for about as long as a linear solve would take. True if all has settled."""
+        n = self.mdp.n_states
+        stale, band = np.ones(n, bool), np.zeros(2, np.int64)
+        budget = int(n * (150 + n**0.5 / 2)) + 20_000
+        for spent in range(0, budget, SLICE):
+            self.check()
+            work = min(SLICE, budget - spent)
+            _raise_values(self.mdp, self.links, self.depth, self.V, self.choice, stale, band, work)
+            if band[0] == n:
+                return True
+        return False
+
+    def _trapped(self) -> Array:
+        if self.discounted:
+            return np.zeros(self.mdp.n_states, bool)
+        exits = np.append(self.choice == STOP, True)
+        chosen = graph.only(self.mdp, self.choice)
+        return graph.search(self.mdp, self.links, chosen, exits).depth[:-1] < 0
+
+    def _evaluate(self) -> tuple[Array, Array]:
+        """Solve V = r + P V for the current choices. Also says where rounding has ruined it."""
+        from scipy import sparse
+        from scipy.sparse.linalg import splu
+
+        mdp, n = self.mdp, self.mdp.n_states
+        end = mdp.first[-1]
+        P = sparse.csr_array(
+            (mdp.prob[:end], mdp.next[:end], mdp.first), (len(mdp.first) - 1, n + 1)
+        )
+        # The last row is empty, which is just what stopping means.
+        rows = np.where(self.choice == STOP, -1, np.arange(n) * mdp.n_actions + self.choice)
+        system = (sparse.eye_array(n) - P[rows][:, :n]).tocsc()
+        leak = np.where(self.choice == STOP, 1, P[rows][:, [n]].toarray()[:, 0])
+        try:
+            factors = splu(system, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+        except RuntimeError:  # singular, as far as floating point can tell
+            return np.zeros(n), np.ones(n, bool)
+        # The chance of ending some time is 1. Where it comes out otherwise, so will the value.
+        doubtful = ~(np.abs(factors.solve(leak) - 1) < 1e-5) & (not self.discounted)
+        return factors.solve(mdp.mean_reward[rows]), doubtful
+
+
+def _outward(mdp: MDP, links: graph.Links, usable: Array) -> tuple[Array, Array]:
+    """States by their distance from the best reward (an ending, if it can be), and distances."""
+    n = mdp.n_states
+    top = np.zeros(n + mdp.n_endings, bool)
+    _mark_best_rewards(mdp, top)
+    order, depth, _ = graph.search(
+        mdp, links, usable, top & graph.endings(mdp) if top[n:].any() else top
+    )
+    if depth[:n].min() < 0:  # those cut off from it come last, nearest to any ending first
+        later, further, _ = graph.search(mdp, links, usable, graph.endings(mdp) | (depth >= 0))
+        order = np.concatenate([order, later[depth[later] < 0], np.flatnonzero(further < 0)])
+        depth = np.where(depth < 0, depth.max() + np.maximum(further, 0), depth)
+    order = order[order < n]
+    return order, depth[order]
+
+
+@kernel
+def _mark_best_rewards(mdp: MDP, top: Array) -> None:
+    best = -np.inf
+    for k in range(mdp.first[-2]):
+        best = max(best, mdp.reward[k])
+    for k in range(mdp.first[-2]):
+        top[mdp.next[k]] |= mdp.reward[k] == best
+
+
+@kernel
+def _renumber(mdp: MDP, usable: Array, order: Array, rank: Array, new: MDP) -> None:
+    """Copy the MDP in sweeping order, with γ and every chance of staying put folded in:
+    v = r + γ p v + rest  gives  v = (r + rest) / (1 - γ p)."""
+    end = 0
+    for i, s in enumerate(order):
+        for a in range(mdp.n_actions):
+            row = i * mdp.n_actions + a
+            if usable[s, a]:
+                stay = go = 0.0
+                for k in outcomes_of(mdp, s, a):
+                    stay += mdp.prob[k] * (mdp.next[k] == s)
+                    go += mdp.prob[k] * (mdp.next[k] != s)
+                escape = go + (1 - mdp.gamma) * stay
+                scale = 1 / escape if escape > 0 else 1.0
+                new.mean_reward[row] = scale * mdp.mean_reward[s * mdp.n_actions + a]
+                for k in outcomes_of(mdp, s, a):
+                    if mdp.next[k] != s:
+                        new.next[end] = rank[mdp.next[k]]
+                        new.prob[end] = scale * mdp.gamma * mdp.prob[k]
+                        end += 1
+                if go == 0:  # a pure loop: summed already if discounted, else kept as it is
+                    new.next[end], new.prob[end] = (mdp.n_states if escape > 0 else i), 1.0
+                    end += 1
+            new.first[row + 1] = end
+    new.first[-1] = end
+
+
+@kernel
+def _raise_values(
+    mdp: MDP,
+    links: graph.Links,
+    depth: Array,
+    V: Array,
+    choice: Array,
+    stale: Array,
+    band: Array,
+    work: int,
+) -> None:
+    """Sweep the band of states from `low` to `high`, which moves outward as it settles."""
+    low, high = band[0], band[1]
+    while low < mdp.n_states and work > 0:
+        edge = depth[min(high, mdp.n_states - 1)] + 2
+        while high < mdp.n_states and depth[high] < edge:
+            high += 1
+        start, low = low, high
+        work -= 1 + (high - start) // 32
+        for s in range(start, high):
+            if stale[s]:
+                stale[s] = False
+                work -= 1
+                a, value = best_action(mdp, V, s)
+                if value > V[s] + SETTLED * abs(value):
+                    V[s], choice[s] = value, a
+                    for link in graph.links_to(links, s):
+                        stale[links.source[link]] = True
+                        low = min(low, links.source[link])
+    band[0], band[1] = low, high

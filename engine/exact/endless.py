@@ -1,0 +1,60 @@
+"""Episodes that never end. At γ = 1 they are worth 0 if no reward ever comes again, and have no
+finite value otherwise. Sweeping would never find that out, so it is settled first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine import graph
+from engine.errors import Check, carry_on
+from engine.exact.ascent import STOP, Ascent
+from engine.greedy import largest
+from engine.mdp import MDP, Array
+
+
+class Survey(NamedTuple):
+    endless: Array  # per state: +∞, -∞, or 0 where the value is finite
+    usable: Array  # the actions that keep it finite
+    rest: Array  # per state, an action after which no reward need ever come, or -1
+    floor: Array  # a pessimistic value to climb from
+    choice: Array  # a policy that ends, or comes to rest
+
+
+def survey(mdp: MDP, links: graph.Links, check: Check = carry_on) -> Survey:
+    n, usable = mdp.n_states, mdp.allowed
+    rest = graph.first_action(graph.resting(mdp, links))
+    endless = np.zeros(n)
+    if mdp.gamma < 1:
+        # Grabbing the best reward at hand earns at least this.
+        rewards = np.where(usable, mdp.mean_reward[:-1].reshape(n, -1), -np.inf)
+        floor = min(largest(rewards).min(), 0) / (1 - mdp.gamma)
+        choice = rewards.argmax(axis=1).astype(np.int8)
+    else:
+        paying = _reach_a_paying_loop(mdp, links, check)
+        safe = graph.endings(mdp) | mdp.with_endings((rest >= 0) & ~paying)
+        inside = ~mdp.with_endings(paying)
+        while True:  # keep the states that reach safety without any risk of losing that chance
+            usable = graph.staying_within(mdp, links, usable, inside)
+            found = graph.search(mdp, links, usable, safe)
+            if np.array_equal(inside, found.depth >= 0):
+                break
+            inside = found.depth >= 0
+        endless[~inside[:n]] = -np.inf
+        endless[paying] = np.inf
+        floor, choice = -10.0 * n * np.abs(mdp.mean_reward).max() - 1, found.via
+    stops = (rest >= 0) | np.isinf(endless)
+    return Survey(endless, usable, rest, np.where(stops, 0, floor), np.where(stops, STOP, choice))
+
+
+def _reach_a_paying_loop(mdp: MDP, links: graph.Links, check: Check) -> Array:
+    """Let the agent quit whenever it likes. If it prefers a loop to quitting, that loop pays."""
+    n = mdp.n_states
+    paying = np.zeros(n, bool)
+    while np.any((mdp.reward > 0) & (mdp.next < n)) and not paying.all():
+        usable, quit_at_once = mdp.allowed & ~paying[:, None], np.full(n, STOP, np.int8)
+        loops = Ascent(mdp, links, usable, np.zeros(n), quit_at_once, check).find_loops()
+        if not loops.any():
+            break
+        paying = graph.search(mdp, links, mdp.allowed, mdp.with_endings(paying | loops)).depth >= 0
+        paying = paying[:n]
+    return paying

@@ -1,0 +1,1 @@
+"""Many runs: races of algorithms over seeds, and sweeps of an option."""

@@ -1,0 +1,69 @@
+"""Where the best policy changes as an option of the world is swept. A tie is not a flip."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from engine.errors import Check
+from engine.experiment.plan import Experiment
+from engine.greedy import ties
+from engine.mdp import Array
+from engine.model import Model
+from engine.setup import Setup
+
+MOST_FLIPS = 40
+PRECISION = 1e-6  # as a share of the swept range
+
+
+@dataclass(frozen=True)
+class Flip:
+    value: float
+    changes: tuple[tuple[str, str, str], ...]  # state, best action below, best action above
+    below: Setup
+    above: Setup
+
+    def __str__(self) -> str:
+        shown = "; ".join(f"{s}: {old} → {new}" for s, old, new in self.changes[:3])
+        return shown + (f"; and {len(self.changes) - 3:,} more" if len(self.changes) > 3 else "")
+
+
+def differ(one: Array, other: Array) -> Array:
+    """The states in which two masks of best actions have none in common."""
+    return one.any(axis=1) & other.any(axis=1) & ~(one & other).any(axis=1)
+
+
+def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
+    """Bisect between the swept values, holding on to the actions that have been best all along."""
+    if experiment.sweep is None:
+        return ()
+    setup = experiment.entries()[0].setup
+    declared = setup.world.options().get(experiment.sweep.option)
+    if declared is None or declared.choices or declared.type is bool:
+        return ()
+
+    def best_at(value: float) -> Array:
+        check()
+        return ties(Model(experiment.at(setup, value).world, check).best().q, 1e-9)
+
+    values, model = sorted(experiment.sweep.values), Model(setup.world)
+    held, flips = best_at(values[0]), []
+    for low, end in pairwise(values):
+        at_end = best_at(end)
+        while differ(held, at_end).any() and len(flips) < MOST_FLIPS:
+            high = end
+            while high - low > PRECISION * (values[-1] - values[0]):
+                middle = (low + high) / 2
+                low, high = (low, middle) if differ(held, best_at(middle)).any() else (middle, high)
+            now = best_at(high)
+            flipped = differ(held, now)
+            changes = tuple(
+                (model.label(s), model.actions[held[s].argmax()], model.actions[now[s].argmax()])
+                for s in np.flatnonzero(flipped)
+            )
+            flips.append(
+                Flip((low + high) / 2, changes, *(experiment.at(setup, v) for v in (low, high)))
+            )
+            held, low = np.where(flipped[:, None], now, held & now), high
+        held = np.where((held & at_end).any(axis=1, keepdims=True), held & at_end, at_end)
+    return tuple(flips)

@@ -1,0 +1,147 @@
+"""An experiment as its file describes it, and the runs that it stands for."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from engine.declare import Declared, option
+from engine.errors import InputError, place, unknown
+from engine.files.text import read_text, write_text
+from engine.files.world import load_setup, parse_toml, parse_world, write_toml
+from engine.setup import Setup
+from engine.worlds import Blackjack, Grid, World
+from engine.worlds.generate import generate
+
+MEASURES = {
+    "error": "RMS error against exact",
+    "estimate": "estimate at {}",
+    "bias": "bias at {}",
+    "variance": "variance at {}",
+    "squared-error": "mean squared error at {}",
+    "return": "return per episode",
+    "length": "moves per episode",
+    "earned": "what the greedy policy earns",
+    "coverage": "share of states with an estimate",
+}
+Measure = Literal[
+    "error",
+    "estimate",
+    "bias",
+    "variance",
+    "squared-error",
+    "return",
+    "length",
+    "earned",
+    "coverage",
+]
+Axis = Literal["sweeps", "backups", "episodes", "steps", "seconds"]
+
+
+class Sweep(Declared):
+    option: str
+    values: tuple[int | float, ...] = Field(min_length=1, max_length=200)
+    shape: str = "two-exits"  # the generator, when the option is "size"
+
+
+class Experiment(Declared):
+    kind: Literal["experiment"] = "experiment"
+    title: str = ""
+    measure: Measure = option("error", "Measure", "What goes up the plot.")
+    against: Axis | None = option(
+        None, "Against", "What goes along it. Auto: sweeps or episodes, or backups for a mix."
+    )
+    state: str | None = option(None, "State", "Whose estimate is measured. Auto: the start's.")
+    seeds: int = option(20, "Seeds", "Runs of each learner.", ge=1, le=10_000)
+    log_x: bool = option(False, "Logarithmic x", "Spread the work axis by powers of ten.")
+    log_y: bool = option(False, "Logarithmic y", "Spread the measure by powers of ten.")
+    world: str | dict[str, Any]  # a name, a file, or a world file's keys
+    runs: tuple[dict[str, Any], ...] = Field(min_length=1, max_length=50)
+    sweep: Sweep | None = None
+
+    def entries(self) -> list["Entry"]:
+        """Every run at every swept value, checked."""
+        with place("world"):
+            base = _world(self.world)
+        entries: list[Entry] = []
+        for number, run in enumerate(self.runs, 1):
+            with place(f"run {number}"):
+                setup = _setup(base, dict(run))
+            label = str(run.get("label") or describe(run))
+            if any(entry.label == label for entry in entries):
+                label += f" ({number})"
+            values = self.sweep.values if self.sweep else (None,)
+            entries += [Entry(label, value, self.at(setup, value)) for value in values]
+        if self.sweep and not any(self.varies(entry.setup) for entry in entries):
+            setup = entries[0].setup
+            names = ["size", *setup.world.options(), *setup.options.options()]
+            raise unknown("option to sweep", self.sweep.option, names)
+        return entries
+
+    def varies(self, setup: Setup) -> bool:
+        """Whether the swept option is one of this run's."""
+        names = {"size", *setup.world.options(), *setup.options.options()}
+        return self.sweep is not None and self.sweep.option in names
+
+    def at(self, setup: Setup, value: float | None) -> Setup:
+        """The setup with the swept option at this value."""
+        if self.sweep is None or value is None or not self.varies(setup):
+            return setup
+        with place("sweep"):
+            if self.sweep.option != "size":
+                return setup.but(**{self.sweep.option: value})
+            if not isinstance(setup.world, Grid) or value != int(value):
+                raise InputError("a size is a whole number, and needs a grid.")
+            made = generate(self.sweep.shape, int(value), int(value))
+            return setup.but(map=made.map, legend=made.legend, wind=(), title=made.title)
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    value: float | None  # of the swept option
+    setup: Setup
+
+
+def describe(run: dict[str, Any]) -> str:
+    """A label made of the algorithm and the options that were set."""
+    hidden = ("algorithm", "episodes", "painted", "label", "world")
+    options = [f"{key} {value}" for key, value in run.items() if key not in hidden]
+    return ", ".join([str(run.get("algorithm")), *options])
+
+
+def _world(source: Any) -> World:
+    if isinstance(source, dict):
+        return parse_world(source)
+    return load_setup(str(source)).world
+
+
+def _setup(world: World, run: dict[str, Any]) -> Setup:
+    """A run's table is a [run] table that may also have a label, a world and a world's options."""
+    if "algorithm" not in run:
+        raise InputError("'algorithm' is missing.")
+    run.pop("label", None)
+    world = _world(run.pop("world")) if "world" in run else world
+    world = world.but(**{key: run.pop(key) for key in list(run) if key in world.options()})
+    setup = Setup.of(world, run)
+    if getattr(setup.options, "episodes", 0) is None:  # seeds must all stop at the same point
+        episodes = 100_000 if isinstance(world, Blackjack) else 500
+        setup = replace(setup, options=setup.options.but(episodes=episodes))
+    return setup
+
+
+def load_experiment(path: Path) -> Experiment:
+    with place(path):
+        experiment = Experiment.parse(parse_toml(read_text(path)))
+        if (
+            isinstance(experiment.world, str)
+            and (beside := path.parent / experiment.world).is_file()
+        ):
+            experiment = experiment.but(world=str(beside.resolve()))
+        experiment.entries()
+        return experiment
+
+
+def save_experiment(path: Path, experiment: Experiment) -> None:
+    write_text(path, write_toml({"kind": experiment.kind} | experiment.written()))

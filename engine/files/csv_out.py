@@ -1,0 +1,57 @@
+"""Tables and curves as CSV."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from engine.experiment.results import Results
+from engine.result import Result
+from engine.snapshot import Snapshot
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows(map(_cell, row) for row in (header, *rows))
+    return text.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float) and not math.isfinite(value):
+        return ""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + value  # or a spreadsheet would take it for a formula
+    return value
+
+
+def values_csv(result: Result) -> str:
+    """A row for each state. It reads back as a table of values, and as a policy."""
+    header = ["state", "value", "exact", "policy", *(f"q {action}" for action in result.actions)]
+    columns = result.states, result.values.tolist(), result.exact.tolist(), result.policy
+    return csv_text(header, zip(*columns, *result.q.T.tolist(), strict=True))
+
+
+def curves_csv(snapshot: Snapshot) -> str:
+    points = snapshot.curves.points
+    names = ["error", "visited_error", "mean_return"] if snapshot.learner else ["change", "error"]
+    header = [f"{snapshot.algorithm.unit}s", *names, "earned"]
+    return csv_text(header, points[["count", *names, "earned"]].tolist())
+
+
+def results_csv(results: Results) -> str:
+    table = results.table()
+    return csv_text(list(table[0]) if table else [], (row.values() for row in table))
+
+
+def race_csv(results: Results) -> str:
+    header = ["run", results.axis, results.experiment.measure, "± 95%"]
+    rows = (
+        (curve.label, *point)
+        for curve in results.race_curves()
+        for point in zip(
+            curve.x.tolist(), curve.mean.tolist(), curve.half_width.tolist(), strict=True
+        )
+    )
+    return csv_text(header, rows)

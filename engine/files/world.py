@@ -1,0 +1,82 @@
+"""The world file: TOML, written to be typed and diffed."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from engine.errors import InputError, place, unknown
+from engine.files.text import RESOURCES, read_text, write_text
+from engine.policies import is_file
+from engine.setup import Setup
+from engine.worlds import Blackjack, Grid, World
+
+FORMAT = 1
+_KINDS: dict[str, type[World]] = {"grid": Grid, "blackjack": Blackjack}
+
+
+def built_in_worlds() -> dict[str, Path]:
+    return {
+        path.stem: path for path in sorted((RESOURCES / "worlds").iterdir(), key=lambda p: p.stem)
+    }
+
+
+def load_setup(source: str | Path, algorithm: str | None = None) -> Setup:
+    """Read a built-in world by its name, or a world file. If `algorithm` is given and is not the
+    file's, the file's options are not meant for it, and are left out."""
+    path = built_in_worlds().get(source) if isinstance(source, str) else None
+    if path is None and not is_file(str(source)) and not Path(source).suffix:
+        raise unknown("world or file", source, built_in_worlds())
+    with place(source):
+        table = parse_toml(read_text(path or Path(source)))
+        setup = parse_setup(table)
+    if algorithm is None or algorithm == table.get("run", {}).get("algorithm"):
+        return setup
+    return Setup.of(setup.world, {"algorithm": algorithm, "painted": setup.painted})
+
+
+def save_setup(path: Path, setup: Setup) -> None:
+    write_text(path, write_toml(setup_table(setup)))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Any of our TOML files, without its format number."""
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"is not valid TOML: {error}.") from None
+    version = table.pop("format", FORMAT)
+    if type(version) is not int or version < 1:
+        raise InputError(f"format: should be a whole number from 1, not {version!r}.")
+    if version > FORMAT:
+        raise InputError(f"has format {version}, and this rlgui reads up to {FORMAT}; update it.")
+    return table
+
+
+def write_toml(table: Mapping[str, Any]) -> str:
+    return tomli_w.dumps({"format": FORMAT, **table}, multiline_strings=True)
+
+
+def parse_world(table: Mapping[str, Any]) -> World:
+    kind = table.get("kind", "grid")
+    if not isinstance(kind, str) or kind not in _KINDS:
+        raise unknown("kind", kind, _KINDS)
+    return _KINDS[kind].parse(table)
+
+
+def parse_setup(table: Mapping[str, Any]) -> Setup:
+    world = parse_world({key: value for key, value in table.items() if key != "run"})
+    with place("run"):
+        if not isinstance(run := table.get("run", {}), dict):
+            raise InputError("should be a table.")
+        return Setup.of(world, run)
+
+
+def world_table(world: World) -> dict[str, Any]:
+    return ({"kind": world.kind} if isinstance(world, Blackjack) else {}) | world.written()
+
+
+def setup_table(setup: Setup) -> dict[str, Any]:
+    return world_table(setup.world) | {"run": setup.run_table()}

@@ -1,0 +1,76 @@
+"""Compiling kernels with Numba, and keeping the compiled code between launches."""
+
+import hashlib
+import pickle
+import shutil
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache, cached_property, update_wrapper
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import platformdirs
+
+F = TypeVar("F", bound=Callable[..., Any])
+_numba_settings = threading.RLock()
+
+
+@cache
+def cache_folder() -> Path:
+    """Named after the sources, as Numba alone misses a change in a function from another file."""
+    digest = hashlib.sha256(f"{sys.version} {__file__}".encode())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        source = path.read_bytes()
+        if b"engine.jit" in source:
+            digest.update(source)
+    return platformdirs.user_cache_path("rlgui") / digest.hexdigest()[:16]
+
+
+class _Lazy:
+    """Imports Numba at the first call, so that the window and `--help` need not wait for it."""
+
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        update_wrapper(self, function)
+        self.function, self.options = function, options
+
+    @cached_property
+    def compiled(self) -> Any:
+        with _numba_settings:
+            import numba
+
+            theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+            try:
+                # Kernels never allocate, which spares them reference counting (_nrt).
+                return numba.njit(self.function, _nrt=False, error_model="numpy", **self.options)
+            except RuntimeError:  # nowhere to write a cache
+                return self._without_cache()
+            finally:
+                numba.config.CACHE_DIR = theirs
+
+    def _without_cache(self) -> Any:
+        self.options = {**self.options, "cache": False}
+        self.__dict__.pop("compiled", None)
+        return self.compiled
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What lets one kernel call another."""
+        return self.compiled._numba_type_
+
+    def __call__(self, *arguments: Any) -> Any:
+        try:
+            return self.compiled(*arguments)
+        except (EOFError, pickle.UnpicklingError, OSError):  # a damaged cache, or a full disk
+            shutil.rmtree(cache_folder(), ignore_errors=True)
+            return self._without_cache()(*arguments)
+
+
+def kernel(function: F) -> F:
+    """Compile a loop that Python calls. It runs without the GIL."""
+    return cast(F, _Lazy(function, cache=True, nogil=True))
+
+
+def inline(function: F) -> F:
+    """Compile a small function into the kernels that call it."""
+    return cast(F, _Lazy(function, forceinline=True, no_cfunc_wrapper=True))

@@ -1,0 +1,76 @@
+"""The outcome of a solve or a run, in the one shape that the API and the command line share."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.mdp import Array
+from engine.snapshot import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Arrays follow the order of `states`. NaN means no estimate, ±∞ no finite value."""
+
+    snapshot: Snapshot
+    values: Array
+    q: Array
+    choice: Array  # per state, the index of a greedy action, or -1
+    exact: Array  # what `values` should converge to
+    start_value: float
+    work: dict[str, int]
+    seconds: float
+    notes: list[str]
+
+    @property
+    def states(self) -> list[str]:
+        return self.snapshot.model.labels
+
+    @property
+    def actions(self) -> list[str]:
+        return list(self.snapshot.model.actions)
+
+    @property
+    def policy(self) -> list[str | None]:
+        names = [*self.actions, None]
+        return [names[a] for a in self.choice.tolist()]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Result":
+        assert snapshot.target is not None
+        algorithm, exact = snapshot.algorithm, snapshot.target.values
+        Q = algorithm.q()
+        if snapshot.learner and not snapshot.learner.learns_q:
+            Q[:] = np.nan  # it learned none
+        return cls(
+            snapshot,
+            snapshot.values,
+            Q,
+            np.where(np.isfinite(snapshot.values), snapshot.policy, -1),
+            exact,
+            snapshot.start_value,
+            algorithm.work(),
+            snapshot.seconds,
+            snapshot.notes,
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "states": self.states,
+            "actions": self.actions,
+            "values": plain(self.values),
+            "q": plain(self.q),
+            "policy": self.policy,
+            "start_value": plain(self.start_value),
+            "exact": plain(self.exact),
+            **dict.fromkeys(("sweeps", "backups", "episodes", "steps")),
+            **self.work,
+            "seconds": self.seconds,
+            "notes": self.notes,
+        }
+
+
+def plain(numbers: Any) -> Any:
+    """Numbers as strict JSON holds them: None for those that are not finite."""
+    return np.where(np.isfinite(numbers), numbers, None).tolist()  # type: ignore[call-overload]

@@ -1,0 +1,56 @@
+"""A run at one moment. It never changes, so any thread may read it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.algorithms.base import Algorithm
+from engine.algorithms.learner import Learner
+from engine.curves import Curves
+from engine.exact import Solution
+from engine.mdp import Array
+from engine.measures import value_at_start
+from engine.model import Model
+from engine.setup import Setup
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    setup: Setup
+    algorithm: Algorithm  # a copy, which nothing advances
+    values: Array
+    target: Solution | None  # None while the exact answers are pending
+    best: Solution | None
+    curves: Curves
+    frontier: int
+    seconds: float
+
+    @property
+    def model(self) -> Model:
+        return self.algorithm.model
+
+    @property
+    def learner(self) -> Learner | None:
+        return self.algorithm if isinstance(self.algorithm, Learner) else None
+
+    @cached_property
+    def policy(self) -> Array:
+        """Greedy for the estimates; -1 where there are none."""
+        return self.algorithm.greedy()
+
+    @property
+    def start_value(self) -> float:
+        return value_at_start(self.algorithm, self.values)
+
+    @cached_property
+    def error(self) -> Array:
+        if self.target is None:
+            return np.full(len(self.values), np.nan)
+        return self.values - np.where(np.isfinite(self.target.values), self.target.values, np.nan)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        if self.target is None:
+            return self.algorithm.notes(self.values, None)
+        return self.target.notes + self.algorithm.notes(self.values, self.target.values)

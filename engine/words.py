@@ -1,0 +1,31 @@
+"""Numbers as people read them."""
+
+import math
+
+
+def number(value: float, digits: int = 4) -> str:
+    """With about this many significant digits, a real minus sign, and a dash for none."""
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if 10**digits <= round(abs(value)) < 1e12:
+        text = f"{value:,.0f}"
+    else:
+        text = (
+            f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+        )
+    return text.replace("-", "−")
+
+
+def cell_text(value: object) -> str:
+    """Any value of a table."""
+    if value is None:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return number(value, 5) if isinstance(value, int | float) else str(value)
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"

@@ -1,0 +1,92 @@
+"""`rlgui compare`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine.errors import InputError
+from engine.experiment.plan import Experiment, load_experiment
+from engine.experiment.race import run_experiment
+from engine.experiment.results import Results
+from rlgui import export
+from rlgui.cli.output import json_flag, out_flag, print_json, print_table, progress_bar
+from rlgui.cli.solve import show_flag, white_flag
+
+
+@click.command()
+@click.argument("source", metavar="FILE | WORLD")
+@click.argument("runs", nargs=-1, metavar="[ALGORITHM[,OPTION=VALUE...] ...]")
+@click.option(
+    "--sweep", metavar="OPTION=V1,V2,...", help="Repeat every run at each of these values."
+)
+@click.option("--measure", help="error, estimate, bias, variance, return, earned, …")
+@click.option("--against", help="sweeps, backups, episodes, steps or seconds.")
+@click.option("--state", help="Whose estimate is measured.")
+@click.option("--seeds", help="Runs of each learner. [default: 20]")
+@click.option("--threads", type=click.IntRange(1, 1024), help="[default: one for each core]")
+@json_flag
+@out_flag(".csv, .json, .toml, .png, .svg or .pdf")
+@show_flag(("table", "curves", "pictures"))
+@white_flag
+def compare(
+    source: str,
+    runs: tuple[str, ...],
+    threads: int | None,
+    as_json: bool,
+    out: Path | None,
+    show: str,
+    white: bool,
+    **settings: Any,
+) -> None:
+    """Races and parameter sweeps: an experiment file, or a world and the algorithms to race."""
+    export.check_form(out, (".csv", ".json", ".toml", *export.PICTURES))
+    changes = {key: value for key, value in settings.items() if value is not None}
+    if "sweep" in changes:
+        option, _, values = changes["sweep"].partition("=")
+        changes["sweep"] = {"option": option.replace("-", "_"), "values": values.split(",")}
+    if runs:
+        experiment = Experiment.parse(
+            {"world": source, "runs": list(map(_run_table, runs)), **changes}
+        )
+    else:
+        experiment = load_experiment(Path(source)).but(**changes)
+    results = run_with_progress(experiment, threads)
+    if out is not None:
+        export.save_results(out, results, show, white)
+    if as_json:
+        print_json(results.to_json())
+    else:
+        print_results(results)
+
+
+def run_with_progress(experiment: Experiment, threads: int | None = None) -> Results:
+    with progress_bar(None, "run") as bar:
+
+        def report(results: Results) -> None:
+            bar.total = results.planned
+            bar.update(results.finished - bar.n)
+
+        return run_experiment(experiment, threads, report)
+
+
+def print_results(results: Results) -> None:
+    table = results.shown_table()
+    print_table([list(table[0]), *(list(row.values()) for row in table)])
+    for flip in results.flips:
+        click.echo(f"The best policy flips at {flip.value:.5g}. {flip}")
+
+
+def _run_table(text: str) -> dict[str, str]:
+    algorithm, *options = text.split(",")
+    table, key = {"algorithm": algorithm}, None
+    for option in options:
+        if "=" in option:
+            key, _, value = option.partition("=")
+            key = key.replace("-", "_")
+            table[key] = value
+        elif key:  # the comma in start=2,3
+            table[key] += f",{option}"
+        else:
+            raise InputError(f"'{option}' in '{text}' should be written OPTION=VALUE.")
+    return table

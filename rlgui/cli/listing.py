@@ -1,0 +1,23 @@
+"""`rlgui list`."""
+
+import click
+
+from engine.algorithms import ALGORITHMS
+from engine.files.world import built_in_worlds, load_setup
+from rlgui.cli.output import json_flag, print_json, print_table
+
+
+@click.command("list")
+@json_flag
+def list_all(as_json: bool) -> None:
+    """The built-in worlds, algorithms and lessons."""
+    groups = {
+        "worlds": {name: load_setup(name).world.title for name in built_in_worlds()},
+        "algorithms": {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
+    }
+    if as_json:
+        print_json({group: list(titles) for group, titles in groups.items()})
+        return
+    for group, titles in groups.items():
+        click.echo(f"{group.capitalize()}")
+        print_table([(f"  {name}", title) for name, title in titles.items()], left=2)

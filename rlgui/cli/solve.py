@@ -1,0 +1,108 @@
+"""`rlgui solve` and `rlgui run`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine import api
+from engine.algorithms import ALGORITHMS
+from engine.algorithms.base import POLICY_FORMS, Algorithm
+from engine.declare import Option
+from engine.errors import unknown
+from engine.result import Result
+from rlgui import export
+from rlgui.cli.output import json_flag, out_flag, print_json, print_result, progress_bar
+
+gamma_flag = click.option("--gamma", type=float, help="The discount. [default: the world's]")
+white_flag = click.option("--white", is_flag=True, help="Give the picture a white background.")
+
+
+def show_flag(choices: tuple[str, ...]) -> Any:
+    return click.option(
+        "--show",
+        type=click.Choice(choices),
+        default=choices[0],
+        show_default=True,
+        help="What --out holds.",
+    )
+
+
+@click.command()
+@click.argument("world")
+@click.option("--policy", default="optimal", show_default=True, help=f"One of: {POLICY_FORMS}.")
+@gamma_flag
+@json_flag
+@out_flag(".csv, .json, .npy, .png, .svg or .pdf")
+@show_flag(("values", "q", "3d"))
+@white_flag
+def solve(world: str, policy: str, gamma: float | None, **output: Any) -> None:
+    """The exact values of the best policy, or of a given one."""
+    export.check_form(output["out"], export.DATA + export.PICTURES)
+    _report(api.solve(world, policy, **_given(gamma=gamma)), **output)
+
+
+class Algorithms(click.Group):
+    """A command for each algorithm, with a flag for each option that it declares."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(ALGORITHMS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in ALGORITHMS:
+            raise unknown("algorithm", cmd_name, ALGORITHMS)
+        return _command(ALGORITHMS[cmd_name])
+
+
+@click.group(cls=Algorithms, subcommand_metavar="ALGORITHM WORLD [OPTIONS]")
+def run() -> None:
+    """One run of an algorithm, the same as in the window."""
+
+
+def _command(algorithm: type[Algorithm]) -> click.Command:
+    @click.command(algorithm.name, help=f"{algorithm.title}.\n\n{algorithm.rule}")
+    @click.argument("world")
+    @gamma_flag
+    @json_flag
+    @out_flag(".csv, .json, .npy, .png, .svg, .pdf or .gif")
+    @show_flag(("values", "q", "error", "visits", "3d", "curves"))
+    @white_flag
+    def command(
+        world: str, as_json: bool, out: Path | None, show: str, white: bool, **options: Any
+    ) -> None:
+        export.check_form(out, (*export.DATA, *export.PICTURES, ".gif"))
+        watched = out is not None and (show == "curves" or out.suffix.lower() == ".gif")
+        started = api.start(algorithm.name, world, _given(**options), watched)
+        total = getattr(started.setup.options, f"{algorithm.unit}s")
+        with progress_bar(total, algorithm.unit) as bar:
+            result = api.finish(started, lambda count: bar.update(count - bar.n))
+        _report(result, as_json, out, show, white)
+
+    command.params[1:1] = map(_flag, reversed(algorithm.Options.options().values()))
+    return command
+
+
+def _flag(option: Option) -> click.Option:
+    """Flags have no default of their own, so that a file's [run] table shows through."""
+    name = option.name.replace("_", "-")
+    default = "auto" if option.default is None else str(option.default).lower()
+    text = f"{option.help} [default: {default}]"
+    if option.type is bool:
+        return click.Option([f"--{name}/--no-{name}"], default=None, help=text)
+    kind = click.Choice(option.choices) if option.choices else None
+    # The declaration parses the text, so that its complaint is the same as for a file.
+    metavar = None if kind else {str: "TEXT", int: "N"}.get(option.type, "X")
+    return click.Option([f"--{name}"], type=kind, metavar=metavar, help=text)
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _report(result: Result, as_json: bool, out: Path | None, show: str, white: bool) -> None:
+    if out is not None:
+        export.save_result(out, result, show, white)
+    if as_json:
+        print_json(result.to_json())
+    else:
+        print_result(result)
