@@ -1,0 +1,126 @@
+"""The rules and the values of a grid world again, in slow plain code that shares nothing with
+the engine's."""
+
+from collections import defaultdict
+from itertools import product
+
+import numpy as np
+
+COMPASS = ["up", "up-right", "right", "down-right", "down", "down-left", "left", "up-left"]
+
+
+def is_open(world, cell):
+    return world.holds(cell) and not world.tile(cell).wall
+
+
+def states(world):
+    def passes_on(tile):
+        return tile.when == "enter" and (tile.ends or tile.to is not None)
+
+    cells = product(*map(range, world.shape))
+    return [cell for cell in cells if is_open(world, cell) and not passes_on(world.tile(cell))]
+
+
+def directions(world, cell, action):
+    """Where the agent really heads, with the chances."""
+    if action == "stay":
+        return [(action, 1)]
+    slip = world.slip if world.tile(cell).slip is None else world.tile(cell).slip
+    others = [COMPASS[(COMPASS.index(action) + turn) % 8] for turn in (-2, 2)]
+    if world.slip_to == "any-other":
+        others = [other for other in world.actions if other not in (action, "stay")]
+    return [(action, 1 - slip)] + [(other, slip / len(others)) for other in others]
+
+
+def winds(world, column):
+    wind = world.wind[column] if world.wind else 0
+    return [wind - 1, wind, wind + 1] if wind and world.gusts else [wind]
+
+
+def slide(world, cell, down, right):
+    for step in [(0, np.sign(right))] * abs(right) + [(np.sign(down), 0)] * abs(down):
+        if is_open(world, beyond := (int(cell[0] + step[0]), int(cell[1] + step[1]))):
+            cell = beyond
+    return cell
+
+
+def move(world, cell, direction, wind):
+    """The cell reached, whether the episode ends there, and the reward."""
+    here = world.tile(cell)
+    leaving = here.when == "leave"
+    rewards, ends, entered, unpaid = [here.reward] * leaving, False, None, world.step
+    if leaving and here.ends:
+        ends = True
+    elif leaving and here.to is not None:
+        entered = here.to
+    else:
+        down = ("down" in direction) - ("up" in direction) - wind
+        right = ("right" in direction) - ("left" in direction)
+        if (stop := slide(world, cell, down, right)) != cell:
+            entered = stop
+        elif (down, right) != (0, 0) and world.bump is not None:
+            unpaid = world.bump
+    while entered is not None:
+        cell, there, entered = entered, world.tile(entered), None
+        if there.when == "enter":
+            rewards.append(there.reward)
+            ends, entered = there.ends, there.to
+    rewards = [reward for reward in rewards if reward is not None]
+    return cell, ends, sum(rewards) if rewards else unpaid
+
+
+def outcomes(world, cell, action):
+    chances = defaultdict(float)
+    gusts = winds(world, cell[1])
+    for (direction, chance), wind in product(directions(world, cell, action), gusts):
+        if chance:
+            chances[move(world, cell, direction, wind)] += chance / len(gusts)
+    return dict(chances)
+
+
+def tables(world):
+    """Per state and action: the chances of each next state and (last) of an ending, the mean
+    reward, and the chance of any reward at all."""
+    cells = states(world)
+    P = np.zeros((len(cells), len(world.actions), len(cells) + 1))
+    R, noisy = np.zeros((2, *P.shape[:2]))
+    for (s, cell), (a, action) in product(enumerate(cells), enumerate(world.actions)):
+        for (following, ends, reward), chance in outcomes(world, cell, action).items():
+            P[s, a, -1 if ends else cells.index(following)] += chance
+            R[s, a] += chance * reward
+            noisy[s, a] += chance * (reward != 0)
+    return P, R, noisy
+
+
+def chain_values(gamma, P, R, noisy):
+    """With no choices left: +∞ within reach of a loop that pays, else -∞ within reach of any other
+    loop with rewards."""
+    n, ending, P = len(R), P[:, -1], P[:, :-1]
+    if gamma < 1:
+        return np.linalg.solve(np.eye(n) - gamma * P, R)
+    reach = np.linalg.matrix_power(np.eye(n) + (P > 0), n) > 0
+    looping = (reach <= reach.T).all(axis=1) & (reach @ ending == 0)
+    pays = np.zeros(n, bool)
+    for s in np.flatnonzero(looping):
+        loop = reach[s]
+        shares = np.linalg.solve((np.eye(n) - P + 1)[loop][:, loop].T, np.ones(loop.sum()))
+        pays[s] = shares @ R[loop] > 1e-9
+    values = np.linalg.solve(np.eye(n) - P * ~looping[:, None], R * ~looping)
+    values[reach @ (looping & (noisy > 0))] = -np.inf
+    values[reach @ pays] = np.inf
+    return values
+
+
+def policy_values(world, policy):
+    mixed = (np.einsum("sa,sa...->s...", policy, table) for table in tables(world))
+    return chain_values(world.gamma, *mixed)
+
+
+def best_values(world):
+    """The best of all policies, by trying each."""
+    P, R, noisy = tables(world)
+    rows = np.dstack([P, R, noisy])
+    distinct = [np.unique(row, axis=0, return_index=True)[1] for row in rows]
+    s = np.arange(len(R))
+    each = [chain_values(world.gamma, P[s, a], R[s, a], noisy[s, a]) for a in product(*distinct)]
+    return np.max(each, axis=0)

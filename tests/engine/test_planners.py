@@ -1,0 +1,118 @@
+"""The planners: their answers, their counts of work, and the traps of γ = 1."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from numpy.testing import assert_allclose
+
+from engine import api
+from engine.worlds.generate import generate
+from tests.engine.worlds import earned, grid, grids, value
+
+IN_PLACE = {"order": "in-place", "tolerance": 1e-6}
+SEEKERS = [
+    ("value-iteration", {}),
+    ("value-iteration", {"order": "in-place"}),
+    ("prioritized-sweeping", {}),
+    ("policy-iteration", {}),
+    ("policy-iteration", {"evaluation_sweeps": 3, "order": "in-place"}),
+    ("policy-iteration", {"evaluation": "restart", "backup": "all", "ties": "keep"}),
+]
+
+
+@pytest.mark.parametrize(("name", "options"), [*SEEKERS, ("policy-evaluation", {})], ids=str)
+@settings(max_examples=40)
+@given(grids(gammas=(0.0, 0.5, 0.9)))
+def test_with_a_discount_a_planner_agrees_with_the_exact_solver(name, options, world):
+    result = api.run(name, world, tolerance=1e-10, **options)
+    assert_allclose(result.values, result.exact, atol=1e-7)
+    assert result.notes == []
+
+
+@pytest.mark.parametrize(("name", "options"), SEEKERS, ids=str)
+@settings(max_examples=60)
+@given(grids(most_cells=12, gammas=(1.0,)))
+def test_without_discount_a_planner_earns_the_best_values_or_says_so(name, options, world):
+    result = api.run(name, world, tolerance=1e-10, **options)
+    finite = np.isfinite(result.exact)
+    assert np.array_equal(result.values[~finite], result.exact[~finite])
+    if not any("settled" in note for note in result.notes):
+        assert_allclose(result.values, result.exact, atol=1e-5)
+        assert_allclose(earned(result)[finite], result.exact[finite], atol=1e-5)
+
+
+@pytest.mark.parametrize("policy", ["random", "optimal", "left"])
+@settings(max_examples=40)
+@given(grids(most_cells=12, gammas=(1.0,)))
+def test_without_discount_evaluation_is_always_right(policy, world):
+    result = api.run("policy-evaluation", world, policy=policy, tolerance=1e-10, initial=3)
+    assert_allclose(result.values, result.exact, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("order", "second", "sweeps"), [("synchronous", -1.75, 173), ("in-place", -1.9375, 114)]
+)
+def test_evaluation_sweeps_as_in_the_textbook(order, second, sweeps):
+    early = api.run("policy-evaluation", "corners-4x4", order=order, sweeps=2)
+    late = api.run("policy-evaluation", "corners-4x4", order=order, tolerance=1e-4)
+    assert (value(early, "0,1"), late.work["sweeps"]) == (second, sweeps)
+    assert "before the values had settled" in early.notes[0]
+
+
+@pytest.mark.parametrize("gamma", [0.5, 0.7, 0.9, 0.99, 1])
+def test_a_low_discount_saves_no_sweeps_between_two_exits(gamma):
+    result = api.run("value-iteration", "corners-4x4", gamma=gamma, **IN_PLACE)
+    assert (result.work["sweeps"], value(result, "0,1")) == (4, -1)
+    assert result.policy == api.solve("corners-4x4").policy
+
+
+@pytest.mark.parametrize(
+    ("size", "backups"),
+    [(4, [224, 3864, 3584]), (8, [1984, 23064, 20832]), (16, [16256, 113792, 96520])],
+)
+def test_backups_are_counted_exactly(size, backups):
+    def count(name, **options):
+        world = generate("two-exits", size, size)
+        return api.run(name, world, gamma=0.9, **IN_PLACE, **options).work["backups"]
+
+    slow = {"evaluation": "restart", "backup": "all"}
+    counts = [count("policy-iteration", ties=ties, **slow) for ties in ("first", "keep")]
+    assert [count("value-iteration"), *counts] == backups
+    assert count("policy-iteration") < min(counts)
+
+
+@pytest.mark.parametrize(("name", "options"), SEEKERS, ids=str)
+def test_a_number_of_sweeps_is_kept_to_past_convergence(name, options):
+    assert api.run(name, "corners-4x4", sweeps=500, **options).work["sweeps"] == 500
+
+
+def test_policy_iteration_stops_where_actions_tie():
+    result = api.run("policy-iteration", grid("..../..../..../...G", slip=0.2))
+    assert result.values[0] == pytest.approx(-5.340640, abs=1e-5)
+    assert result.work["sweeps"] < 500
+
+
+def test_evaluating_a_policy_that_never_finishes_ends_at_once_and_says_so():
+    result = api.run("policy-evaluation", grid("..G", gamma=1), policy="left")
+    assert result.work["sweeps"] == 1 and np.isneginf(result.values).all()
+    assert "never finish" in result.notes[0]
+
+
+def test_policy_iteration_recovers_from_a_policy_that_never_finishes():
+    result = api.run("policy-iteration", grid("..G", gamma=1), policy="left")
+    assert result.values.tolist() == [-2, -1]
+
+
+def test_policy_iteration_recovers_where_every_action_is_worth_minus_infinity():
+    world = grid("......G", gamma=1, slip=0.2)
+    result = api.run("policy-iteration", world, policy="left")
+    assert_allclose(result.values, np.arange(-6, 0) / 0.8, atol=1e-5)
+
+
+def test_a_planner_that_settles_on_a_wrong_value_says_so():
+    legend = {"T": {"reward": 1, "to": [0, 3]}, "P": {"when": "leave", "reward": -2, "ends": True}}
+    world = grid("ST#P", gamma=1, step=0, legend=legend)
+    result = api.run("value-iteration", world)
+    assert (result.values[0], result.exact[0]) == (1, 0)
+    assert "from the exact answer" in result.notes[0]
+    assert api.run("policy-iteration", world).values[0] == 0
