@@ -1,0 +1,122 @@
+"""Check my answer: which values of a table differ from the right ones, and the likely reason."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.causes import Answer, Question, likely_cause
+from engine.errors import Check, InputError, carry_on
+from engine.files.labels import find_states
+from engine.files.tables import Table
+from engine.mdp import Array
+from engine.model import Model
+from engine.setup import Setup
+from engine.words import count, number
+from engine.worlds import Grid
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """Arrays follow the order of the model's states."""
+
+    model: Model
+    theirs: Array  # NaN where the table gives none
+    right: Array
+    differs: Array
+    ok: bool
+    sentences: list[str]
+
+
+def check_values(
+    setup: Setup,
+    table: Table,
+    policy: str = "optimal",
+    sweeps: int | None = None,
+    order: str = "synchronous",
+    check: Check = carry_on,
+) -> Verdict:
+    """Compare with the exact values of a policy, or with those after a number of sweeps from 0."""
+    model = Model(setup.world, check)
+    question = Question(model, policy, setup.painted, sweeps, order)
+    answer, remarks, turned = _placed(model, table)
+    given = ~np.isnan(answer.values)
+    if not given.any():
+        raise InputError("the table gives no value for any state of this world.")
+    right = question.values()
+    differs = answer.differs(right, question.settled)
+
+    compared = count(int(given.sum()), "value")
+    if differs.any():
+        gaps = np.abs(answer.values[differs] - right[differs])
+        s = int(np.flatnonzero(differs)[np.argmax(gaps)])
+        sentences = [
+            f"{differs.sum():,} of {compared} differ{'s' * int(differs.sum() == 1)} from "
+            f"{question}.",
+            f"The furthest is at {model.label(s)}: {number(answer.values[s], 7)} "
+            f"instead of {number(right[s], 7)}.",
+            likely_cause(question, answer),
+        ]
+    else:
+        rounding = answer.rounding[given].max()
+        within = f", within the table's rounding of ±{rounding:g}" if rounding > 1e-6 else ""
+        sentences = [f"{compared} compared: all agree with {question}{within}."]
+    if turned:
+        sentences.insert(0, "The table is transposed; it was compared with its rows as columns.")
+    if missing := np.count_nonzero(~given & np.isfinite(right)):
+        first = model.label(int(np.argmax(~given & np.isfinite(right))))
+        sentences.append(f"The table has no value for {count(missing, 'state')}, first {first}.")
+    ok = not differs.any() and not turned
+    return Verdict(model, answer.values, right, differs, ok, sentences + remarks)
+
+
+def _placed(model: Model, table: Table) -> tuple[Answer, list[str], bool]:
+    """The table's number for each state, remarks, and whether it only fits transposed."""
+    both, n = np.stack([table.values, table.rounding], axis=-1), model.n_states
+    if table.labels:
+        states = find_states(model, table.labels, table.lines)
+        placed = np.full((n, 2), np.nan)
+        placed[states[states >= 0]] = both[states >= 0]
+        return Answer(*placed.T), [], False
+
+    grid = model.world if isinstance(model.world, Grid) else None
+    shape = grid.shape if grid else (n + model.mdp.n_endings, 1)
+    size = shape[0] * shape[1]
+    for cells in _readings(both):
+        is_flat = 1 in cells.shape[:2]
+        if cells.shape[:2] == shape or (is_flat and cells.size == 2 * size):
+            cells, turned = cells.reshape(*shape, 2), False
+        elif is_flat and cells.size == 2 * n:
+            return Answer(*cells.reshape(n, 2).T), [], False
+        elif cells.shape[:2] == shape[::-1]:
+            cells, turned = cells.swapaxes(0, 1), True
+        else:
+            continue
+        if grid is None:  # Gymnasium's numbering, in which the endings follow the states
+            return Answer(*cells[:n, 0].T), [], False
+        at = Grid.cell(model.keys)
+        others = np.nan_to_num(cells[..., 0])
+        others[at] = 0
+        remark = "Walls, and cells that end the episode or teleport on entry, were not compared."
+        return Answer(*cells[at].T, cells), [remark] if others.any() else [], turned
+
+    forms = "{} × {}, or a list of {:,} cells or ".format(*shape, size) if grid else "a list of "
+    raise InputError(
+        "the table has {} × {} numbers; ".format(*table.values.shape)
+        + f"it should be {forms}{n:,} states, or have the columns state and value."
+    )
+
+
+def _readings(cells: Array) -> list[Array]:
+    """The table as it is, and without a first row or column that only numbers the others."""
+
+    def counts_up(line: Array) -> bool:
+        return len(line) > 0 and line[0] in (0, 1) and bool((np.diff(line) == 1).all())
+
+    values, readings = cells[..., 0], [cells]
+    if counts_up(values[0, 1:]) and counts_up(values[1:, 0]):
+        readings.append(cells[1:, 1:])
+    if counts_up(values[0]):
+        readings.append(cells[1:])
+    if counts_up(values[:, 0]):
+        readings.append(cells[:, 1:])
+    return readings
