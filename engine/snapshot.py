@@ -1,6 +1,6 @@
 """A run at one moment. It never changes, so any thread may read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from engine.algorithms.base import Algorithm
 from engine.algorithms.learner import Learner
 from engine.curves import Curves
 from engine.exact import Solution
-from engine.mdp import Array
+from engine.mdp import Array, action_values
 from engine.measures import value_at_start
 from engine.model import Model
 from engine.setup import Setup
@@ -25,6 +25,28 @@ class Snapshot:
     curves: Curves
     frontier: int
     seconds: float
+    concealed: bool = False
+
+    def without_exact(self) -> "Snapshot":
+        """For a class that is to predict the answer first."""
+        points = self.curves.points.copy()
+        for name in ("error", "visited_error", "earned"):
+            points[name] = np.nan
+        curves = replace(self.curves, points=points)
+        return replace(self, target=None, best=None, curves=curves, concealed=True)
+
+    def q(self, states: Array) -> Array:
+        """Action values of a few states, at a cost that does not grow with the world."""
+        if self.learner and self.learner.learns_q:
+            return self.learner.q(states)
+        Q = action_values(self.model.mdp, self._with_endings, states)
+        Q[np.isnan(self.values[states])] = np.nan
+        return Q
+
+    @cached_property
+    def _with_endings(self) -> Array:
+        known = np.where(np.isnan(self.values), self.setup.options.initial, self.values)
+        return self.model.mdp.with_endings(known)
 
     @property
     def model(self) -> Model:

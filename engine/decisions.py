@@ -1,0 +1,71 @@
+"""Judging a run's greedy policy: which decisions are right, and what it really earns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine import exact, graph
+from engine.greedy import ties
+from engine.mdp import Array
+from engine.measures import half_width, value_at_start
+from engine.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Decisions:
+    choice: Array  # per state; -1 for none yet, or for a mix
+    differs: Array  # from the exact best
+    unsure: Array  # the two best estimates are too close to call
+
+
+def decisions(snapshot: Snapshot, policy: Array | None = None) -> Decisions:
+    """Of the greedy policy, or of the one given. For worlds small enough for a chart."""
+    states = np.arange(snapshot.model.n_states)
+    Q, learner = snapshot.q(states), snapshot.learner
+    choice = graph.first_action(ties(Q) if policy is None else policy == 1)
+    differs, unsure = np.zeros((2, len(states)), bool)
+    if snapshot.best is not None:
+        differs = (choice >= 0) & ~ties(snapshot.best.q)[states, choice]
+    if learner and learner.learns_q and policy is None:
+        top = np.argsort(-Q, axis=1)[:, :2]
+        first, second = np.take_along_axis(Q, top, axis=1).T
+        widths = half_width(np.take_along_axis(learner.entries(), top, axis=1))
+        unsure = (choice >= 0) & ~(first - second > np.hypot(*widths.T))
+    return Decisions(choice, differs, unsure)
+
+
+def earned_and_best(snapshot: Snapshot, policy: Array | None = None) -> tuple[float, float]:
+    """The exact return per episode of the greedy policy, or of the one given, and of the best."""
+    model = snapshot.model
+    mine = model.evaluate(model.always(snapshot.policy) if policy is None else policy)
+    earned, best = (value_at_start(snapshot.algorithm, s.values) for s in (mine, model.best()))
+    return earned, best
+
+
+def greedy_route(snapshot: Snapshot) -> list[int]:
+    """From the first start, the greedy actions' likeliest outcomes, to an ending or a loop."""
+    mdp, policy, learner = snapshot.model.mdp, snapshot.policy, snapshot.learner
+    node = learner.start if learner and learner.start >= 0 else int(mdp.next[mdp.starts][0])
+    route: dict[int, None] = {}
+    while node not in route and node < mdp.n_states and policy[node] >= 0:
+        route[node] = None
+        k = mdp.outcomes(node, int(policy[node]))
+        chances = mdp.prob[k] - (mdp.next[k] == node)  # staying put only delays
+        node = int(mdp.next[k][chances.argmax()])
+    return [*route, node]
+
+
+def ending_chances(snapshot: Snapshot, key: int | None) -> tuple[str, Array]:
+    """The chance of finishing in the ending with this key, or else in one that pays the most.
+    The policy is the one being evaluated, or else the greedy one."""
+    model, algorithm = snapshot.model, snapshot.algorithm
+    mdp = model.mdp
+    endings = np.flatnonzero(model.ending_keys == key)
+    if not len(endings):
+        ends = mdp.next >= mdp.n_states
+        best = ends & (mdp.reward == mdp.reward.max(where=ends, initial=-np.inf))
+        endings = np.unique(mdp.next[best]) - mdp.n_states
+    policy = model.always(snapshot.policy) if algorithm.controls else algorithm.policy
+    assert policy is not None
+    name = model.label(mdp.n_states + endings[0]) if len(endings) == 1 else "a goal"
+    return f"chance of ending in {name}", exact.chance_of_ending(mdp, policy, endings, model.check)

@@ -1,0 +1,122 @@
+"""The things that a picture of a world can show: one number a state, on a steady scale."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.greedy import largest, ties
+from engine.mdp import Array
+from engine.model import Model
+from engine.snapshot import Snapshot
+from engine.worlds.grid import Cell, Grid
+
+ARROW_SLACK = 1e-7  # estimates are only as even as their tolerance
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    title: str
+    values: Array
+    low: float
+    high: float
+    q: Callable[[Array], Array]  # of some states: what arrows are greedy for
+    exact: Array | None = None  # to show beside the values
+    scale: str = "linear"  # or "diverging", or "log"
+    per_action: bool = False
+    missing: str = ""  # why there is nothing to show
+
+    def shade(self, values: Array) -> Array:
+        """Each value's place on the colour scale, from 0 to 1."""
+        if self.scale == "log":
+            return np.log(np.maximum(values, 1)) / np.log(self.high)
+        return np.clip((values - self.low) / (self.high - self.low), 0, 1)
+
+    def arrows(self, states: Array) -> Array:
+        Q = self.q(states)
+        return ties(Q, ARROW_SLACK) & np.isfinite(Q)
+
+
+def layer_of(snapshot: Snapshot, name: str) -> Layer:
+    """The scale comes from the exact answer where there is one, so it holds still during a run."""
+    target, values = snapshot.target, snapshot.values
+    scale = _round_range(values) if target is None else target.value_range
+    base = Layer("value V", values, *scale, snapshot.q, None if target is None else target.values)
+    nothing = replace(base, values=np.full(len(values), np.nan), exact=None)
+    if name == "q":
+        return replace(base, title="action value Q", per_action=True)
+    if name == "visits" and snapshot.learner is None:
+        return replace(nothing, missing="Planners visit no states. Choose a learner to see visits.")
+    if name == "visits" and snapshot.learner:
+        visits = snapshot.learner.visits().astype(float)
+        return Layer("visits", visits, 1, _power_above(visits.max(), 10), base.q, scale="log")
+    if name == "margin":
+        Q = snapshot.q(np.arange(len(values)))
+        with np.errstate(invalid="ignore"):
+            runner_up = -np.sort(-Q, axis=1)[:, 1]
+            margin = largest(Q) - runner_up
+        return Layer("best action's lead", margin, 0, _round_range(margin)[1], base.q)
+    if name == "soft-hard":
+        gain = _soft_minus_hard(snapshot, values)
+        exact = None if target is None else _soft_minus_hard(snapshot, target.values)
+        return _diverging("soft − hard", gain, base, _round_range(np.abs(gain))[1], exact)
+    if name in ("exact", "error") and target is None:
+        why = "hidden" if snapshot.concealed else "being worked out…"
+        return replace(
+            nothing, missing=f"The exact answer is {why}", q=lambda s: base.q(s) * np.nan
+        )
+    if name == "exact" and target:
+        return replace(base, title="exact value", values=target.values, q=target.q_of, exact=None)
+    if name == "error":
+        error = snapshot.error
+        size = np.abs(error).max(where=np.isfinite(error), initial=0)
+        return _diverging("estimate − exact", error, base, _power_above(size, 1e-9), None)
+    return base
+
+
+def chance_layer(snapshot: Snapshot, title: str, chances: Array) -> Layer:
+    return Layer(title, chances, 0, 1, snapshot.q)
+
+
+def table_layer(model: Model, theirs: Array, right: Array) -> Layer:
+    """Somebody's own values, with the right ones beside them."""
+    blank = np.full(len(model.actions), np.nan)
+    return Layer("your value", theirs, *_round_range(right), lambda s: s[:, None] * blank, right)
+
+
+def on_one_scale(layers: list[Layer]) -> list[Layer]:
+    low, high = min(layer.low for layer in layers), max(layer.high for layer in layers)
+    return [replace(layer, low=low, high=high) for layer in layers]
+
+
+def _diverging(title: str, values: Array, base: Layer, size: float, exact: Array | None) -> Layer:
+    return Layer(title, values, -size, size, base.q, exact, "diverging")
+
+
+def _soft_minus_hard(snapshot: Snapshot, values: Array) -> Array:
+    """What a usable ace is worth, shown at both the hard and the soft hand of each total."""
+    keys = snapshot.model.keys
+    kind = keys >> 16 & 0xFF
+    twin = np.where(kind < 2, snapshot.model.find(keys ^ 1 << 16), -1)
+    return np.where(twin >= 0, (values - values[twin]) * np.where(kind == 1, 1, -1), np.nan)
+
+
+def _power_above(size: float, least: float) -> float:
+    return float(10 ** np.ceil(np.log10(max(size, least))))
+
+
+def _round_range(values: Array) -> tuple[float, float]:
+    """A range that holds 0 and the values, and that changes seldom."""
+    finite = values[np.isfinite(values)]
+    ends = []
+    for size in (-finite.min(initial=0), finite.max(initial=0)):
+        power = _power_above(size, 1e-300)
+        ends.append(min(power * f for f in (0.2, 0.5, 1) if power * f >= size * 0.999) * (size > 0))
+    return (-ends[0], ends[1]) if any(ends) else (0, 1)
+
+
+def cells_of(model: Model, nodes: Sequence[int] | Array) -> list[Cell]:
+    """Where states and endings lie on a grid."""
+    n = model.n_states
+    keys = (model.keys[node] if node < n else model.ending_keys[node - n] for node in nodes)
+    return [Grid.cell(int(key)) for key in keys]

@@ -1,0 +1,110 @@
+"""Cards for a hand that has already been played.
+
+Learners draw outcomes, not cards. To show a hand, real cards are dealt again and again until they
+fit each outcome, so they turn up with their true chances. They come from a generator of their
+own: looking never changes a run.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from random import Random
+from typing import NamedTuple
+
+from engine.worlds.blackjack import (
+    ACE,
+    HIT,
+    SPLIT,
+    Blackjack,
+    Ending,
+    Hand,
+    Spot,
+    is_natural,
+    showdown,
+)
+
+
+class Cards(NamedTuple):
+    """Card values, with 1 for an ace. Until the hand is over the dealer shows one."""
+
+    player: list[int]
+    dealer: list[int]
+
+
+def total(game: Blackjack, cards: Sequence[int], dealer: bool = False) -> Hand:
+    hand = Hand(12, True) if cards[0] == 11 else game.two_cards(*cards[:2])
+    return reduce(lambda hand, card: hand.plus(card, dealer and game.low_aces), cards[2:], hand)
+
+
+def cards_for(
+    game: Blackjack, first: Spot | Ending, moves: Sequence[tuple[str, Spot | Ending]], seed: int
+) -> Cards:
+    """Cards that fit a start and then each action's outcome. More moves only add to them."""
+    random = Random(seed)
+    if game.low_aces and isinstance(first, Spot) and first.hand == Hand(12, True):
+        # Never dealt, but a run may start there. 11 is an ace that counts high all the same.
+        player, dealer = [11, ACE], [first.upcard]
+    else:
+        player, dealer = _deal(game, first, random)
+    for action, outcome in moves:
+        while True:
+            mine, theirs = _play(game, player, dealer[0], action, random)
+            if _fits(game, mine, theirs, action, outcome):
+                player, dealer = mine, theirs
+                break
+    return Cards(player, dealer)
+
+
+def _card(random: Random) -> int:
+    return min(random.randint(1, 13), 10)
+
+
+def _deal(game: Blackjack, first: Spot | Ending, random: Random) -> Cards:
+    if isinstance(first, Ending):
+        wanted = first != Ending.DEALER_NATURAL, first != Ending.NATURAL
+        while True:
+            player, dealer = ([_card(random), _card(random)] for _ in range(2))
+            if (is_natural(*player), is_natural(*dealer)) == wanted:
+                return Cards(player, dealer)
+    while True:
+        player = [_card(random), _card(random)]
+        if first.stage & SPLIT and player[0] == ACE:
+            continue
+        if game.casino and first.stage == 0:
+            fits = game.first_spot(player[0], player[1], first.upcard) == first
+        else:
+            if first.stage & HIT:
+                player.append(_card(random))
+            # An exploring start may need more cards than a deal gives.
+            while total(game, player).total < first.number and first.stage != SPLIT:
+                if total(game, player).total >= 12 and random.random() < 0.98:
+                    break
+                player.append(_card(random))
+            fits = total(game, player) == first.hand
+        if fits and (game.low_aces or first.stage & SPLIT or not is_natural(*player[:2])):
+            return Cards(player, [first.upcard])
+
+
+def _play(game: Blackjack, player: list[int], upcard: int, action: str, random: Random) -> Cards:
+    if action == "split":
+        player = [player[0], _card(random)]
+    elif action in ("hit", "double"):
+        player = [*player, _card(random)]
+    dealer = [upcard]
+    stands = action in ("stick", "double") or (action == "split" and player[0] == ACE)
+    if stands and total(game, player).total <= 21:
+        while len(dealer) < 2 or (game.casino and is_natural(*dealer)):
+            dealer = [upcard, _card(random)]
+        while game.dealer_draws(total(game, dealer, dealer=True)):
+            dealer.append(_card(random))
+    return Cards(player, dealer)
+
+
+def _fits(
+    game: Blackjack, player: list[int], dealer: list[int], action: str, outcome: Spot | Ending
+) -> bool:
+    hand = total(game, player)
+    if isinstance(outcome, Spot):
+        return hand == outcome.hand
+    if len(dealer) == 1:
+        return action == "surrender" or (outcome == Ending.BUST and hand.total > 21)
+    return showdown(hand.total, total(game, dealer, dealer=True).total) == outcome

@@ -1,0 +1,107 @@
+"""Check my answer: paste or open a table of values, and see where it differs and why."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+
+from engine.algorithms.base import policy_option
+from engine.check import Verdict, check_values
+from engine.declare import Declared, option
+from engine.errors import InputError
+from engine.files.tables import Table, parse_table, read_table
+from engine.layers import cells_of, table_layer
+from engine.policies import policy_names
+from engine.setup import Setup
+from engine.worlds import Grid
+from rlgui.controls.dialogs import ask_to_open
+from rlgui.controls.form import Form
+from rlgui.controls.parts import Policy, accent_button, button, column, label, row
+from rlgui.theme import em
+from rlgui.views.chart import ChartPicture
+from rlgui.views.grid import GridPicture
+from rlgui.views.marks import Marks
+from rlgui.views.paint import PictureView
+from rlgui.worker import Job
+
+
+class Question(Declared):
+    policy: str = policy_option("optimal", "Values of", "The policy whose values these are")
+    sweeps: int | None = option(
+        None, "After sweep", "Compare with this sweep. Auto: with the final values.", ge=0
+    )
+    order: Literal["synchronous", "in-place"] = option(
+        "synchronous", "Sweep order", "Of those sweeps."
+    )
+
+
+class CheckDialog(QDialog):
+    def __init__(self, parent: QWidget, setup: Setup) -> None:
+        super().__init__(parent, windowTitle="Check my answer")
+        self.setup, self.job = setup, Job(self)
+        self.question = Question(
+            policy="optimal" if setup.algorithm.controls else setup.options.policy
+        )  # type: ignore[attr-defined]
+        self.read: Callable[[], Table] = lambda: parse_table("")
+        self.form = Form(tuple(Question.options()))
+        self.form.show_values(self.question, policy_names(setup.world.actions))
+        self.text = QPlainTextEdit(
+            placeholderText="Paste your table of values here.", accessibleName="Your values"
+        )
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.view, self.verdict = PictureView(), label(wrap=True)
+        self.view.setSizePolicy(Policy.Expanding, Policy.Expanding)
+        self.view.show_picture(None, "Your values will stand here, beside the right ones.")
+        self.check_button = accent_button("Check", self.check)
+        buttons = row(
+            self.check_button,
+            button("Open a file…", self._open),
+            None,
+            button("Close", self.reject),
+        )
+        sides = row(column(self.form, self.text), self.view)
+        sides.setStretch(0, 2)
+        sides.setStretch(1, 3)
+        self.setLayout(column(sides, self.verdict, buttons, margin=8))
+        self.resize(em(self, 60), em(self, 32))
+        self.text.textChanged.connect(self._typed)
+        self.form.changed.connect(self._set)
+        self.job.done.connect(self._show)
+        self.job.failed.connect(self.verdict.setText)
+        self.finished.connect(self.job.close)
+
+    def check(self) -> None:
+        setup, read, question = self.setup, self.read, self.question.model_dump()
+        self.verdict.setText("Checking…")
+        self.job.start(lambda task: check_values(setup, read(), **question, check=task.check))
+
+    def _typed(self) -> None:
+        text = self.text.toPlainText()
+        self.read = lambda: parse_table(text)
+
+    def _open(self) -> None:
+        if path := ask_to_open(self, "Open a table of values"):
+            self.text.clear()
+            self.text.setPlaceholderText(f"Checking {path.name}. Or paste another table here.")
+            self.read = lambda: read_table(path)
+            self.check()
+
+    def _set(self, name: str, value: object) -> None:
+        try:
+            self.question = self.question.but(**{name: value})
+        except InputError as error:
+            self.verdict.setText(str(error))
+        self.form.show_values(self.question, policy_names(self.setup.world.actions))
+
+    def _show(self, verdict: Verdict) -> None:
+        model, wrong = verdict.model, np.flatnonzero(verdict.differs)[:5000]
+        layer = table_layer(model, verdict.theirs, verdict.right)
+        if isinstance(model.world, Grid):
+            marks = Marks(flagged=cells_of(model, wrong), flag_name="differs")
+            self.view.show_picture(GridPicture(model.world, model, layer, marks))
+        else:
+            self.view.show_picture(ChartPicture(model, layer, None, updated=wrong.tolist()))
+        self.verdict.setText(" ".join(verdict.sentences))

@@ -1,0 +1,170 @@
+"""A form made from a declaration: one field for each option."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSlider, QWidget
+
+from engine.declare import Declared, Option
+from rlgui.controls.parts import Choice, Fold, column, holding, row
+
+
+def typed_number(text: str, whole: bool = False) -> Any:
+    """A number as people type it, None for auto, or else the text, for the declaration to refuse."""
+    tidy = re.sub(r"[\s_]", "", text).replace("−", "-")
+    if tidy.lower() in ("", "auto"):
+        return None
+    grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", tidy)
+    tidy = tidy.replace(",", "" if grouped else ".")
+    top, slash, bottom = tidy.partition("/")
+    try:
+        return (
+            int(tidy) if whole and tidy.isdecimal() else float(top) / float(bottom if slash else 1)
+        )
+    except (ValueError, ZeroDivisionError):
+        return text
+
+
+class Field(QWidget):
+    changed = Signal(str, object, object)  # name, value, and a token that one drag's changes share
+
+    def __init__(self, option: Option, suggestions: Sequence[str] = ()) -> None:
+        super().__init__(toolTip=option.help)
+        self.option, self.shown, self.drag = option, "", object()
+        self.slider: QSlider | None = None
+        self.editor: Any
+        if option.type is bool:
+            self.editor = QCheckBox(option.title)
+            self.editor.clicked.connect(self._emit)
+        elif option.choices or suggestions:
+            self.editor = Choice(
+                option.title, {name: name for name in option.choices or suggestions}
+            )
+            self.editor.activated.connect(self._picked)
+            if suggestions:
+                self.editor.setEditable(True)
+                self.editor.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+                self.editor.lineEdit().editingFinished.connect(self._picked)
+        else:
+            self.editor = QLineEdit(accessibleName=option.title, placeholderText="auto")
+            self.editor.editingFinished.connect(self._typed)
+            if (option.low, option.high) == (0, 1) and option.default is not None:
+                self.slider = QSlider(
+                    Qt.Orientation.Horizontal, maximum=100, accessibleName=option.title
+                )
+                self.slider.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
+                self.slider.sliderPressed.connect(self._grab)
+                self.slider.valueChanged.connect(self._slid)
+        layout = row()
+        if self.slider:
+            layout.addWidget(self.slider, 3)
+        layout.addWidget(self.editor, 2)
+        self.setLayout(layout)
+        self.setFocusProxy(self.editor)
+
+    def show_value(self, value: Any) -> None:
+        self.shown = (
+            "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
+        )
+        if isinstance(self.editor, QCheckBox):
+            self.editor.setChecked(value)
+        elif isinstance(self.editor, Choice):
+            self.editor.select(value)
+            self.editor.setCurrentText(self.shown)
+        else:
+            self.editor.setText(self.shown)
+            self.editor.setCursorPosition(0)
+        if self.slider:
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(100 * value))
+
+    def commit(self) -> None:
+        """Report what is typed, without waiting for Enter."""
+        if isinstance(self.editor, QLineEdit):
+            self._typed()
+
+    def _grab(self) -> None:
+        self.drag = object()
+
+    def _slid(self, hundredths: int) -> None:
+        dragging = self.slider and self.slider.isSliderDown()
+        self.changed.emit(self.option.name, hundredths / 100, self.drag if dragging else None)
+
+    def _picked(self) -> None:
+        if self.editor.currentText() != self.shown:
+            self._emit(self.editor.currentText().strip() or self.option.default)
+
+    def _typed(self) -> None:
+        if (text := self.editor.text().strip()) != self.shown:
+            value = (
+                text or None
+                if self.option.type is str
+                else typed_number(text, self.option.type is int)
+            )
+            self._emit(self.option.default if value is None else value)
+
+    def _emit(self, value: Any) -> None:
+        self.changed.emit(self.option.name, value, None)
+
+
+class Form(QWidget):
+    """The options named in `first` are in sight, and the others are folded away."""
+
+    changed = Signal(str, object, object)
+
+    def __init__(self, first: Sequence[str], more: str = "More options") -> None:
+        super().__init__()
+        self.first = first
+        self.fields: dict[str, Field] = {}
+        self.shown: Declared | None = None
+        self.built: object = None
+        self.main, self.rest = (
+            QFormLayout(verticalSpacing=3, horizontalSpacing=6) for _ in range(2)
+        )
+        for layout in self.main, self.rest:
+            layout.setContentsMargins(0, 0, 0, 0)
+        self.fold = Fold(more, holding(self.rest))
+        self.setLayout(column(self.main, self.fold))
+
+    def show_values(
+        self, values: Declared, policies: Sequence[str] = (), without: Sequence[str] = ()
+    ) -> None:
+        if (type(values), policies, without) != self.built:
+            self.built = type(values), policies, without
+            options = {name: o for name, o in values.options().items() if name not in without}
+            self._build(options, policies)
+        self.shown = values
+        for name, field in self.fields.items():
+            field.show_value(getattr(values, name))
+
+    def restore(self) -> None:
+        """Take back what was typed."""
+        for name, field in self.fields.items():
+            field.show_value(getattr(self.shown, name))
+
+    def _build(self, options: dict[str, Option], policies: Sequence[str]) -> None:
+        for layout in self.main, self.rest:
+            while layout.rowCount():
+                taken = layout.takeRow(0)
+                for item in filter(None, (taken.labelItem, taken.fieldItem)):
+                    widget = item.widget()
+                    widget.blockSignals(True)
+                    widget.hide()
+                    widget.deleteLater()  # not at once: it may be the one that is signalling
+        self.fields = {}
+        for name in dict.fromkeys(name for name in (*self.first, *options) if name in options):
+            option = options[name]
+            suggestions = (
+                dict.fromkeys([option.default, *policies]) if name in ("policy", "behavior") else ()
+            )
+            field = self.fields[name] = Field(option, list(suggestions))
+            field.changed.connect(self.changed)
+            layout = self.main if name in self.first else self.rest
+            if option.type is bool:
+                layout.addRow(field)
+            else:
+                layout.addRow(option.title, field)
+                layout.labelForField(field).setToolTip(option.help)
+        self.fold.setVisible(self.rest.rowCount() > 0)

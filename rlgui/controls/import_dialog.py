@@ -1,0 +1,73 @@
+"""A preview of an imported map, with its legend to correct."""
+
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+
+from engine.errors import InputError
+from engine.files.maps import KINDS, Draft
+from engine.worlds.grid import Cell, Grid
+from rlgui.controls.dialogs import Buttons, closing_buttons
+from rlgui.controls.parts import Choice, SidePanel, column, label, row
+from rlgui.theme import em
+from rlgui.views.grid import GridPicture
+from rlgui.views.paint import PictureView
+
+
+class ImportDialog(QDialog):
+    def __init__(self, parent: QWidget, draft: Draft) -> None:
+        super().__init__(parent, windowTitle="Import a map")
+        self.draft = draft
+        self.grid: Grid | None = None
+        self.choices: dict[str, Choice] = {}
+        self.places = {name: QLineEdit(placeholderText="row, column") for name in ("Start", "Goal")}
+        legend = QFormLayout()
+        for symbol, cells in draft.symbols.items():
+            guess = draft.guesses[symbol]
+            kinds = dict.fromkeys([guess or "", *KINDS])
+            choice = self.choices[symbol] = Choice(
+                symbol, {kind: kind or "choose…" for kind in kinds}
+            )
+            choice.currentIndexChanged.connect(self._rebuild)
+            legend.addRow(label(f"{symbol}  ({cells:,})"), choice)
+        for name, field in self.places.items():
+            field.editingFinished.connect(self._rebuild)
+            legend.addRow(f"{name} at", field)
+        self.preview, self.status = PictureView(), label(wrap=True)
+        self.buttons = closing_buttons(self)
+        side = SidePanel(label("What each symbol means", bold=True), legend)
+        self.setLayout(column(row(side, self.preview), self.status, self.buttons, margin=8))
+        self.resize(em(self, 50), em(self, 30))
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        kinds = {symbol: choice.currentData() for symbol, choice in self.choices.items()}
+        unclear = [symbol for symbol, kind in kinds.items() if not kind]
+        self.grid = None
+        try:
+            # Until a symbol is explained it is previewed as floor, but never imported as that.
+            grid = self.draft.build(
+                kinds | dict.fromkeys(unclear, "floor"), *map(_cell, self.places.values())
+            )
+        except InputError as error:
+            self.status.setText(str(error))
+        else:
+            self.grid = None if unclear else grid
+            self.preview.show_picture(GridPicture(grid, bare=True))
+            facts = (
+                "{} × {} cells; ".format(*grid.shape)
+                + f"γ {grid.gamma:g}, step reward {grid.step:g}."
+            )
+            question = f"Choose a meaning for {', '.join(unclear)}."
+            self.status.setText(question if unclear else " ".join([facts, *self.draft.notes]))
+        self.buttons.button(Buttons.Ok).setEnabled(self.grid is not None)
+
+    def accept(self) -> None:
+        self._rebuild()
+        if self.grid is not None:
+            super().accept()
+
+
+def _cell(field: QLineEdit) -> Cell | None:
+    parts = field.text().replace(",", " ").split()
+    if parts and (len(parts) != 2 or not all(part.isdecimal() for part in parts)):
+        raise InputError(f"'{field.text()}' is not a cell; write its row and column, as in 2, 3.")
+    return (int(parts[0]), int(parts[1])) if parts else None

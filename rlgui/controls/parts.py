@@ -1,0 +1,193 @@
+"""Small widgets that every panel uses."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from rlgui.theme import em
+
+Policy = QSizePolicy.Policy
+
+
+def _filled(layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], margin: int) -> Any:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(4)
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0) -> QHBoxLayout:
+    """None is a stretch."""
+    return _filled(QHBoxLayout(), items, margin)
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def label(text: str = "", bold: bool = False, wrap: bool = False) -> QLabel:
+    """Always plain text, since a user's words may end up in it."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if bold:
+        font = widget.font()
+        font.setBold(True)
+        widget.setFont(font)
+    return widget
+
+
+def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    widget = QPushButton(text, toolTip=tip, autoDefault=False)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def accent_button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
+    """The one button to press first."""
+    widget = button(text, action, tip)
+    widget.setStyleSheet(
+        "QPushButton {background: #1f66d0; color: white; border-radius: 3px; padding: 4px 12px} "
+        "QPushButton:hover, QPushButton:focus {background: #1650a8}"
+    )
+    return widget
+
+
+def ask(parent: QWidget, text: str, buttons: QMessageBox.StandardButton) -> int:
+    box = QMessageBox(QMessageBox.Icon.Question, "rlgui", text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answer = box.exec()
+    box.deleteLater()
+    return answer
+
+
+class Choice(QComboBox):
+    """Does not grow with its longest entry, nor change when the panel is scrolled past it."""
+
+    def __init__(self, name: str, entries: dict[Any, str] | None = None) -> None:
+        super().__init__(accessibleName=name, minimumContentsLength=6, maxVisibleItems=20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer(entries or {})
+
+    def offer(self, entries: dict[Any, str]) -> None:
+        self.clear()
+        for key, text in entries.items():
+            self.addItem(text, key)
+
+    def select(self, key: Any) -> None:
+        self.setCurrentIndex(self.findData(key))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + em(self, 2))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Fold(QWidget):
+    def __init__(self, title: str, content: QWidget) -> None:
+        super().__init__()
+        self.toggle = QToolButton(checkable=True, autoRaise=True)
+        self.title, self.content = title, content
+        self.toggle.toggled.connect(self._show)
+        self.setLayout(column(self.toggle, content))
+        self._show(False)
+
+    def _show(self, opened: bool) -> None:
+        self.toggle.setText(f"{'▾' if opened else '▸'} {self.title}")
+        self.content.setVisible(opened)
+
+
+class SidePanel(QScrollArea):
+    """A column as wide as its text needs, which scrolls if the screen is low."""
+
+    def __init__(self, *items: QWidget | QLayout) -> None:
+        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        content = holding(column(*items, None, margin=6))
+        content.setSizePolicy(Policy.Ignored, Policy.Preferred)
+        self.setWidget(content)
+        self.setSizePolicy(Policy.Fixed, Policy.Expanding)
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(self, 17), 0)
+
+    def changeEvent(self, event: QEvent) -> None:
+        self.updateGeometry()
+        super().changeEvent(event)
+
+
+class Banner(QFrame):
+    """A message that does not stop the work."""
+
+    def __init__(self) -> None:
+        super().__init__(objectName="banner")
+        self.setStyleSheet("#banner {background: #ffe9b8} QLabel, QToolButton {color: #3d2c00}")
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        close = QToolButton(text="✕", autoRaise=True, accessibleName="Dismiss")
+        close.clicked.connect(self.hide)
+        self.setLayout(row(self.text, close, margin=5))
+        self.setSizePolicy(Policy.Preferred, Policy.Maximum)
+        self.hide()
+
+    def say(self, message: str) -> None:
+        self.text.setText(message)
+        self.show()
+
+
+class Story(QWidget):
+    """Two lines high whatever it says, so that the picture above it never jumps."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = label(wrap=True)
+        self.label.setParent(self)
+        self.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setText, self.text = self.label.setText, self.label.text
+        self.setSizePolicy(Policy.Ignored, Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, em(self, 2.1))
+
+    def resizeEvent(self, event: object) -> None:
+        self.label.resize(self.size())
+
+
+def split(orientation: Qt.Orientation, first: QWidget, second: QWidget, share: float) -> QSplitter:
+    splitter = QSplitter(orientation)
+    for widget in first, second:
+        splitter.addWidget(widget)
+    splitter.setCollapsible(0, False)
+    splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+    return splitter

@@ -1,0 +1,117 @@
+"""The bar under a run: its buttons, its speed and its timeline."""
+
+from math import inf
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QProxyStyle, QSlider, QStyle, QWidget
+
+from engine.snapshot import Snapshot
+from engine.words import count
+from rlgui.controls.parts import Choice, accent_button, button, label, row
+from rlgui.theme import em
+
+SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 5_000, 20_000, 100_000, 1_000_000, inf)
+FINEST = 2**30  # positions that a slider can have
+
+
+class JumpToClick(QProxyStyle):
+    def styleHint(self, hint: QStyle.StyleHint, *rest: object) -> int:  # type: ignore[override]
+        if hint == QStyle.StyleHint.SH_Slider_AbsoluteSetButtons:
+            return Qt.MouseButton.LeftButton.value
+        return super().styleHint(hint, *rest)  # type: ignore[arg-type]
+
+
+class Transport(QWidget):
+    reset = Signal()
+    stepped = Signal(int)
+    toggled = Signal()
+    finished = Signal()
+    paced = Signal(str, float)
+    sought = Signal(object)  # a tick
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.frontier = 0
+        self.units: tuple[str, ...] = ()
+        self.buttons = {
+            "Reset": button("Reset", self.reset.emit, "Start this run afresh (Ctrl+R)"),
+            "Back": button("Back", lambda: self.stepped.emit(-1), "One step back (Ctrl+Left)"),
+            "Step": button("Step", lambda: self.stepped.emit(1), "One step on (Ctrl+Right)"),
+            "Play": accent_button("▶ Play", self.toggled.emit, "Play or pause (Space)"),
+            "Finish": button("Finish", self.finished.emit, "Run to the end, flat out (Ctrl+End)"),
+        }
+        self.unit = Choice("Size of a step")
+        self.unit.setMinimumContentsLength(8)
+        self.unit.setToolTip("What Step and Back move by")
+        self.speed = QSlider(
+            Qt.Orientation.Horizontal, maximum=len(SPEEDS) - 1, pageStep=1, accessibleName="Speed"
+        )
+        self.timeline = QSlider(Qt.Orientation.Horizontal, accessibleName="Timeline")
+        self.timeline.setToolTip("Drag to any earlier point since the last edit")
+        self.jump = JumpToClick("Fusion")
+        self.timeline.setStyle(self.jump)
+        self.speed_text, self.position = label(), label()
+        self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.unit.activated.connect(self._pace)
+        self.speed.valueChanged.connect(self._pace)
+        self.timeline.valueChanged.connect(self._seek)
+        reset, back, step, play, finish = self.buttons.values()
+        layout = row(
+            play,
+            finish,
+            reset,
+            back,
+            step,
+            self.unit,
+            label("  Speed"),
+            self.speed,
+            self.speed_text,
+            margin=4,
+        )
+        layout.addWidget(label("Timeline"))
+        layout.addWidget(self.timeline, 1)
+        layout.addWidget(self.position)
+        self.setLayout(layout)
+
+    def offer(self, units: tuple[str, ...], speed: float) -> None:
+        """The sizes of step that the algorithm has. The speed changes only with its family."""
+        if units == self.units:
+            return
+        same_family, self.units = units[:1] == self.units[:1], units
+        self.unit.offer({unit: f"a {unit}".replace("a e", "an e") for unit in units})
+        self.unit.select("sweep" if "sweep" in units else "move")
+        with QSignalBlocker(self.speed):
+            self.speed.setValue(self.speed.value() if same_family else SPEEDS.index(speed))
+        self._pace()
+
+    def show_playing(self, playing: bool) -> None:
+        self.buttons["Play"].setText("❚❚ Pause" if playing else "▶ Play")
+
+    def show_position(self, snapshot: Snapshot) -> None:
+        algorithm = snapshot.algorithm
+        self.position.setText(count(snapshot.curves.offset + algorithm.count, algorithm.unit))
+        for widget, lines in (
+            (self.position, 9),
+            (self.speed_text, 6.2),
+            (self.speed, 6),
+            (self.buttons["Play"], 5.5),
+        ):
+            widget.setFixedWidth(em(self, lines))
+        if not self.timeline.isSliderDown():
+            self.frontier = snapshot.frontier
+            with QSignalBlocker(self.timeline):
+                self.timeline.setMaximum(steps := min(self.frontier, FINEST))
+                self.timeline.setPageStep(max(1, steps // 20))
+                self.timeline.setValue(algorithm.tick * steps // max(self.frontier, 1))
+
+    def _seek(self, position: int) -> None:
+        self.sought.emit(position * self.frontier // max(self.timeline.maximum(), 1))
+
+    def _pace(self) -> None:
+        unit, speed = self.unit.currentData(), SPEEDS[self.speed.value()]
+        paced = "move" if "move" in self.units else "state" if unit == "state" else "sweep"
+        amount = f"{speed:g}" if speed < 1000 else f"{speed / 1000:g}k".replace("1000k", "1M")
+        self.speed_text.setText(
+            "flat out" if speed == inf else f"{amount} {paced}{'s' * (speed > 1)}/s"
+        )
+        self.paced.emit(unit, speed)

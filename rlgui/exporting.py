@@ -1,0 +1,145 @@
+"""Taking what is on screen away: as a picture, a table or an animation."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QProgressDialog
+
+from engine.errors import InputError
+from engine.experiment.results import Results
+from engine.result import Result
+from engine.snapshot import Snapshot
+from rlgui import export, figures
+from rlgui.controls.dialogs import ask_to_save
+from rlgui.figures import Figure
+from rlgui.theme import WHITE, Ink, ink_of
+from rlgui.views.chart import ChartPicture
+from rlgui.views.graphs import experiment_graphs
+from rlgui.views.grid import GridPicture
+from rlgui.views.plot import GraphPicture
+from rlgui.worker import Job, Task
+
+if TYPE_CHECKING:
+    from rlgui.window import Window
+
+
+class Exporting(QObject):
+    white: QAction
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.job = window, Job(self)
+        self.progress: QProgressDialog | None = None
+        self.job.progressed.connect(self._progressed)
+        self.job.done.connect(self._close_progress)
+        self.job.failed.connect(self._close_progress)
+        self.job.failed.connect(window.say)
+
+    @property
+    def ink(self) -> Ink:
+        return WHITE if self.white.isChecked() else ink_of(self.window)
+
+    def shown(self) -> Snapshot | Results:
+        bench, runner = self.window.bench, self.window.runner
+        shown = bench.snapshot if bench else runner and runner.view.results
+        if not shown:
+            raise InputError("There is nothing to export yet.")
+        return shown
+
+    def picture(self) -> Figure:
+        shown, tab = self.shown(), self.window.tabs.currentWidget()
+        picture: Any = (self.window.runner.view if self.window.runner else tab).picture()  # type: ignore[union-attr]
+        if isinstance(picture, GridPicture):  # the same part of the grid, without the cursor
+            marks = replace(picture.marks, selected=None, read=())
+            picture = replace(picture, marks=marks, camera=replace(picture.camera))
+        elif isinstance(picture, ChartPicture):
+            picture = replace(picture, selected=None)
+        return Figure(_title(shown), picture, self.ink)
+
+    def curves(self) -> Figure:
+        if isinstance(shown := self.shown(), Snapshot):
+            return figures.figure_of(shown, "curves", self.ink)
+        assert self.window.runner
+        return Figure(
+            _title(shown),
+            GraphPicture(experiment_graphs(shown, self.window.runner.concealed)),
+            self.ink,
+        )
+
+    def copy_picture(self) -> None:
+        QApplication.clipboard().setImage(self.picture().image())
+
+    def copy_curves(self) -> None:
+        QApplication.clipboard().setImage(self.curves().image())
+
+    def save_picture(self) -> None:
+        figure = self.picture()
+        if path := ask_to_save(self.window, "Export picture", "picture", export.PICTURES):
+            figure.save(path)
+
+    def save_curves(self) -> None:
+        shown, figure = self.shown(), self.curves()
+        if path := ask_to_save(self.window, "Export curves", "curves", (*export.PICTURES, ".csv")):
+            if path.suffix.lower() == ".csv":
+                self._write(path, shown, "curves")
+            else:
+                figure.save(path)
+
+    def save_table(self) -> None:
+        shown = self.shown()
+        forms = export.DATA if isinstance(shown, Snapshot) else (".csv", ".json")
+        if path := ask_to_save(self.window, "Export table", "table", forms):
+            self._write(path, shown, "values")
+
+    def save_animation(self) -> None:
+        shown, ink = self.shown(), self.ink
+        assert isinstance(shown, Snapshot) and self.window.bench
+        view = self.window.bench.view
+        if not (path := ask_to_save(self.window, "Export animation", "run", (".gif",))):
+            return
+
+        def work(task: Task) -> None:
+            frames = []
+            for moment in figures.moments(shown, task.check):
+                frames.append(figures.gif_frame(figures.figure_of(moment, view, ink)))
+                task.report(len(frames))
+            figures.save_gif(path, frames, task.check)
+
+        self._start(work, "Drawing the animation…", figures.FRAMES + 1)
+
+    def shut_down(self) -> None:
+        self.job.close()
+
+    def _write(self, path: Path, shown: Snapshot | Results, show: str) -> None:
+        if isinstance(shown, Results):
+            export.save_results(path, shown, show)
+        else:
+            self._start(
+                lambda task: export.save_result(path, Result.of(shown), show), "Writing…", 0
+            )
+
+    def _start(self, work: Any, text: str, steps: int) -> None:
+        self._close_progress()
+        self.progress = QProgressDialog(text, "Cancel", 0, steps, self.window, minimumDuration=300)
+        self.progress.setWindowModality(Qt.WindowModality.WindowModal)
+        self.progress.canceled.connect(self.job.cancel)
+        self.job.start(work)
+
+    def _progressed(self, frames: int) -> None:
+        if self.progress:
+            self.progress.setValue(frames)
+
+    def _close_progress(self) -> None:
+        if self.progress:
+            self.progress.reset()
+            self.progress.deleteLater()
+        self.progress = None
+
+
+def _title(shown: Snapshot | Results) -> str:
+    return (
+        figures.title_of(shown) if isinstance(shown, Snapshot) else figures.title_of_results(shown)
+    )

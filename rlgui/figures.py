@@ -1,0 +1,166 @@
+"""Pictures as PNG, SVG, PDF and animated GIF. The window and the command line share this."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from engine.algorithms.base import FOREVER
+from engine.errors import Check, InputError, carry_on
+from engine.experiment.results import Results
+from engine.files.text import replacing
+from engine.layers import layer_of
+from engine.run import Run
+from engine.snapshot import Snapshot
+from engine.words import count
+from rlgui.theme import LIGHT, WHITE, Ink
+from rlgui.views.gallery import Gallery, picture_of
+from rlgui.views.graphs import experiment_graphs, run_graphs
+from rlgui.views.paint import WRAPPED, Picture, set_font
+from rlgui.views.plot import GraphPicture
+from rlgui.views.surface import SurfacePicture
+
+SIZE = QSize(1280, 720)  # a slide's shape
+FRAMES = 50
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    picture: Picture
+    ink: Ink
+
+    def paint_on(self, device: QPaintDevice, scale: float = 1) -> None:
+        with QPainter(device) as p:
+            p.scale(scale, scale)
+            page = QRectF(0, 0, SIZE.width(), SIZE.height())
+            p.fillRect(page, QColor(self.ink.paper))
+            p.setPen(QColor(self.ink.text))
+            p.setFont(QApplication.font())
+            set_font(p, 22, bold=True)
+            p.drawText(QRectF(20, 4, page.width() - 40, 56), WRAPPED, self.title)
+            set_font(p, 18)
+            self.picture.paint(p, page.adjusted(12, 60, -12, -8), self.ink)
+
+    def image(self, scale: float = 1.5) -> QImage:
+        image = QImage(SIZE * scale, QImage.Format.Format_RGB32)
+        self.paint_on(image, scale)
+        return image
+
+    def save(self, path: Path) -> None:
+        # Into memory first: Qt's writers say nothing when the disk is full.
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        if path.suffix.lower() == ".svg":
+            svg = QSvgGenerator()
+            svg.setOutputDevice(buffer)
+            svg.setSize(SIZE)
+            svg.setResolution(96)
+            svg.setViewBox(QRect(0, 0, SIZE.width(), SIZE.height()))
+            self.paint_on(svg)
+        elif path.suffix.lower() == ".pdf":
+            pdf = QPdfWriter(buffer)
+            pdf.setResolution(96)
+            pdf.setPageSize(QPageSize(QSizeF(SIZE) * 0.75, QPageSize.Unit.Point))
+            pdf.setPageMargins(QMarginsF())
+            self.paint_on(pdf)
+        else:
+            self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+        with replacing(path) as draft:
+            draft.write_bytes(buffer.data().data())
+
+
+def title_of(snapshot: Snapshot) -> str:
+    world, algorithm = snapshot.setup.world, snapshot.algorithm
+    work = count(snapshot.curves.offset + algorithm.count, algorithm.unit)
+    after = f" after {work}" if algorithm.work() else ""
+    return f"{world.title or world.kind.capitalize()}: {algorithm.title}{after}, γ {world.gamma:g}"
+
+
+def title_of_results(results: Results) -> str:
+    return results.experiment.title or results.entries[0].setup.world.title
+
+
+def figure_of(snapshot: Snapshot, show: str, ink: Ink) -> Figure:
+    picture: Picture
+    if show == "curves":
+        picture = GraphPicture(run_graphs(snapshot, type(snapshot.algorithm)))
+    elif (layer := layer_of(snapshot, show)).missing:
+        raise InputError(layer.missing)
+    elif show == "3d":
+        picture = SurfacePicture(snapshot.model, layer)
+    else:
+        picture = picture_of(snapshot, layer, card=show in ("values", "chart"))
+    return Figure(title_of(snapshot), picture, ink)
+
+
+def moments(shown: Snapshot, check: Check = carry_on) -> Iterator[Snapshot]:
+    """The run from its start, in steps that grow, as most happens early. It goes as far as the
+    snapshot, or to the end if the snapshot is of no work or of an edited world."""
+    run = Run(shown.setup, shown.model, watched=True)
+    run.solve()
+
+    def reach(mark: int) -> None:
+        run.approach(count=mark)
+        while not run.advance(count=mark, seconds=0.05):
+            check()
+
+    reach(FOREVER if shown.curves.edits or not shown.algorithm.count else shown.algorithm.count)
+    last = run.algorithm.count
+    early = min(last, FRAMES // 5)
+    later = np.geomspace(max(early, 1), max(last, 1), FRAMES - early).round().astype(int)
+    for mark in sorted({*range(early), *later.tolist()}):
+        check()
+        reach(mark)
+        yield run.snapshot().without_exact() if shown.concealed else run.snapshot()
+
+
+def gif_frame(figure: Figure) -> Any:
+    from PIL import Image
+
+    image = figure.image(0.75)
+    frame = Image.frombytes(
+        "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX"
+    )
+    return frame.quantize(method=Image.Quantize.FASTOCTREE)
+
+
+def save_gif(path: Path, frames: list[Any], check: Check = carry_on) -> None:
+    pauses = [150] * (len(frames) - 1) + [2500]
+    with replacing(path) as draft:
+        frames[0].save(
+            draft, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0
+        )
+        check()  # a cancelled export leaves the old file
+
+
+def save_snapshot(path: Path, snapshot: Snapshot, show: str, white: bool) -> None:
+    ink = _without_window(white)
+    if path.suffix.lower() == ".gif":
+        save_gif(path, [gif_frame(figure_of(moment, show, ink)) for moment in moments(snapshot)])
+    else:
+        figure_of(snapshot, show, ink).save(path)
+
+
+def save_comparison(path: Path, results: Results, show: str, white: bool) -> None:
+    ink = _without_window(white)
+    picture: Picture = GraphPicture(experiment_graphs(results))
+    Figure(
+        title_of_results(results),
+        Gallery.of_results(results) if show == "pictures" else picture,
+        ink,
+    ).save(path)
+
+
+def _without_window(white: bool) -> Ink:
+    if QApplication.instance() is None:
+        # Windows always has a display, and its offscreen platform finds no fonts.
+        QApplication(["rlgui"] + ["-platform", "offscreen"] * (os.name != "nt"))
+    return WHITE if white else LIGHT

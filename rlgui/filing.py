@@ -1,0 +1,196 @@
+"""New, Open, Save, and bringing in other people's files. Nothing open is lost without asking."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QMimeData, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from engine.errors import InputError, place
+from engine.experiment.plan import load_experiment
+from engine.files.maps import Draft, parse_map, read_map
+from engine.files.policy import read_policy, write_policy
+from engine.files.text import read_text
+from engine.files.world import load_setup, parse_toml
+from engine.setup import Setup
+from engine.worlds import Grid
+from rlgui.check_dialog import CheckDialog
+from rlgui.controls.dialogs import NewGrid, ask_settings, ask_to_open, ask_to_save
+from rlgui.controls.import_dialog import ImportDialog
+from rlgui.controls.parts import ask
+from rlgui.worker import Job, message_for
+
+if TYPE_CHECKING:
+    from rlgui.window import Window
+
+Answer = QMessageBox.StandardButton
+MOST_RECENT = 8
+
+
+class Filing(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.new = window, NewGrid()
+        self.reader = Job(self)  # a large map takes too long to read between two frames
+        self.reader.done.connect(self._preview)
+        self.reader.failed.connect(window.say)
+        window.grid.wants_new.connect(partial(self.guarded, self.new_grid))
+        for bench in window.benches:
+            bench.wants_preset.connect(self.open)
+        for runner in window.compare.runner, window.lessons.runner:
+            runner.opened.connect(self.open_run)
+
+    def guarded(self, act: Callable[[], object]) -> None:
+        try:
+            act()
+        except Exception as error:
+            self.window.say(message_for(error))
+
+    def new_grid(self) -> None:
+        if new := ask_settings(self.window, "New grid", self.new):
+            self.new = new
+            if self.show(Setup.of(new.grid())) and new.shape == "blank":
+                self.window.grid.brushes.buttons["Goal"].click()
+
+    def open_dialog(self) -> None:
+        if path := ask_to_open(
+            self.window, "Open a world, an experiment or a lesson, or import a map"
+        ):
+            self.open(path)
+
+    def open(self, source: str | Path) -> None:
+        """A preset's name, or any file that rlgui can make sense of."""
+        self.guarded(partial(self._open, source))
+
+    def _open(self, source: str | Path) -> None:
+        window = self.window
+        if isinstance(source, str):
+            self.show(load_setup(source), preset=source)
+        elif source.suffix.lower() == ".toml":
+            with place(source):
+                kind = parse_toml(read_text(source)).get("kind")
+            if kind == "lesson":
+                window.lessons.open(source)
+                window.tabs.setCurrentWidget(window.lessons)
+            elif kind != "experiment":
+                self.show(load_setup(source), source)
+            elif (experiment := load_experiment(source)) and self.may_drop(window.compare):
+                window.compare.open(experiment, source)
+                window.tabs.setCurrentWidget(window.compare)
+            self._remember(source)
+        elif window.tabs.currentWidget() is window.blackjack and source.suffix.lower() == ".csv":
+            self.import_policy(source)
+        else:
+            self.reader.start(lambda task: read_map(source))
+
+    def open_run(self, setup: Setup) -> None:
+        self.show(setup)
+
+    def show(
+        self, setup: Setup, path: Path | None = None, preset: str = "", kept: bool = True
+    ) -> bool:
+        tab = self.window.grid if isinstance(setup.world, Grid) else self.window.blackjack
+        if not self.may_drop(tab):
+            tab.bench.show_setup()
+            return False
+        tab.bench.document.replace(setup, path, preset, kept)
+        self.window.tabs.setCurrentWidget(tab)
+        return True
+
+    def paste(self) -> None:
+        self.receive(QApplication.clipboard().mimeData())
+
+    def receive(self, data: QMimeData | None) -> None:
+        """Something pasted or dropped."""
+        if data and data.hasUrls() and data.urls()[0].isLocalFile():
+            # Later, so that a question does not hold up the program that it was dragged from.
+            QTimer.singleShot(0, self, partial(self.open, Path(data.urls()[0].toLocalFile())))
+        elif data and (text := data.text()).strip():
+            self.reader.start(lambda task: parse_map(text, "Pasted map"))
+        else:
+            self.window.say("There is no map to paste. Copy its text, or a file, first.")
+
+    def _preview(self, draft: Draft) -> None:
+        dialog = ImportDialog(self.window, draft)
+        if dialog.exec() and dialog.grid:
+            self.show(Setup.of(dialog.grid), kept=False)
+        dialog.deleteLater()
+
+    def import_policy(self, path: Path | None = None) -> None:
+        bench = self.window.bench
+        if bench is None or bench.player.snapshot is None:
+            raise InputError("The world is not ready yet, so a policy cannot be read for it.")
+        model = bench.player.snapshot.model
+        if path := path or ask_to_open(self.window, "Import a policy or a Blackjack chart"):
+            with place(path):
+                actions, notes = read_policy(model, text := read_text(path))
+            # A chart is kept as it is, so that it also fits other rules.
+            painted = write_policy(model, actions) if isinstance(model.world, Grid) else text
+            bench.edit(lambda setup: replace(setup, painted=painted), "import")
+            if isinstance(model.world, Grid):
+                self.window.grid.brushes.buttons["Policy"].click()
+            else:
+                bench.choose_view("mine")
+            if notes:
+                self.window.say(" ".join(notes))
+
+    def check_answer(self) -> None:
+        assert self.window.bench
+        dialog = CheckDialog(self.window, self.window.bench.document.setup)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def save(self, tab: Any = None, ask: bool = False) -> bool:
+        """False if the user thought better of it."""
+        tab = tab or self.window.tabs.currentWidget()
+        work = self._work_of(tab)
+        name = str(work.path or ("experiment.toml" if tab is self.window.compare else "world.toml"))
+        path = (
+            work.path
+            if work.path and not ask
+            else ask_to_save(self.window, "Save", name, (".toml",))
+        )
+        if path:
+            work.save(path)
+            self._remember(path)
+        return path is not None
+
+    def may_drop(self, tab: Any) -> bool:
+        work = self._work_of(tab)
+        if not work.unsaved:
+            return True
+        self.window.tabs.setCurrentWidget(tab)
+        answer = ask(
+            self.window,
+            f"Save the changes to “{work.name}”?",
+            Answer.Save | Answer.Discard | Answer.Cancel,
+        )
+        try:
+            return answer == Answer.Discard or (answer == Answer.Save and self.save(tab))
+        except InputError as error:
+            self.window.say(str(error))
+            return False
+
+    def recover(self) -> None:
+        for tab in self.window.blackjack, self.window.grid:
+            if tab.bench.document.recover():
+                self.window.tabs.setCurrentWidget(tab)
+                self.window.say(
+                    "This unsaved work was recovered from a window that did not close properly."
+                )
+
+    def recent(self) -> list[str]:
+        return [name for name in str(self.window.settings.value("recent", "")).split("\n") if name]
+
+    def shut_down(self) -> None:
+        self.reader.close()
+
+    def _remember(self, path: Path) -> None:
+        names = dict.fromkeys([str(path.resolve()), *self.recent()])
+        self.window.settings.setValue("recent", "\n".join(list(names)[:MOST_RECENT]))
+
+    def _work_of(self, tab: Any) -> Any:
+        return tab if tab is self.window.compare else tab.bench.document

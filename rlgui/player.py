@@ -1,0 +1,180 @@
+"""Play, pause, step and rewind: turns the transport's wishes into orders for the worker."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import inf
+from time import perf_counter
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from engine.algorithms.base import FOREVER
+from engine.algorithms.learner import Learner
+from engine.algorithms.policy_iteration import PolicyIteration
+from engine.run import Run
+from engine.setup import Setup
+from engine.snapshot import Snapshot
+from rlgui.worker import Order, Worker
+
+SLICE = 0.01  # seconds
+WALKING_PACE = 20  # moves a second, up to which each episode's end is left on show for a moment
+TICKS = ("state", "move")
+
+
+class Player(QObject):
+    arrived = Signal(object)  # a Snapshot
+    failed = Signal(str)
+    switched = Signal()  # between playing and paused
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.snapshot: Snapshot | None = None
+        self.playing = self.hurrying = self.broken = False
+        self.unit, self.speed = "sweep", 5.0
+        self._settled = 0  # orders that the worker has carried out
+        self._clock = 0.0  # when the next step of a paced play is due
+        self._worker = Worker()
+        self._worker.start()
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=5)
+        self._timer.timeout.connect(self._frame)
+
+    @property
+    def idle(self) -> bool:
+        return self._settled == self._worker.orders_given and not self.playing
+
+    def load(self, setup: Setup, carry: bool = False) -> None:
+        self.broken = False
+        self._worker.load(setup, carry)
+        self._timer.start(5)
+        if carry and self.playing:
+            self._resume()
+        else:
+            self._set_playing(False)
+
+    def play(self, hurry: bool = False) -> None:
+        if self.broken:
+            return
+        finished = self.idle and self.snapshot and self.snapshot.algorithm.done
+        self._worker.halt()
+        if finished and not hurry:
+            self._order(partial(_go_to, tick=0))
+        self.hurrying = hurry
+        self._set_playing(True)
+        self._resume()
+
+    def pause(self) -> None:
+        if not self.broken:
+            self._worker.halt()
+        self._set_playing(False)
+
+    def set_pace(self, unit: str, speed: float) -> None:
+        self.unit, self.speed = unit, speed
+        if self.playing:
+            self.play()
+
+    def step(self, steps: int = 1) -> None:
+        if self.playing:
+            self.pause()
+        self._order(partial(_step if steps > 0 else _step_back, unit=self.unit, steps=abs(steps)))
+
+    def seek(self, tick: int) -> None:
+        self.pause()
+        self._order(partial(_go_to, tick=tick))
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._worker.close()
+
+    def _order(self, order: Order) -> None:
+        if not self.broken:
+            self._worker.order(order)
+            self._timer.start(5)
+
+    def _resume(self) -> None:
+        self._clock = perf_counter()
+        if self.hurrying or self.speed == inf:
+            self._order(_finish)
+
+    def _set_playing(self, playing: bool) -> None:
+        self.playing, self.hurrying = playing, self.hurrying and playing
+        self._timer.start(5)
+        self.switched.emit()
+
+    def _frame(self) -> None:
+        if report := self._worker.collect():
+            self._settled = report.orders_done
+            if report.snapshot is None:
+                self.snapshot, self.broken, self._settled = None, True, self._worker.orders_given
+                self._set_playing(False)
+                self.failed.emit(report.error)
+            else:
+                self._receive(report.snapshot)
+        waiting = self._settled < self._worker.orders_given
+        if self.playing and not waiting and not self.hurrying and self.speed < inf:
+            self._pace()
+        if self.idle:
+            self._timer.setInterval(100)  # only a large world's exact answer may still come
+
+    def _receive(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        if self.playing and snapshot.algorithm.done and self._settled == self._worker.orders_given:
+            self._set_playing(False)
+        learner = snapshot.learner
+        if self.speed <= WALKING_PACE and learner and learner.tick and not learner.now("playing"):
+            self._clock = perf_counter() + 1.2
+        self.arrived.emit(snapshot)
+
+    def _pace(self) -> None:
+        late = perf_counter() - self._clock
+        if late >= 0 and self.snapshot:
+            # Steps come in batches of a frame, and time lost to a slow step is not made up for.
+            steps = max(1, round(self.speed * min(max(late + 0.03, 0.03), 0.1)))
+            self._clock = max(self._clock + steps / self.speed, perf_counter() - 0.05)
+            unit = "move" if self.snapshot.learner else "state" if self.unit == "state" else "sweep"
+            self._order(partial(_step, unit=unit, steps=steps))
+
+
+def _advance(
+    run: Run, tick: int = FOREVER, count: int = FOREVER, show: bool = True
+) -> Iterator[bool]:
+    run.approach(tick, count)
+    while not run.advance(tick, count, SLICE):
+        yield show
+
+
+def _finish(run: Run) -> Iterator[bool]:
+    return _advance(run)
+
+
+def _go_to(run: Run, tick: int) -> Iterator[bool]:
+    return _advance(run, tick, show=False)
+
+
+def _step(run: Run, unit: str, steps: int) -> Iterator[bool]:
+    if unit in TICKS:
+        yield from _advance(run, tick=run.algorithm.tick + steps)
+    elif unit == "round":
+        goal = getattr(run.algorithm, "rounds", 0) + steps
+        while getattr(run.algorithm, "rounds", goal) < goal and not run.algorithm.done:
+            yield from _advance(run, count=run.algorithm.count + 1)
+            yield True
+    else:
+        yield from _advance(run, count=run.algorithm.count + steps)
+
+
+def _step_back(run: Run, unit: str, steps: int) -> Iterator[bool]:
+    algorithm = run.algorithm
+    if unit in TICKS:
+        return _go_to(run, max(0, algorithm.tick - steps))
+    if isinstance(algorithm, PolicyIteration) and unit == "round":
+        at_an_end = algorithm.improving and algorithm.tick % run.model.n_states == 0
+        goal = algorithm.rounds - steps + (not at_an_end)
+        run.approach(
+            max((c.tick for c in run.checkpoints if getattr(c, "rounds", 0) < goal), default=0)
+        )
+        return (False for _ in _step(run, unit, goal - getattr(run.algorithm, "rounds", 0)))
+    midway = (
+        algorithm.now("playing")
+        if isinstance(algorithm, Learner)
+        else algorithm.tick % run.model.n_states
+    )
+    return _advance(run, count=max(0, algorithm.count - steps + bool(midway)), show=False)

@@ -1,0 +1,1 @@
+"""Each tab wires controls and views to a run or an experiment."""

@@ -1,0 +1,295 @@
+"""What the Grid world and Blackjack tabs share: a document, its run, and the panels around it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+from time import perf_counter
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QInputDialog, QLayout, QTabBar, QWidget
+
+from engine.algorithms.learner import Learner
+from engine.algorithms.policy_iteration import PolicyIteration
+from engine.errors import InputError
+from engine.explain import narrate
+from engine.files.world import load_setup
+from engine.setup import Setup
+from engine.snapshot import Snapshot
+from engine.worlds import Grid
+from rlgui.controls.algorithm_panel import AlgorithmPanel
+from rlgui.controls.form import Form
+from rlgui.controls.parts import (
+    Banner,
+    Choice,
+    Policy,
+    SidePanel,
+    Story,
+    column,
+    holding,
+    label,
+    row,
+    split,
+)
+from rlgui.controls.transport import Transport
+from rlgui.document import Document
+from rlgui.player import WALKING_PACE, Player
+from rlgui.views.graphs import run_graphs
+from rlgui.views.inspector import Inspector
+from rlgui.views.plot import Plot
+from rlgui.worker import compiler
+
+
+class Bench(QWidget):
+    changed = Signal()  # the picture needs drawing again
+    wants_preset = Signal(str)
+
+    def __init__(
+        self,
+        presets: list[str],
+        rules: Form,
+        views: dict[str, str],
+        learner_speed: float,
+        drafts: Path,
+    ) -> None:
+        super().__init__()
+        self.document = Document(self, load_setup(presets[0]), presets[0], drafts)
+        self.player, self.learner_speed = Player(self), learner_speed
+        self.snapshot: Snapshot | None = None  # as the user may see it
+        self.concealed = self.loaded = False
+        self.selected: int | None = None  # a state's key
+        self.not_a_state = "Select a state to see why it has its value."
+
+        self.presets = Choice("Preset", {name: load_setup(name).world.title for name in presets})
+        self.rules, self.banner, self.transport = rules, Banner(), Transport()
+        self.algorithm = AlgorithmPanel(("exploring_starts",) * (learner_speed > 1e9))
+        self.views = QTabBar(expanding=False, drawBase=False, accessibleName="View")
+        for name, title in views.items():
+            self.views.setTabData(self.views.addTab(title), name)
+        self.story, self.inspector, self.plots = Story(), Inspector(), [Plot() for _ in range(3)]
+
+        # The panels take turns, so that no single frame has to draw them all.
+        self._panels = [self._show_text, *(self._plotter(i) for i in range(3)), self._show_history]
+        self._turns, self._owed = cycle(self._panels), 0
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._next_panel)
+
+        self.presets.activated.connect(lambda: self.wants_preset.emit(self.presets.currentData()))
+        self.rules.changed.connect(self._set_rule)
+        self.algorithm.changed.connect(
+            lambda setup, drag: self.document.apply(setup, "options", drag)
+        )
+        self.algorithm.refused.connect(self.banner.say)
+        self.views.currentChanged.connect(self.refresh)
+        self.document.edited.connect(self._edited)
+        self.document.replaced.connect(self.restart)
+        self.document.saved.connect(self.show_setup)
+        self.player.arrived.connect(self.refresh)
+        self.player.failed.connect(self._failed)
+        self.player.switched.connect(self._switched)
+        self.transport.reset.connect(self.restart)
+        self.transport.stepped.connect(self.player.step)
+        self.transport.toggled.connect(self.toggle)
+        self.transport.finished.connect(self.finish)
+        self.transport.paced.connect(self.player.set_pace)
+        self.transport.sought.connect(self.player.seek)
+
+    def arrange(
+        self,
+        world: list[QWidget | QLayout],
+        above: list[QWidget],
+        picture: QWidget,
+        beside: list[QWidget],
+    ) -> None:
+        """A tab puts its own controls and picture among the shared ones."""
+        algorithm = label("Algorithm", bold=True)
+        algorithm.setContentsMargins(0, 8, 0, 0)
+        side = SidePanel(label("World", bold=True), self.presets, *world, algorithm, self.algorithm)
+        top = holding(column(row(self.views, None, *above), self.banner, picture, self.story))
+        picture.setSizePolicy(Policy.Expanding, Policy.Expanding)
+        middle = split(Qt.Orientation.Vertical, top, holding(row(*self.plots)), 0.76)
+        for plot in self.plots:
+            plot.setSizePolicy(Policy.Ignored, Policy.Ignored)
+        whole = split(
+            Qt.Orientation.Horizontal, middle, holding(column(*beside, self.inspector)), 0.73
+        )
+        layout = column(row(side, whole), self.transport)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.show_setup()
+
+    @property
+    def view(self) -> str:
+        return self.views.tabData(self.views.currentIndex())
+
+    def choose_view(self, name: str) -> None:
+        self.views.setCurrentIndex(
+            [self.views.tabData(i) for i in range(self.views.count())].index(name)
+        )
+
+    @property
+    def state(self) -> int | None:
+        """The selected one."""
+        if self.snapshot is None or self.selected is None:
+            return None
+        return s if (s := int(self.snapshot.model.find(self.selected))) >= 0 else None
+
+    @property
+    def at_speed(self) -> bool:
+        """Whether single moves pass too quickly to be followed."""
+        return self.player.playing and (self.player.hurrying or self.player.speed > WALKING_PACE)
+
+    @property
+    def waiting(self) -> str:
+        """Why there is no snapshot yet, if that is going to take a while."""
+        if self.snapshot or self.player.broken or compiler.everything.is_set():
+            return ""
+        return "Compiling for this computer. That happens only once, and takes a few seconds…"
+
+    def edit(self, make: Callable[[Setup], Setup], text: str, gesture: object = None) -> None:
+        try:
+            self.document.apply(make(self.document.setup), text, gesture)
+        except InputError as error:
+            self.show_setup()
+            self.banner.say(str(error))
+
+    def tell(self, headline: str) -> None:
+        """Put a sentence under the picture: this one, or else what just happened."""
+        self.story.setText(headline or (narrate(self.snapshot) if self.snapshot else ""))
+
+    def select(self, key: int | None) -> None:
+        self.selected = key
+        self.refresh()
+
+    def conceal(self, concealed: bool) -> None:
+        self.concealed = concealed
+        self.refresh()
+
+    def toggle(self) -> None:
+        if self.player.playing:
+            self.player.pause()
+        else:
+            self.player.play()
+
+    def take_steps(self) -> None:
+        question = f"How many {self.player.unit}s?"
+        steps, chosen = QInputDialog.getInt(self, "Take k steps", question, 3, 1, 2**31 - 1)
+        if chosen:
+            self.player.step(steps)
+
+    def finish(self) -> None:
+        self.player.play(hurry=True)
+
+    def restart(self) -> None:
+        self.banner.hide()
+        self.show_setup()
+        self.loaded, self.player.snapshot = True, None
+        self.player.load(self.document.setup)
+        self.refresh()
+
+    def show_setup(self) -> None:
+        setup = self.document.setup
+        self.presets.setPlaceholderText(self.document.name)
+        self.presets.select(self.document.preset)
+        self.rules.show_values(
+            setup.world,
+            without=("surrender",) * (getattr(setup.world, "rules", "casino") != "casino"),
+        )
+        self.algorithm.show_setup(setup)
+        if issubclass(setup.algorithm, Learner):
+            self.transport.offer(("move", "episode"), self.learner_speed)
+        else:
+            self.transport.offer(
+                ("state", "sweep", "round")[: 2 + (setup.algorithm is PolicyIteration)], 5
+            )
+
+    def refresh(self) -> None:
+        snapshot = self.player.snapshot
+        self.snapshot = snapshot.without_exact() if snapshot and self.concealed else snapshot
+        if self.snapshot:
+            self.transport.show_position(self.snapshot)
+        self.changed.emit()
+        self._owed = len(self._panels)
+        if not self._timer.isActive():
+            self._timer.start(1)
+
+    @property
+    def settled(self) -> bool:
+        """Whether all that was asked for is on screen."""
+        return self.loaded and self.player.idle and not self._owed
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self.player.close()
+        self.document.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.loaded:  # a tab that is never opened costs nothing
+            self.restart()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.player.playing and not event.spontaneous():
+            self.player.pause()
+
+    def _set_rule(self, name: str, value: object, drag: object) -> None:
+        self.edit(lambda setup: _with_rule(setup, name, value), name, drag)
+
+    def _edited(self, before: Setup) -> None:
+        setup, snapshot = self.document.setup, self.player.snapshot
+        used = "painted" in (getattr(setup.options, name, None) for name in ("policy", "behavior"))
+        now = setup if used else replace(setup, painted=before.painted)
+        if now == before and not self.player.broken:
+            self.show_setup()
+            self.refresh()
+        elif isinstance(setup.world, Grid) and now == replace(before, world=setup.world):
+            self.banner.hide()
+            self.show_setup()
+            solved = snapshot and snapshot.algorithm.done and self.player.idle
+            self.player.load(setup, carry=True)
+            if solved:  # a new wall ripples outward; a new rule is solved at once
+                self.player.play(hurry=setup.world.map == getattr(before.world, "map", None))
+            self.refresh()
+        else:
+            self.restart()
+
+    def _failed(self, message: str) -> None:
+        self.banner.say(message[:1].upper() + message[1:])
+        self.refresh()
+
+    def _switched(self) -> None:
+        self.transport.show_playing(self.player.playing)
+
+    def _next_panel(self) -> None:
+        began = perf_counter()
+        next(self._turns)()
+        self._owed -= 1
+        if self._owed <= 0:
+            self._timer.stop()
+        else:
+            self._timer.setInterval(
+                35 if self.player.playing else int(1 + 2000 * (perf_counter() - began))
+            )
+
+    def _show_text(self) -> None:
+        self.inspector.show_text(self.snapshot, self.state, self.not_a_state, self.at_speed)
+
+    def _show_history(self) -> None:
+        self.inspector.show_plots(self.snapshot, self.state)
+
+    def _plotter(self, index: int) -> Callable[[], None]:
+        def show() -> None:
+            graphs = run_graphs(self.snapshot, self.document.setup.algorithm)
+            self.plots[index].setVisible(index < len(graphs))
+            if index < len(graphs):
+                self.plots[index].show_graph(graphs[index])
+
+        return show
+
+
+def _with_rule(setup: Setup, name: str, value: object) -> Setup:
+    if name != "rules":
+        return setup.but(**{name: value})
+    # Other rules have other states, so a strategy listed state by state no longer fits.
+    setup = replace(setup, painted="" if setup.painted.startswith("state,") else setup.painted)
+    return setup.but(rules=value, surrender=False, title="")

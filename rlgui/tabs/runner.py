@@ -1,0 +1,132 @@
+"""Runs experiments in the background and shows them fill in. Compare and Lessons share it."""
+
+from collections.abc import Sequence
+from time import perf_counter
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
+
+from engine.experiment.plan import Experiment
+from engine.experiment.race import run_experiment
+from engine.experiment.results import Results
+from rlgui.controls.parts import Banner, Policy, accent_button, column, label, row
+from rlgui.views.results import ResultsView
+from rlgui.worker import Job, Task, compiler
+
+MOST_EXPERIMENTS = 3
+
+
+class Runner(QWidget):
+    wanted = Signal()  # Run was pressed
+    finished = Signal(object)  # the Results of each experiment
+    opened = Signal(object)  # the Setup of a single run
+
+    def __init__(self, caption: str) -> None:
+        super().__init__()
+        self.caption, self.concealed = caption, False
+        self.button, self.status, self.banner = (
+            accent_button(caption, self.toggle),
+            label(),
+            Banner(),
+        )
+        self.status.setSizePolicy(Policy.Ignored, Policy.Preferred)
+        self.progress = QProgressBar(textVisible=False)
+        self.pages = QTabWidget(tabBarAutoHide=True, documentMode=True)
+        self.views: list[ResultsView] = []
+        self.latest: tuple[Results, ...] = ()
+        self.began = self.due = 0.0
+        self.job = Job(self)
+        self.job.progressed.connect(self._progressed)
+        self.job.done.connect(self._done)
+        self.job.failed.connect(self._failed)
+        bar = row(self.button, self.progress, margin=4)
+        bar.addWidget(self.status, 2)
+        self.setLayout(column(bar, self.banner, self.pages))
+
+    @property
+    def view(self) -> ResultsView:
+        return self.views[self.pages.currentIndex()]
+
+    def clear(self, titles: Sequence[str], message: str) -> None:
+        self.job.cancel()
+        self._stopped("")
+        self.banner.hide()
+        self.pages.clear()
+        self.latest = ()
+        self.progress.reset()
+        while len(self.views) < len(titles):
+            self.views.append(ResultsView())
+            self.views[-1].concealed = self.concealed
+            self.views[-1].opened.connect(self.opened)
+        for view, title in zip(self.views, titles, strict=False):
+            self.pages.addTab(view, title.replace("&", "&&"))
+            view.show_results(None, message)
+
+    def conceal(self, concealed: bool) -> None:
+        self.concealed = concealed
+        for view in self.views:
+            view.conceal(concealed)
+
+    def toggle(self) -> None:
+        if not self.job.busy:
+            self.wanted.emit()
+            return
+        self.job.cancel()
+        self._show()
+        self._stopped(f"Stopped. {self._count()} are kept.")
+
+    def start(self, experiments: Sequence[Experiment]) -> None:
+        def work(task: Task) -> tuple[Results, ...]:
+            compiler.wait(for_learners=True)
+            done: tuple[Results, ...] = ()
+            for experiment in experiments:
+
+                def report(results: Results, done: tuple[Results, ...] = done) -> None:
+                    task.report((*done, results))
+
+                done += (run_experiment(experiment, report=report, check=task.check),)
+            return done
+
+        self.clear([experiment.title for experiment in experiments], "Running…")
+        self.button.setText("■ Stop")
+        self.status.setText(
+            "Running…" if compiler.everything.is_set() else "Compiling for this computer, once…"
+        )
+        self.began = perf_counter()
+        self.job.start(work)
+
+    def _count(self) -> str:
+        finished, planned = (
+            sum(getattr(r, name) for r in self.latest) for name in ("finished", "planned")
+        )
+        self.progress.setRange(0, max(planned, 1))
+        self.progress.setValue(finished)
+        return f"{finished:,} of {planned:,} runs"
+
+    def _progressed(self, latest: tuple[Results, ...]) -> None:
+        self.latest = latest
+        self.status.setText(self._count())
+        if (began := perf_counter()) > self.due:
+            self._show()
+            self.due = began + max(0.2, 20 * (perf_counter() - began))
+
+    def _show(self) -> None:
+        for view, results in zip(self.views, self.latest, strict=False):
+            if view.results is not results:
+                view.show_results(results)
+
+    def _done(self, results: tuple[Results, ...]) -> None:
+        self.latest = results
+        self._show()
+        self._stopped(
+            f"{self._count()} in {perf_counter() - self.began:.1f} s. Bands are 95% intervals of the mean."
+        )
+        self.finished.emit(results)
+
+    def _failed(self, message: str) -> None:
+        self._stopped("")
+        self.banner.say(message)
+
+    def _stopped(self, status: str) -> None:
+        self.button.setText(self.caption)
+        self.status.setText(status)

@@ -1,0 +1,1 @@
+"""Views draw a snapshot. They know nothing of tabs or of the worker."""

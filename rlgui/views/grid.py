@@ -1,0 +1,224 @@
+"""The picture of a grid: one image for the colours, and details for the cells in sight."""
+
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter
+
+from engine.layers import Layer
+from engine.mdp import Array
+from engine.model import Model
+from engine.worlds.grid import Cell, Grid
+from rlgui.theme import Ink
+from rlgui.views import glyphs, terrain
+from rlgui.views.marks import Marks, paint_marks
+from rlgui.views.paint import (
+    CENTRE,
+    RIGHT,
+    against,
+    colour,
+    colours_of,
+    framed,
+    notice,
+    set_font,
+    short,
+)
+
+ARROWS_FROM, NUMBERS_FROM, EXACT_FROM = 13, 32, 50  # pixels a cell
+
+
+@dataclass
+class Camera:
+    zoom: float = 1.0  # 1 shows the whole grid
+    centre: tuple[float, float] = (0.5, 0.5)  # across and down, as shares of the grid
+    # Where the last painting put things:
+    area: QRectF = field(default_factory=QRectF)
+    origin: QPointF = field(default_factory=QPointF)
+    size: float = 1.0
+
+    def aim(self, area: QRectF, shape: tuple[int, int]) -> None:
+        rows, columns = shape
+        fit = max(min(area.width() / columns, area.height() / rows), 1e-3)
+        self.zoom = min(max(self.zoom, 1), max(200 / fit, 1))
+        self.area, self.size = area, fit * self.zoom
+        width, height = columns * self.size, rows * self.size
+        across, down = min(area.width() / width, 1) / 2, min(area.height() / height, 1) / 2
+        x, y = self.centre
+        self.centre = x, y = min(max(x, across), 1 - across), min(max(y, down), 1 - down)
+        self.origin = area.center() - QPointF(x * width, y * height)
+
+    def place(self, point: QPointF) -> tuple[float, float]:
+        """The row and column at a point, with their fractions."""
+        return (point.y() - self.origin.y()) / self.size, (point.x() - self.origin.x()) / self.size
+
+    def box(self, cell: Cell, rows: int = 1, columns: int = 1) -> QRectF:
+        x, y = self.origin.x() + cell[1] * self.size, self.origin.y() + cell[0] * self.size
+        return QRectF(x, y, columns * self.size, rows * self.size)
+
+    def in_sight(self, shape: tuple[int, int]) -> tuple[range, range]:
+        (top, left), (bottom, right) = map(
+            self.place, (self.area.topLeft(), self.area.bottomRight())
+        )
+        rows = range(max(0, int(top)), min(shape[0], math.ceil(bottom)))
+        return rows, range(max(0, int(left)), min(shape[1], math.ceil(right)))
+
+
+@dataclass
+class GridPicture:
+    """While the run catches up with an edit, `model` and `layer` are still the old world's."""
+
+    grid: Grid
+    model: Model | None = None
+    layer: Layer | None = None
+    marks: Marks = field(default_factory=Marks)
+    camera: Camera = field(default_factory=Camera)
+    policy: Array | None = None  # chances to draw instead of the greedy actions
+    painted: Array | None = None  # or a drawing: per cell, a bit for each arrow
+    bare: bool = False  # without colour bar and key
+
+    def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
+        em, camera, layer = p.fontMetrics().height(), self.camera, self.layer
+        camera.aim(camera.area or rect, self.grid.shape)  # the key depends on the cells' size
+        area = rect if self.bare else framed(p, rect, ink, layer, self.key())
+        wind = 1.2 * em if any(self.grid.wind) else 0
+        camera.aim(area.adjusted(1.7 * em, em, 0, -wind), self.grid.shape)
+        rows, columns = camera.in_sight(self.grid.shape)
+        if not (rows and columns):
+            return
+        p.save()
+        self._axes(p, ink, rows, columns)
+        p.setClipRect(camera.area.adjusted(-2, -2, 2, 2), Qt.ClipOperation.IntersectClip)
+        stride = max(1, int(1 / camera.size))  # cells smaller than a pixel cannot all be seen
+        cells = np.ix_(rows[::stride], columns[::stride])
+        states = np.full((cells[0].size, cells[1].size), -1)
+        if self.model and layer:
+            states = _state_map(self.model, self.grid.shape)[cells]
+        ground = terrain.colours(self.grid, cells, ink)
+        states[ground != 0] = -1
+        values = np.where(states >= 0, layer.values[states], np.nan) if layer else states * np.nan
+        shades = colours_of(layer, values, ink) if layer else np.uint32(QColor(ink.empty).rgba())
+        shades = np.where(ground != 0, ground, shades)
+        self._fill(p, shades, camera.box((rows[0], columns[0]), len(rows), len(columns)))
+        p.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if camera.size >= ARROWS_FROM and layer:
+            self._details(p, ink, layer, (rows[0], columns[0]), states, shades)
+        if camera.size >= 7:
+            self._rule(p, ink, rows, columns)
+        terrain.paint_labels(p, self.grid, camera.box, rows, columns, shades, ink)
+        paint_marks(p, self.marks, camera.box, ink)
+        p.restore()
+        if layer and layer.missing:
+            notice(p, camera.area, ink, layer.missing)
+
+    def key(self) -> str:
+        layer, parts = self.layer, ["▸ greedy actions" if self.policy is None else "▸ the policy π"]
+        if self.painted is not None:
+            parts = ["▸ your policy; no arrow means random"]
+        if layer and layer.per_action:
+            parts = ["a patch for each action; the best in bold"]
+        elif layer and layer.exact is not None and self.camera.size >= EXACT_FROM:
+            parts.append("small number: exact value")
+        if self.marks.key:
+            parts.append(self.marks.key)
+        return "   ·   ".join(parts)
+
+    def _fill(self, p: QPainter, shades: Array, target: QRectF) -> None:
+        rows, columns = shades.shape
+        if p.paintEngine().type() == QPaintEngine.Type.Raster or shades.size > 20_000:
+            p.drawImage(target, QImage(shades.data, columns, rows, QImage.Format.Format_RGB32))
+            return
+        size = target.width() / columns  # viewers of SVG and PDF would blur an image
+        for (r, c), argb in np.ndenumerate(shades):
+            box = QRectF(target.left() + c * size, target.top() + r * size, size + 0.3, size + 0.3)
+            p.fillRect(box, colour(int(argb)))
+
+    def _details(
+        self, p: QPainter, ink: Ink, layer: Layer, corner: Cell, states: Array, shades: Array
+    ) -> None:
+        size, present = self.camera.size, states >= 0
+        rows, columns = np.nonzero(present)
+        states, fills = states[present], shades[present].tolist()
+        cells = rows + corner[0], columns + corner[1]
+        xs, ys = self.camera.origin.x() + cells[1] * size, self.camera.origin.y() + cells[0] * size
+        corners = list(zip(xs.tolist(), ys.tolist(), strict=True))
+        values = layer.values[states]
+        for i in np.flatnonzero(np.isinf(values)):
+            hatch = QBrush(QColor(ink.faint), Qt.BrushStyle.BDiagPattern)
+            p.fillRect(QRectF(*corners[i], size, size), hatch)
+        if layer.per_action:
+            glyphs.paint_action_values(p, corners, size, layer, states, ink)
+            return
+        taken = layer.arrows(states) if self.policy is None else self.policy[states] > 0
+        bits = (
+            taken @ (1 << np.arange(taken.shape[1]))
+            if self.painted is None
+            else self.painted[cells]
+        )
+        glyphs.paint_arrows(p, corners, size, bits.tolist(), fills, size >= NUMBERS_FROM)
+        if size < NUMBERS_FROM:
+            return
+        exact = layer.exact if size >= EXACT_FROM else None
+        room = 6 if size >= EXACT_FROM else 5
+        lines = [(values, 0 if exact is None else -0.07, 0.21 if room == 6 else 0.26, True)]
+        lines += [] if exact is None else [(exact[states], 0.16, 0.165, False)]
+        for numbers, lower, height, bold in lines:
+            set_font(p, min(size * height, 150 * height), bold and room == 6)
+            for (x, y), value, fill in zip(corners, numbers.tolist(), fills, strict=True):
+                p.setPen(against(fill))
+                p.drawText(
+                    QRectF(x, y + lower * size, size, size), CENTRE, short(value, layer, room)
+                )
+
+    def _rule(self, p: QPainter, ink: Ink, rows: range, columns: range) -> None:
+        box, size = (
+            self.camera.box((rows[0], columns[0]), len(rows), len(columns)),
+            self.camera.size,
+        )
+        line = QColor(ink.paper)
+        line.setAlpha(int(min(200, 6 * size)))
+        p.save()
+        p.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        p.setPen(line)
+        xs, ys = (
+            box.left() + size * np.arange(len(columns)),
+            box.top() + size * np.arange(len(rows)),
+        )
+        p.drawLines([QLineF(x, box.top(), x, box.bottom()) for x in xs[1:].tolist()])
+        p.drawLines([QLineF(box.left(), y, box.right(), y) for y in ys[1:].tolist()])
+        p.restore()
+
+    def _axes(self, p: QPainter, ink: Ink, rows: range, columns: range) -> None:
+        """Row and column numbers, and the wind under its columns."""
+        em, camera = p.fontMetrics().height(), self.camera
+        seen = camera.box((0, 0), *self.grid.shape) & camera.area
+        every = next(
+            n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 10**9) if n * camera.size > 1.8 * em
+        )
+        p.save()
+        p.setPen(QColor(ink.faint))
+        set_font(p, 0.68 * em)
+        for r in rows[-rows[0] % every :: every]:
+            if seen.top() <= (y := camera.box((r, 0)).center().y()) <= seen.bottom():
+                p.drawText(QRectF(seen.left() - 3 * em - 4, y - em, 3 * em, 2 * em), RIGHT, str(r))
+        for c in columns[-columns[0] % every :: every]:
+            if seen.left() <= (x := camera.box((0, c)).center().x()) <= seen.right():
+                p.drawText(QRectF(x - 2 * em, seen.top() - em, 4 * em, em), CENTRE, str(c))
+                if wind := self.grid.wind and self.grid.wind[c]:
+                    text = f"{'↑' if wind > 0 else '↓'}{abs(wind)}"
+                    text = f"wind {text}" if camera.size > 3.2 * em else text
+                    p.drawText(QRectF(x - 2 * em, seen.bottom(), 4 * em, 1.2 * em), CENTRE, text)
+        p.restore()
+
+
+def state_map(model: Model, shape: tuple[int, int]) -> Array:
+    """Each cell's state, or -1."""
+    rows, columns = Grid.cell(model.keys)
+    states = np.full(np.maximum(shape, (rows[-1] + 1, columns.max() + 1)), -1, np.int32)
+    states[rows, columns] = np.arange(model.n_states)
+    return states
+
+
+_state_map = lru_cache(1)(state_map)

@@ -1,0 +1,82 @@
+"""What is laid over a grid: the selection, paths, the agent, and the returns behind it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from engine.worlds.grid import Cell
+from rlgui.theme import Ink
+from rlgui.views.paint import BLACK, CENTRE, WHITE, pen, set_font
+
+ORANGE, PINK, RED = "#ff8a1f", "#ff4fa3", "#ff2d2d"
+
+
+@dataclass(frozen=True)
+class Marks:
+    selected: Cell | None = None
+    span: tuple[Cell, Cell] | None = None  # the corners of a rectangle being dragged
+    link: tuple[Cell, Cell] | None = None  # a teleporter being dragged
+    read: Sequence[Cell] = ()  # by the selected cell's backup
+    flagged: Sequence[Cell] = ()
+    flag_name: str = ""
+    route: Sequence[Cell] = ()
+    trail: Sequence[Cell] = ()  # the agent is on the last
+    returns: Sequence[tuple[Cell, str]] = ()
+
+    @property
+    def key(self) -> str:
+        names = {
+            "dashed: read by the selected cell": self.read,
+            f"red frame: {self.flag_name}": self.flagged,
+            "pink: greedy route": self.route,
+        }
+        return "   ·   ".join(name for name, cells in names.items() if cells)
+
+
+def paint_marks(p: QPainter, marks: Marks, box_of: Callable[[Cell], QRectF], ink: Ink) -> None:
+    size = box_of((0, 0)).width()
+    width = min(max(size / 26, 1.5), 3.5)
+    p.setBrush(Qt.BrushStyle.NoBrush)
+
+    def inner(cell: Cell) -> QRectF:
+        inset = width if size > 12 else -2
+        return box_of(cell).adjusted(inset, inset, -inset, -inset)
+
+    def path(cells: Sequence[Cell], name: str, offset: float) -> None:
+        # Off centre, so that the numbers stay readable.
+        shift = QPointF(offset, offset) * size
+        p.setPen(pen(name, width if len(cells) < 400 else 1))
+        p.drawPolyline(QPolygonF([box_of(cell).center() + shift for cell in cells]))
+
+    for cells, frame in (
+        (marks.read, pen(WHITE, width * 0.7, True)),
+        (marks.flagged, pen(RED, width)),
+    ):
+        for cell in cells:
+            p.setPen(pen(QColor(0, 0, 0, 110), width * 0.7))
+            p.drawRect(inner(cell))
+            p.setPen(frame)
+            p.drawRect(inner(cell))
+    path(marks.route, PINK, -0.27)
+    path(marks.trail, ORANGE, 0.3)
+    if marks.link:
+        path(marks.link, ink.accent, 0)
+    for corners in filter(None, (marks.span, marks.selected and (marks.selected,) * 2)):
+        for outline in pen(BLACK, width + 2), pen(WHITE, width):
+            p.setPen(outline)
+            p.drawRect(inner(corners[0]) | inner(corners[1]))
+    if marks.trail:
+        radius = max(size * 0.12, 4)
+        p.setPen(pen(BLACK, 1.5))
+        p.setBrush(QColor(ORANGE))
+        p.drawEllipse(box_of(marks.trail[-1]).center() + QPointF(0.3, 0.3) * size, radius, radius)
+    set_font(p, min(max(size * 0.17, 9), 17), True)
+    for cell, text in marks.returns if size >= 28 else ():
+        plate = p.boundingRect(box_of(cell), CENTRE, text).adjusted(-3, 0, 3, 0)
+        plate.moveBottom(box_of(cell).bottom() - 1)
+        p.setPen(BLACK)
+        p.setBrush(QColor(ORANGE))
+        p.drawRoundedRect(plate, 3, 3)
+        p.drawText(plate, CENTRE, text)

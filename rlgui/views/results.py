@@ -1,0 +1,124 @@
+"""An experiment's results: the plot, the final pictures, the flips and the table."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QSpinBox,
+    QTableWidget,
+    QTableWidgetItem,
+    QTabWidget,
+    QWidget,
+)
+
+from engine.experiment.results import Results
+from engine.words import cell_text, number
+from rlgui.controls.parts import Choice, Policy, column, holding, label, row, split
+from rlgui.views.gallery import Gallery
+from rlgui.views.graphs import NEEDS_EXACT, experiment_graphs
+from rlgui.views.paint import Picture, PictureView
+from rlgui.views.plot import Graph, GraphPicture, Plot
+
+
+class GalleryView(PictureView):
+    opened = Signal(int)
+    picture: Gallery | None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        for i, box in enumerate(self.picture.boxes if self.picture else ()):
+            if box.contains(event.position()):
+                self.opened.emit(i)
+
+
+class ResultsView(QWidget):
+    opened = Signal(object)  # the Setup of a single run
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.results: Results | None = None
+        self.concealed, self.message = False, ""
+        self.plots, self.gallery, self.sides = [Plot(), Plot()], GalleryView(), GalleryView()
+        self.flips = Choice("Flip")
+        self.table = QTableWidget(
+            editTriggers=QTableWidget.EditTrigger.NoEditTriggers, accessibleName="Results"
+        )
+        self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.seed = QSpinBox(accessibleName="Seed to open")
+        self.gallery.setSizePolicy(Policy.Expanding, Policy.Expanding)
+        self.sides.setSizePolicy(Policy.Expanding, Policy.Expanding)
+        self.pages = QTabWidget(documentMode=True)
+        self.pages.addTab(holding(row(*self.plots)), "Plot")
+        self.pages.addTab(self.gallery, "Final pictures")
+        self.pages.addTab(holding(column(self.flips, self.sides)), "Policy flips")
+        hint = row(
+            label("Double-click a row or a picture to open that run, with seed"), self.seed, None
+        )
+        self.setLayout(
+            column(
+                split(Qt.Orientation.Vertical, self.pages, holding(column(self.table, hint)), 0.74)
+            )
+        )
+        self.table.cellActivated.connect(self._open)
+        self.gallery.opened.connect(self._open)
+        self.sides.opened.connect(self._open_side)
+        self.flips.activated.connect(self._show_flip)
+
+    def show_results(self, results: Results | None, message: str = "") -> None:
+        self.results, self.message = results, message
+        graphs = (
+            experiment_graphs(results, self.concealed)
+            if results
+            else [Graph("work", "measure", message=message)]
+        )
+        for i, plot in enumerate(self.plots):
+            plot.setVisible(i < len(graphs))
+            if i < len(graphs):
+                plot.show_graph(graphs[i])
+        self.gallery.show_picture(results and Gallery.of_results(results, self.concealed), message)
+        flips = results.flips if results and not self.concealed else ()
+        self.pages.setTabVisible(2, bool(flips))
+        self.flips.offer(
+            {i: f"At {number(flip.value, 5)}:  {flip}" for i, flip in enumerate(flips)}
+        )
+        self._show_flip()
+        self.seed.setMaximum(results.experiment.seeds - 1 if results else 0)
+        self._fill_table()
+
+    def conceal(self, concealed: bool) -> None:
+        self.concealed = concealed
+        self.show_results(self.results, self.message)
+
+    def picture(self) -> Picture | None:
+        graphs = self.results and GraphPicture(experiment_graphs(self.results, self.concealed))
+        return [graphs, self.gallery.picture, self.sides.picture][self.pages.currentIndex()]
+
+    def _fill_table(self) -> None:
+        rows = self.results.shown_table() if self.results else []
+        hidden = ("exact", "policy changed", "± 95%", *NEEDS_EXACT) if self.concealed else ()
+        names = [name for name in (rows[0] if rows else ["run"]) if name not in hidden]
+        self.table.setRowCount(len(rows))
+        self.table.setColumnCount(len(names))
+        self.table.setHorizontalHeaderLabels(names)
+        for r, values in enumerate(rows):
+            for c, name in enumerate(names):
+                item = QTableWidgetItem(cell_text(values[name]))
+                side = Qt.AlignmentFlag.AlignRight if c else Qt.AlignmentFlag.AlignLeft
+                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+                self.table.setItem(r, c, item)
+        self.table.resizeColumnsToContents()
+
+    def _show_flip(self) -> None:
+        if self.results and self.flips.count():
+            flip = self.results.flips[self.flips.currentIndex()]
+            self.sides.show_picture(Gallery.of_flip(flip))
+
+    def _open(self, index: int) -> None:
+        assert self.results
+        self.opened.emit(self.results.lines[index].entry.setup.reseeded(self.seed.value()))
+
+    def _open_side(self, index: int) -> None:
+        assert self.results
+        flip = self.results.flips[self.flips.currentIndex()]
+        self.opened.emit((flip.below, flip.above)[index])

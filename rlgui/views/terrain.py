@@ -1,0 +1,89 @@
+"""What the map itself puts in a grid's picture: walls, endings, and labels for special cells."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from engine.mdp import Array
+from engine.words import number
+from engine.worlds.grid import FLOOR, Cell, Grid, Tile
+from rlgui.theme import Ink
+from rlgui.views.paint import CENTRE, Align, against, pen, set_font
+
+GOAL, PIT, PORTAL = "#e9f7ee", "#8f2626", "#cdb8f0"
+
+
+def tile_colour(tile: Tile, ink: Ink, step: float = -1) -> str | None:
+    """None for the cells that are coloured by their value."""
+    if tile.is_state:
+        return None
+    if tile.wall:
+        return ink.wall
+    if tile.ends:  # where moves are free, an ending that pays nothing is a hole
+        reward = step if tile.reward is None else tile.reward
+        return GOAL if reward > 0 or (step <= reward and step < 0) else PIT
+    return PIT if (tile.reward or 0) < 0 else PORTAL
+
+
+def colours(grid: Grid, cells: tuple[Array, ...], ink: Ink) -> Array:
+    """As 0xAARRGGBB; 0 for states."""
+    table = np.zeros(max(map(ord, grid.tiles)) + 1, np.uint32)
+    for symbol, tile in grid.tiles.items():
+        if name := tile_colour(tile, ink, grid.step):
+            table[ord(symbol)] = QColor(name).rgba()
+    return table.take(grid.codes()[cells])
+
+
+def paint_labels(
+    p: QPainter,
+    grid: Grid,
+    box_of: Callable[[Cell], QRectF],
+    rows: range,
+    columns: range,
+    shades: Array,
+    ink: Ink,
+) -> None:
+    size = box_of((0, 0)).width()
+    codes = grid.codes()[rows.start : rows.stop, columns.start : columns.stop]
+    tags: dict[Cell, list[str]] = {}
+    for symbol, tile in grid.tiles.items():
+        if tile.wall or tile == FLOOR or (size < 13 and not (tile.start or tile.ends)):
+            continue
+        found = np.argwhere(codes == ord(symbol))
+        if size < 13 and len(found) > 4:
+            continue
+        pay = "" if tile.reward is None else "+" * (tile.reward > 0) + number(tile.reward, 3)
+        name = f"{symbol}→{symbol}′" if tile.to and size >= 40 else symbol
+        for r, c in (found + np.array([rows[0], columns[0]])).tolist():
+            if size < 13:  # too small to read, so point it out
+                p.setPen(pen(ink.text if tile.start else ink.bad, 2))
+                p.setBrush(Qt.BrushStyle.NoBrush)
+                p.drawEllipse(box_of((r, c)).center(), 7, 7)
+            elif tile.is_state:
+                tags.setdefault((r, c), []).insert(0, name)
+                if pay and size >= 40:
+                    p.setPen(against(int(shades[r - rows[0], c - columns[0]])))
+                    _corner(p, box_of((r, c)), pay, Align.AlignRight | Align.AlignBottom)
+            else:
+                p.setPen(against(int(shades[r - rows[0], c - columns[0]])))
+                text = f"{name}\n{pay}" if pay and size >= 28 else name
+                set_font(
+                    p, min(size * (0.6 if text == symbol else 0.22 if tile.to else 0.28), 34), True
+                )
+                p.drawText(box_of((r, c)), CENTRE, text)
+        if tile.to and size >= 13:
+            tags.setdefault(tile.to, []).append(f"{symbol}′")
+    for (r, c), names in tags.items():
+        if r in rows and c in columns:
+            p.setPen(against(int(shades[r - rows[0], c - columns[0]])))
+            _corner(p, box_of((r, c)), " ".join(names), Align.AlignLeft | Align.AlignTop)
+
+
+def _corner(p: QPainter, box: QRectF, text: str, corner: Qt.AlignmentFlag) -> None:
+    size = box.width()
+    set_font(p, min(max(size * 0.135, 9), 18), True)
+    p.drawText(
+        box.adjusted(0.04 * size, 0.02 * size, -0.04 * size, -0.02 * size), int(corner), text
+    )
