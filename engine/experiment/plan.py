@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, field_validator
 
 from engine.declare import Declared, option
 from engine.errors import InputError, place, unknown
-from engine.files.text import read_text, write_text
-from engine.files.world import load_setup, parse_toml, parse_world, write_toml
+from engine.files.text import read_bytes, write_text
+from engine.files.world import built_in_worlds, load_setup, parse_toml, parse_world, write_toml
+from engine.policies import is_file
 from engine.setup import Setup
 from engine.worlds import Blackjack, Grid, World
 from engine.worlds.generate import generate
@@ -24,6 +25,7 @@ MEASURES = {
     "length": "moves per episode",
     "earned": "what the greedy policy earns",
     "coverage": "share of states with an estimate",
+    "backups": "backups",
 }
 Measure = Literal[
     "error",
@@ -35,13 +37,26 @@ Measure = Literal[
     "length",
     "earned",
     "coverage",
+    "backups",
 ]
 Axis = Literal["sweeps", "backups", "episodes", "steps", "seconds"]
+FILE_KEYS = ("world", "policy", "behavior")  # whose values may name a file
+
+
+def one_to(most: int) -> AfterValidator:
+    """A limit on a list's length, with a plainer complaint than pydantic's own."""
+
+    def counted(items: tuple[Any, ...]) -> tuple[Any, ...]:
+        if not 1 <= len(items) <= most:
+            raise InputError(f"needs at least one and at most {most}, not {len(items)}.")
+        return items
+
+    return AfterValidator(counted)
 
 
 class Sweep(Declared):
     option: str
-    values: tuple[int | float, ...] = Field(min_length=1, max_length=200)
+    values: Annotated[tuple[float, ...], one_to(200)]
     shape: str = "two-exits"  # the generator, when the option is "size"
 
 
@@ -57,8 +72,15 @@ class Experiment(Declared):
     log_x: bool = option(False, "Logarithmic x", "Spread the work axis by powers of ten.")
     log_y: bool = option(False, "Logarithmic y", "Spread the measure by powers of ten.")
     world: str | dict[str, Any]  # a name, a file, or a world file's keys
-    runs: tuple[dict[str, Any], ...] = Field(min_length=1, max_length=50)
+    runs: Annotated[tuple[dict[str, Any], ...], one_to(50)]
     sweep: Sweep | None = None
+
+    @field_validator("world", mode="before")
+    @classmethod
+    def _is_a_world(cls, world: Any) -> Any:
+        if not isinstance(world, str | dict):
+            raise InputError("should be a name, a file, or a table with a world's keys.")
+        return world
 
     def entries(self) -> list["Entry"]:
         """Every run at every swept value, checked."""
@@ -78,6 +100,20 @@ class Experiment(Declared):
             names = ["size", *setup.world.options(), *setup.options.options()]
             raise unknown("option to sweep", self.sweep.option, names)
         return entries
+
+    def beside(self, file: Path) -> "Experiment":
+        """Checked, and with the files that it names looked for beside the one it was read from."""
+
+        def located(key: str, value: Any) -> Any:
+            if key not in FILE_KEYS or not isinstance(value, str) or value in built_in_worlds():
+                return value
+            path = file.parent / value
+            return str(path.resolve()) if is_file(str(path)) else value
+
+        runs = [{key: located(key, value) for key, value in run.items()} for run in self.runs]
+        experiment = self.but(world=located("world", self.world), runs=runs)
+        experiment.entries()
+        return experiment
 
     def varies(self, setup: Setup) -> bool:
         """Whether the swept option is one of this run's."""
@@ -131,16 +167,17 @@ def _setup(world: World, run: dict[str, Any]) -> Setup:
     return setup
 
 
+def read_table(path: Path) -> dict[str, Any]:
+    """TOML is always UTF-8, and a guess at the encoding could garble a title's γ or minus sign."""
+    return parse_toml(read_bytes(path).decode("utf-8-sig", "replace"))
+
+
 def load_experiment(path: Path) -> Experiment:
     with place(path):
-        experiment = Experiment.parse(parse_toml(read_text(path)))
-        if (
-            isinstance(experiment.world, str)
-            and (beside := path.parent / experiment.world).is_file()
-        ):
-            experiment = experiment.but(world=str(beside.resolve()))
-        experiment.entries()
-        return experiment
+        table = read_table(path)
+        if table.get("kind", "experiment") != "experiment" or "map" in table:
+            raise InputError("is not an experiment, which would have a world and runs.")
+        return Experiment.parse(table).beside(path)
 
 
 def save_experiment(path: Path, experiment: Experiment) -> None:

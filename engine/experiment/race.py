@@ -62,6 +62,7 @@ def run_experiment(
                 report(Results(experiment, entries, tuple(trials), len(jobs)))
         finally:
             ended = True  # after an error or Ctrl+C the other trials must stop too
+            pool.shutdown(cancel_futures=True)
     results = Results(experiment, entries, tuple(trials), len(jobs), find_flips(experiment, check))
     report(results)
     return results

@@ -34,6 +34,11 @@ class Line:
     snapshot: Snapshot  # the end of the first seed's run
     name: str  # which of the algorithm's estimates
 
+    @property
+    def values(self) -> Array:
+        """This estimate of every state, at the end of the first seed's run."""
+        return self.snapshot.algorithm.estimates()[self.name] if self.name else self.snapshot.values
+
     def measure(self, name: str) -> tuple[Array, Array]:
         """A measure or an amount of work at each point: its mean over seeds, and half its band."""
         from scipy.special import stdtrit

@@ -56,7 +56,7 @@ def run_trial(
             point["return"] = (now["total"] - last["total"]) / episodes
             point["length"] = (now["steps"] - last["steps"]) / episodes
             point["backups"], last = algorithm.now("updates"), now
-        if earnings or algorithm.done:
+        if earnings or (algorithm.done and (algorithm.controls or algorithm.unit == "sweep")):
             point["earned"] = earned.of(algorithm)
         for name, values in algorithm.estimates().items():
             point["error"], point["estimate"] = rms_error(values, target.values), at_state(values)

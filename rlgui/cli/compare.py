@@ -9,9 +9,14 @@ from engine.errors import InputError
 from engine.experiment.plan import Experiment, load_experiment
 from engine.experiment.race import run_experiment
 from engine.experiment.results import Results
+from engine.files.world import built_in_worlds
 from rlgui import export
 from rlgui.cli.output import json_flag, out_flag, print_json, print_table, progress_bar
 from rlgui.cli.solve import show_flag, white_flag
+
+threads_flag = click.option(
+    "--threads", type=click.IntRange(1, 1024), help="[default: one for each core]"
+)
 
 
 @click.command()
@@ -24,7 +29,7 @@ from rlgui.cli.solve import show_flag, white_flag
 @click.option("--against", help="sweeps, backups, episodes, steps or seconds.")
 @click.option("--state", help="Whose estimate is measured.")
 @click.option("--seeds", help="Runs of each learner. [default: 20]")
-@click.option("--threads", type=click.IntRange(1, 1024), help="[default: one for each core]")
+@threads_flag
 @json_flag
 @out_flag(".csv, .json, .toml, .png, .svg or .pdf")
 @show_flag(("table", "curves", "pictures"))
@@ -49,6 +54,8 @@ def compare(
         experiment = Experiment.parse(
             {"world": source, "runs": list(map(_run_table, runs)), **changes}
         )
+    elif source in built_in_worlds():
+        raise InputError(f"name the algorithms to race, as in 'compare {source} sarsa q-learning'.")
     else:
         experiment = load_experiment(Path(source)).but(**changes)
     results = run_with_progress(experiment, threads)
