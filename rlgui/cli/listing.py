@@ -4,6 +4,7 @@ import click
 
 from engine.algorithms import ALGORITHMS
 from engine.files.world import built_in_worlds, load_setup
+from engine.lesson import built_in_lessons, load_lesson
 from rlgui.cli.output import json_flag, print_json, print_table
 
 
@@ -14,6 +15,7 @@ def list_all(as_json: bool) -> None:
     groups = {
         "worlds": {name: load_setup(name).world.title for name in built_in_worlds()},
         "algorithms": {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
+        "lessons": {name: load_lesson(name).title for name in built_in_lessons()},
     }
     if as_json:
         print_json({group: list(titles) for group, titles in groups.items()})
