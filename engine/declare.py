@@ -3,11 +3,23 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from types import NoneType, UnionType
-from typing import Any, Literal, Self, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Self, Union, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from engine.errors import InputError, unknown
+
+# Where Pydantic's own words are Python's, not a file's.
+_WISHES = {
+    "tuple_type": "should be a list",
+    "dict_type": "should be a table",
+    "model_type": "should be a table",
+    "too_short": "should list at least {min_length}",
+    "int_from_float": "should be a whole number",
+    "int_parsing": "should be a whole number",
+    "less_than_equal": "should be at most {le:,.16g}",
+    "greater_than_equal": "should be at least {ge:,.16g}",
+}
 
 
 def option(default: Any, title: str, help: str, **limits: Any) -> Any:
@@ -31,6 +43,15 @@ class Declared(BaseModel):
     """A frozen set of settings that checks itself."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    other_keys: ClassVar[tuple[str, ...]] = ()  # in the same table of a file, but read elsewhere
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _true_is_not_1(cls, value: Any, info: ValidationInfo) -> Any:
+        declared = isinstance(value, bool) and cls.options().get(info.field_name or "")
+        if declared and declared.type in (int, float):
+            raise InputError(f"should be a number, not {str(value).lower()}.")
+        return value
 
     @classmethod
     def parse(cls, data: Mapping[str, Any]) -> Self:
@@ -59,9 +80,12 @@ class Declared(BaseModel):
                 kind: Any = field.annotation
                 if get_origin(kind) in (Union, UnionType):
                     kind = next(part for part in get_args(kind) if part is not NoneType)
+                limits = field.metadata
+                if get_origin(kind) is Annotated:
+                    kind, limits = get_args(kind)[0], get_args(kind)[1].metadata
                 choices = get_args(kind) if get_origin(kind) is Literal else ()
                 low, high = (
-                    next((getattr(m, n) for m in field.metadata for n in ns if hasattr(m, n)), None)
+                    next((getattr(m, n) for m in limits for n in ns if hasattr(m, n)), None)
                     for ns in (("ge", "gt"), ("le", "lt"))
                 )
                 kind = str if choices else kind
@@ -79,20 +103,21 @@ class Declared(BaseModel):
             for part in path:
                 if part in owner.model_fields:
                     owner = next(_declared_in(owner.model_fields[part].annotation), owner)
-            text = str(unknown("key", key, owner.model_fields))
+            text = str(unknown("key", key, [*owner.model_fields, *owner.other_keys]))
         elif problem["type"] == "value_error":
             text = str(problem["ctx"]["error"])
         elif problem["type"] == "missing":
             text = f"'{path.pop()}' is missing."
         else:
-            wish = problem["msg"].removeprefix("Input ").split(", unable to")[0]
+            wish = _WISHES.get(problem["type"], "").format_map(problem.get("ctx", {}))
+            wish = wish or problem["msg"].removeprefix("Input ").split(", unable to")[0]
             text = f"{wish[0].lower()}{wish[1:]}, not {repr(problem['input'])[:40]}."
         return InputError(f"{'.'.join(path)}: {text}" if path else text)
 
 
 def _declared_in(annotation: Any) -> Iterator[type[Declared]]:
-    if isinstance(annotation, type) and not get_args(annotation):
-        if issubclass(annotation, Declared):
-            yield annotation
+    is_class = isinstance(annotation, type) and not get_args(annotation)
+    if is_class and issubclass(annotation, Declared):
+        yield annotation
     for part in get_args(annotation):
         yield from _declared_in(part)

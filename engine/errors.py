@@ -22,10 +22,10 @@ def carry_on() -> None:
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     known = list(known)
-    nearest = get_close_matches(str(name).lower(), known, n=1, cutoff=0.5)
+    nearest = get_close_matches(str(name).lower(), known, n=1, cutoff=0.6)
     choices = ", ".join(known[:20]) + (", …" if len(known) > 20 else "")
     hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {choices}."
-    return InputError(f"unknown {kind} '{str(name)[:60]}'; {hint}")
+    return InputError(f"unknown {kind} {str(name)[:60]!r}; {hint}")
 
 
 @contextmanager

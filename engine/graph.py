@@ -95,7 +95,7 @@ def _search(mdp: MDP, links: Links, usable: Array, found: Search, end: int) -> i
 def staying_within(mdp: MDP, links: Links, usable: Array, inside: Array) -> Array:
     """The usable actions with which the agent can stay inside for ever, or until an ending."""
     usable = usable & inside[: mdp.n_states, None]
-    inside = inside & (mdp.with_endings(usable.any(axis=1)) | endings(mdp))
+    inside = inside & (mdp.with_endings(np.asarray(usable.any(axis=1))) | endings(mdp))
     if usable.any():
         lost, outside = np.empty(len(inside), np.int64), np.flatnonzero(~inside)
         lost[: len(outside)] = outside

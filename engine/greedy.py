@@ -25,7 +25,9 @@ def ties(Q: Array, slack: float = TIE) -> Array:
 def greedy(mdp: MDP, links: graph.Links, Q: Array, tied: Array | None = None) -> Array:
     """A best action for each state, or -1 where nothing is known."""
     tied = ties(Q) if tied is None else tied
-    return avoid_cycles(mdp, links, graph.first_action(tied), tied, largest(Q))
+    first = graph.first_action(tied)
+    choice = avoid_cycles(mdp, links, first, tied, largest(Q))
+    return np.where(np.isnan(Q[np.arange(len(Q)), choice]), first, choice)  # never one untried
 
 
 def avoid_cycles(mdp: MDP, links: graph.Links, choice: Array, tied: Array, values: Array) -> Array:

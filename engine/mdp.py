@@ -56,7 +56,8 @@ def blank(gamma: float, n_states: int, n_actions: int, n_endings: int, room: int
     rows = n_states * n_actions + 1
     first, following = np.zeros(rows + 1, np.uint32), np.empty(room, np.uint32)
     sizes = int(n_states), int(n_actions), int(n_endings)
-    return MDP(float(gamma), *sizes, first, following, *np.empty((2, room)), np.zeros(rows))
+    prob, reward = np.empty((2, room))
+    return MDP(float(gamma), *sizes, first, following, prob, reward, np.zeros(rows))
 
 
 @inline
@@ -158,7 +159,7 @@ def sample(mdp: MDP, dice: Array, s: int, a: int, uniform: float) -> int:
     """Draw an outcome of action a in state s. The start is action 0 of state S."""
     row = np.uint32(s * mdp.n_actions + a)
     dart = uniform * (mdp.first[np.uint32(row + 1)] - mdp.first[row])
-    k = np.uint32(mdp.first[row] + int(dart))
+    k: Any = np.uint32(mdp.first[row] + int(dart))
     alias = dice[k].alias
     return k if dart - int(dart) < dice[k].keep else alias
 

@@ -73,4 +73,4 @@ class Result:
 
 def plain(numbers: Any) -> Any:
     """Numbers as strict JSON holds them: None for those that are not finite."""
-    return np.where(np.isfinite(numbers), numbers, None).tolist()  # type: ignore[call-overload]
+    return np.where(np.isfinite(numbers), numbers, np.array(None)).tolist()

@@ -5,6 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
+from engine import graph
 from engine.algorithms.base import FOREVER, Algorithm
 from engine.algorithms.learner import Learner
 from engine.curves import Curves, Recorder
@@ -29,9 +30,7 @@ class Run:
         self.algorithm = setup.start(model)
         past = Curves()
         if before is not None:
-            theirs = before.model.find(model.keys)
-            states = np.flatnonzero(theirs >= 0)
-            self.algorithm.inherit(before.algorithm, states, theirs[states])
+            self._carry_over(before)
             past = before.curves.edited(before.algorithm.count)
         self.algorithm.warm_up()
         self.recorder = Recorder(model.n_states, past) if watched else None
@@ -42,6 +41,18 @@ class Run:
         self.frontier = 0  # the furthest tick so far
         self.seconds = 0.0  # spent on getting there
         self.pace = 256  # ticks in a slice
+
+    def _carry_over(self, before: Snapshot) -> None:
+        model = self.model
+        if model.mdp.gamma == 1 and graph.resting(model.mdp, model.links).any():
+            self.algorithm.remarks.append(
+                "The estimates start afresh after the edit: with γ = 1, a loop without rewards "
+                "would keep an outdated value for ever."
+            )
+            return
+        theirs = before.model.find(model.keys)
+        states = np.flatnonzero(theirs >= 0)
+        self.algorithm.inherit(before.algorithm, states, theirs[states])
 
     def solve(self) -> None:
         """Find the exact answers. It only reads the run, so another thread may do it."""

@@ -5,7 +5,7 @@ action, or a single column if it holds V. All that changes lives in arrays, so a
 after any move and go on later.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -69,7 +69,7 @@ def random(agent: Agent) -> float:
 
 
 @inline
-def entry_of(table: Array, s: int, a: int) -> Array:
+def entry_of(table: Array, s: int, a: int) -> Any:
     return table[np.uint32(s), np.uint32(a if table.shape[1] > 1 else 0)]
 
 
@@ -122,7 +122,8 @@ def act(mdp: MDP, agent: Agent) -> tuple[int, int, float, int]:
     s = now.state
     a = choose(agent, s) if now.action == UNDECIDED else now.action
     k = sample(mdp, agent.dice, s, a, random(agent))
-    reward, following = mdp.reward[k], min(np.int64(mdp.next[k]), mdp.n_states)
+    reward = mdp.reward[k]
+    following: Any = min(np.int64(mdp.next[k]), mdp.n_states)
 
     entry, move = entry_of(agent.table, s, a), agent.episode[np.uint32(now.t)]
     move.state, move.action, move.reward, move.outcome = s, a, reward, k

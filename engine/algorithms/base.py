@@ -24,6 +24,8 @@ def policy_option(
 
 
 class Options(Declared):
+    other_keys = ("algorithm", "painted")
+
     initial: Reward = option(
         0.0,
         "Starting value",

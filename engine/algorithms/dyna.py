@@ -4,7 +4,7 @@ Its model counts how often each outcome has happened, and replays them in those 
 model of only the last outcome would be wrong wherever the world is random.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,7 +60,7 @@ def remember(memory: Memory, s: int, a: int, outcome: int) -> None:
 
 
 @inline
-def recall(mdp: MDP, memory: Memory, s: int, a: int, uniform: float) -> tuple[float, int]:
+def recall(mdp: MDP, memory: Memory, s: int, a: int, uniform: float) -> tuple[float, Any]:
     """One of the outcomes seen. An action never tried is taken to do nothing."""
     pick = int(uniform * memory.tries[s, a])
     for k in outcomes_of(mdp, s, a):

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from engine import graph
+from engine import exact, graph
 from engine.algorithms.agent import ENTRY, MOVE, NOW, TRACE_LENGTH, UPDATE, Agent, Rules
 from engine.algorithms.base import FOREVER, Algorithm, Options, policy_option
 from engine.declare import option
@@ -62,7 +62,8 @@ class ControlOptions(LearnerOptions):
     epsilon: float | None = option(
         None,
         "Exploration ε",
-        "The share of actions taken at random. Auto: 0.1, or 0 for Monte Carlo with exploring starts.",
+        "The share of actions taken at random. "
+        "Auto: 0.1, or 0 for Monte Carlo with exploring starts.",
         ge=0,
         le=1,
     )
@@ -148,6 +149,15 @@ class Learner(Algorithm):
         if isinstance(self.model.world, Blackjack):
             return 2.0
         return min(10 * self.mdp.n_states, 5 / max(1 - self.mdp.gamma, 1e-3))
+
+    def averaging(self, policy: Array) -> float:
+        """The halving for whole returns: 1, the plain average, unless the limit on moves cuts most
+        of them short. They then rest on early estimates, which have to be forgotten faster."""
+        if self.options.max_steps is None:
+            return 1.0
+        clock = self.mdp.with_rewards(np.ones(len(self.mdp.reward)))
+        moves = exact.evaluate(clock, self.model.links, policy, self.model.check).values
+        return max(1.0, 2 * moves.max(where=np.isfinite(moves), initial=0) / self.options.max_steps)
 
     def _patience(self, acting: Array | None) -> Array:
         mdp, n = self.mdp, self.mdp.n_states
@@ -272,9 +282,9 @@ class Learner(Algorithm):
     def is_far(self, values: Array, target: Array) -> bool:
         """Whether, where the agent goes, the error is over a tenth of the values' size."""
         finite = np.isfinite(target)
-        visits, exact = self.visits()[finite], target[finite]
-        error = np.nan_to_num(values[finite], nan=self.options.initial) - exact
-        return bool(visits @ error**2 > 0.01 * (visits @ exact**2))
+        visits, truth = self.visits()[finite], target[finite]
+        error = np.nan_to_num(values[finite], nan=self.options.initial) - truth
+        return bool(visits @ error**2 > 0.01 * (visits @ truth**2))
 
     def shared(self) -> dict[int, Any]:
         agent = self.agent

@@ -10,7 +10,7 @@ from engine.algorithms.agent import RETURN, Agent, act, expected_value, learn, n
 from engine.algorithms.learner import ControlOptions, Learner, PredictionOptions
 from engine.declare import Declared, option
 from engine.jit import inline, kernel
-from engine.mdp import MDP
+from engine.mdp import MDP, Array
 from engine.worlds import Blackjack
 
 
@@ -45,6 +45,7 @@ class MonteCarloPrediction(Learner):
     name, title = "mc-prediction", "Monte Carlo prediction"
     rule = "V(S) ← V(S) + α [G − V(S)]"
     controls = False
+    policy: Array
     caveat = (
         "Whole returns are noisy, and the rewards that matter here are rare. More episodes help."
     )
@@ -53,7 +54,7 @@ class MonteCarloPrediction(Learner):
         pass
 
     def default_halving(self) -> float:
-        return 1.0
+        return self.averaging(self.policy)
 
     def play(self) -> None:
         monte_carlo(self.mdp, self.agent, self.options.visits == "first")

@@ -6,7 +6,7 @@ of by the number of returns.
 """
 
 import math
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -66,7 +66,8 @@ def weigh_returns(
             entry.last = now.steps - now.t + t + 1
     for t in range(now.t - 1, -1, -1):
         move = agent.episode[t]
-        s, a = np.uint32(move.state), np.uint32(move.action)
+        s: Any = np.uint32(move.state)
+        a: Any = np.uint32(move.action)
         G, G_weighted = move.reward + gamma * G, move.reward + gamma * G_weighted
         if move.first_visit or not first_only:  # Q takes its own action as given, so W is as it was
             learn(agent, tables.Q_ordinary, s, a, 0.0, W, G, ORDINARY)
@@ -79,7 +80,7 @@ def weigh_returns(
 
 
 @kernel
-def control(mdp: MDP, agent: Agent, weighted: bool) -> None:
+def control(mdp: MDP, agent: Agent, weighted: bool, bound: float) -> None:
     """The target is greedy for Q, so only the greedy tail of an episode has any weight."""
     Q, now = agent.table, agent.now[0]
     while next_move(mdp, agent):
@@ -87,15 +88,18 @@ def control(mdp: MDP, agent: Agent, weighted: bool) -> None:
         agent.episode[now.t - 1].chance = behaviour_chance(agent, s, a)
         if now.playing:
             continue
-        G, W = best_value(Q, now.state), 1.0
+        # An ordinary estimate can pass any real value, and fed back at each cut it would overflow.
+        G, W = min(max(best_value(Q, now.state), -bound), bound), 1.0
         for t in range(now.t - 1, -1, -1):
             move = agent.episode[t]
             G = move.reward + mdp.gamma * G
             if weighted:
                 learn_weighted(agent, Q, move.state, move.action, W, G)
-            else:
+                fits = is_best_tried(Q, move.state, move.action)
+            else:  # asked afterwards, a large W would make its own action best, and so grow again
+                fits = is_best_tried(Q, move.state, move.action)
                 learn(agent, Q, move.state, move.action, 0.0, W, G, ORDINARY)
-            W = min(W * is_best_tried(Q, move.state, move.action) / move.chance, LARGEST_WEIGHT)
+            W = min(W * fits / move.chance, LARGEST_WEIGHT)
             if W == 0 and weighted:
                 break
 
@@ -108,7 +112,11 @@ def learn_weighted(agent: Agent, table: Array, s: int, a: int, W: float, G: floa
     alpha = step_size(agent, entry.count)
     entry.weight = (1 - alpha) * entry.weight + alpha * W
     if alpha * W > 0:
-        nudge(agent, table, s, a, 0.0, 1.0, G, alpha * W / entry.weight, WEIGHTED)
+        step, error = alpha * W / entry.weight, G - entry.value
+        # The heaviest returns are often the most unusual, so the spread weighs them by W².
+        variance = (1 - step) * ((1 - step) * entry.noise * entry.spread + (step * error) ** 2)
+        nudge(agent, table, s, a, 0.0, 1.0, G, step, WEIGHTED)
+        entry.spread = variance / entry.noise
 
 
 @inline
@@ -142,7 +150,7 @@ def behaviour_chance(agent: Agent, s: int, a: int) -> float:
 
 @inline
 def weight_bin(W: float) -> int:
-    power = (np.float64(W).view(np.int64) >> 52) - 1023  # ⌊log₂ W⌋, read off the float
+    power: Any = (np.float64(W).view(np.int64) >> 52) - 1023  # ⌊log₂ W⌋, read off the float
     return min(max(power - LOWEST_POWER + 1, 1), WEIGHT_BINS - 1) if W > 0 else 0
 
 
@@ -194,7 +202,7 @@ class OffPolicyPrediction(OffPolicy):
         return self.covering(self.policy > 0)
 
     def default_halving(self) -> float:
-        return 1.0
+        return self.averaging(self.policy)
 
     def prepare(self) -> None:
         self.weighted = self.options.sampling == "weighted"
@@ -235,5 +243,14 @@ class OffPolicyControl(OffPolicy):
     def default_halving(self) -> float:
         return 1.0 if isinstance(self.model.world, Blackjack) else 5.0
 
+    def prepare(self) -> None:
+        largest = np.abs(self.mdp.reward).max() / max(1 - self.mdp.gamma, 1e-9)
+        self.bound = float(max(largest, abs(self.options.initial)))
+        if self.options.sampling == "ordinary" and not isinstance(self.model.world, Blackjack):
+            self.remarks.append(
+                "Ordinary sampling scores an episode that leaves the greedy path as 0, so where "
+                "moves cost something, going round in circles can look best for ever."
+            )
+
     def play(self) -> None:
-        control(self.mdp, self.agent, self.options.sampling == "weighted")
+        control(self.mdp, self.agent, self.options.sampling == "weighted", self.bound)

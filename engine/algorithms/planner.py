@@ -9,6 +9,7 @@ from engine.algorithms.base import Algorithm, Options
 from engine.declare import option
 from engine.exact.blend import blend
 from engine.exact.endless import Survey, survey
+from engine.greedy import avoid_cycles, largest, ties
 from engine.mdp import Array
 from engine.model import Model
 
@@ -110,21 +111,36 @@ class Planner(Algorithm):
     def values(self) -> Array:
         return self.V[: self.mdp.n_states].copy()
 
+    def near_ties(self, Q: Array) -> Array:
+        """The actions that the tolerance cannot tell from the best. At γ = 1 standing still
+        may beat the way to the goal by that much."""
+        return ties(Q) | ((largest(Q) - self.options.tolerance)[:, None] <= Q)
+
+    def greedy(self) -> Array:
+        if self.mdp.gamma < 1:
+            return super().greedy()
+        Q = self.q()
+        first = graph.first_action(ties(Q))
+        return avoid_cycles(self.mdp, self.model.links, first, self.near_ties(Q), largest(Q))
+
     def work(self) -> dict[str, int]:
         return {"sweeps": self.count, "backups": self.backups}
 
     def inherit(self, old: "Planner", states: Array, theirs: Array) -> None:
-        if self.mdp.gamma == 1 and graph.resting(self.mdp, self.model.links).any():
-            self.remarks.append(
-                "The estimates start afresh after the edit: with γ = 1, a loop without rewards "
-                "would keep an outdated value for ever."
-            )
-            return
         finite = np.isfinite(old.V[theirs]) & np.isfinite(self.V[states])
         # A new cell starts at the lowest value around, or it would lure its neighbours.
         if finite.any():
             self.V[: self.mdp.n_states][np.isfinite(self.values())] = old.V[theirs[finite]].min()
         self.V[states[finite]] = old.V[theirs[finite]]
+
+    def why_off(self) -> str:
+        """How the values can have settled away from the exact answer."""
+        if self.mdp.gamma < 1:
+            return "A smaller tolerance gets nearer."
+        return (
+            "With γ = 1, a loop without rewards can hold on to a wrong value; "
+            "if there is none, a smaller tolerance gets nearer."
+        )
 
     def notes(self, values: Array, target: Array | None) -> list[str]:
         notes = super().notes(values, target)
@@ -134,8 +150,6 @@ class Planner(Algorithm):
             finite = np.isfinite(target)
             gap = np.abs(values[finite] - target[finite]).max(initial=0)
             if gap > 1e-3 * max(1, np.abs(target[finite]).max(initial=0)):
-                why = "A smaller tolerance gets nearer."
-                if self.mdp.gamma == 1 and self.change == 0:
-                    why = "With γ = 1, a loop without rewards can hold on to a wrong value."
+                why = self.why_off()
                 notes.append(f"The values settled up to {gap:.3g} from the exact answer. {why}")
         return notes

@@ -43,6 +43,7 @@ class PolicyIteration(Planner):
         super().__init__(model, options, painted)
         self.land = self.set_aside_endless()
         self.tied = np.zeros((model.n_states, self.mdp.n_actions), bool)
+        self.near = self.tied.copy()
         self.best = np.zeros(model.n_states)
         self.flipped = np.zeros(model.n_states, bool)  # by the last improvement
         self.improving = False  # in the current sweep, or in the one just ended
@@ -57,10 +58,13 @@ class PolicyIteration(Planner):
             V = self.V[: self.mdp.n_states]
             if self.options.evaluation == "restart":
                 V[np.isfinite(V)] = self.options.initial
-            if self.options.evaluation_sweeps is None:
-                self.set_aside_endless(self.policy)
-                if self.land is not None:
-                    np.copyto(V, self.land.endless, where=np.isinf(self.land.endless))
+            if self.land is not None:
+                if self.options.evaluation_sweeps is None:
+                    self.set_aside_endless(self.policy)
+                else:  # nothing else would clear what an earlier, worse policy left behind
+                    V[np.isinf(V)] = self.options.initial
+                    V[(self.land.rest >= 0) & (V < 0)] = 0
+                np.copyto(V, self.land.endless, where=np.isinf(self.land.endless))
         super().begin_sweep()
 
     def update(self, start: int, stop: int) -> tuple[float, int]:
@@ -69,6 +73,7 @@ class PolicyIteration(Planner):
             return evaluate(self.mdp, self.policy, every_action, self.source, self.V, start, stop)
         Q = action_values(self.mdp, self.V, np.arange(start, stop))
         self.tied[start:stop], self.best[start:stop] = ties(Q), largest(Q)
+        self.near[start:stop] = self.near_ties(Q)
         return 0.0, int(self.model.n_choices[start:stop].sum())
 
     def end_sweep(self) -> None:
@@ -97,8 +102,14 @@ class PolicyIteration(Planner):
         if self.land is None:
             return choice
         # Without discount a policy must also get somewhere, and doing nothing is worth 0.
-        choice = avoid_cycles(self.mdp, self.model.links, choice, tied, self.best)
+        near = self.near & self.land.usable
+        choice = avoid_cycles(self.mdp, self.model.links, choice, near, self.best)
         return np.where((self.land.rest >= 0) & (self.best < 0), self.land.rest, choice)
+
+    def why_off(self) -> str:
+        if self.options.evaluation == "restart" and (k := self.options.evaluation_sweeps):
+            return f"An evaluation that restarts never sees more than its {k:,} sweeps ahead."
+        return super().why_off()
 
     def read_by(self, s: int) -> tuple[Array, bool]:
         return (self.V, False) if self.improving else super().read_by(s)

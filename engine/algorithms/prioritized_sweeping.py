@@ -33,7 +33,7 @@ def update_most_urgent(
         backups += choices[s]
         change = max(change, abs(V[s] - old))
         for link in graph.links_to(links, s):
-            p = np.int64(links.source[link])
+            p: Any = np.int64(links.source[link])
             news = mdp.gamma * likeliest(mdp, p, s) * abs(V[s] - old)
             set_priority(queue, p, queue[len(queue) // 2 + p] + news)
     return change, backups, s, old

@@ -8,7 +8,7 @@ import numpy as np
 from engine import graph
 from engine.errors import Check, carry_on
 from engine.exact.ascent import STOP, Ascent
-from engine.greedy import largest
+from engine.greedy import TIE, largest
 from engine.mdp import MDP, Array
 
 
@@ -50,7 +50,10 @@ def _reach_a_paying_loop(mdp: MDP, links: graph.Links, check: Check) -> Array:
     """Let the agent quit whenever it likes. If it prefers a loop to quitting, that loop pays."""
     n = mdp.n_states
     paying = np.zeros(n, bool)
-    while np.any((mdp.reward > 0) & (mdp.next < n)) and not paying.all():
+    if not np.any((mdp.reward > 0) & (mdp.next < n)):
+        return paying
+    mdp = mdp.with_rewards(mdp.reward - TIE * np.abs(mdp.reward))  # rounding is no gain
+    while not paying.all():
         usable, quit_at_once = mdp.allowed & ~paying[:, None], np.full(n, STOP, np.int8)
         loops = Ascent(mdp, links, usable, np.zeros(n), quit_at_once, check).find_loops()
         if not loops.any():

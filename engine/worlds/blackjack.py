@@ -106,6 +106,8 @@ Outcomes = Iterator[tuple[Spot | Ending, float, float]]  # where to, the chance,
 
 
 class Blackjack(Declared):
+    other_keys = ("format", "run")
+
     kind: Literal["blackjack"] = "blackjack"
     title: str = ""
     rules: Literal["book", "low-aces", "casino"] = option(

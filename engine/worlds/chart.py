@@ -7,7 +7,7 @@ LETTERS = {"stick": "S", "hit": "H", "double": "D", "split": "P", "surrender": "
 
 
 def chart_blocks(keys: Array, stage: int = 0) -> dict[str, Array]:
-    """For hard, soft and pair hands, a table of states: high hands first, the dealer's 2 … 10, A."""
+    """For hard, soft and pair hands, a table of states: high hands first, against 2 … 10, A."""
     blocks = {
         name: (keys >> 16 == stage << 8 | kind).nonzero()[0] for kind, name in enumerate(KINDS)
     }

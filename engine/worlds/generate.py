@@ -33,7 +33,7 @@ def _maze(codes: Array, random: Generator) -> Array:
     """Corridors along a random spanning tree of the cells in even rows and columns."""
     codes[:] = WALL
     codes[::2, ::2] = FLOOR
-    (r1, c1), (r2, c2) = _spanning_tree(*codes[::2, ::2].shape, random)
+    (r1, c1), (r2, c2) = _spanning_tree(codes[::2, ::2].shape, random)
     codes[r1 + r2, c1 + c2] = FLOOR
     codes[0, 0], codes[::2, ::2][-1, -1] = START, GOAL
     return codes
@@ -66,11 +66,11 @@ def _scatter(obstacle: int) -> Callable[[Array, Generator], Array]:
     return draw
 
 
-def _spanning_tree(rows: int, columns: int, random: Generator) -> list[tuple[Array, ...]]:
+def _spanning_tree(shape: tuple[int, ...], random: Generator) -> list[tuple[Array, ...]]:
     from scipy import sparse
     from scipy.sparse.csgraph import minimum_spanning_tree
 
-    index = np.arange(rows * columns).reshape(rows, columns)
+    index = np.arange(np.prod(shape)).reshape(shape)
     one = np.concatenate([index[:, :-1].ravel(), index[:-1].ravel()])
     other = np.concatenate([index[:, 1:].ravel(), index[1:].ravel()])
     edges = sparse.coo_array((1 + random.random(len(one)), (one, other)), (index.size, index.size))

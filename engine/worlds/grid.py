@@ -49,6 +49,13 @@ class Tile(Declared):
         """Whether the agent can rest here."""
         return not self.wall and (self.when == "leave" or not (self.ends or self.to))
 
+    @field_validator("to", mode="before")
+    @classmethod
+    def _is_a_cell(cls, to: Any) -> Any:
+        if to is not None and not (isinstance(to, list | tuple) and len(to) == 2):
+            raise InputError(f"should be [row, column], not {repr(to)[:40]}.")
+        return to
+
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if self.ends and self.to:
@@ -73,6 +80,8 @@ def check_size(rows: int, columns: int) -> None:
 
 
 class Grid(Declared):
+    other_keys = ("format", "run")
+
     kind: Literal["grid"] = "grid"
     title: str = ""
     gamma: float = option(
@@ -103,14 +112,16 @@ class Grid(Declared):
         check_size(len(rows), len(rows[0]) if rows else 0)
         for r, row in enumerate(rows):
             if len(row) != len(rows[0]):
-                raise InputError(f"row {r} has {len(row)} cells, but row 0 has {len(rows[0])}.")
+                raise InputError(f"row {r} is {len(row)} long, but row 0 is {len(rows[0])} long.")
         return "\n".join(rows) + "\n"
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         rows, columns = self.shape
         if self.wind and len(self.wind) != columns:
-            raise InputError(f"wind: has {len(self.wind)} numbers for {columns} columns.")
+            raise InputError(
+                f"wind: needs one number a column, so {columns}, not {len(self.wind)}."
+            )
         for symbol in self.legend:
             if len(symbol) != 1 or not symbol.isprintable():
                 raise InputError(f"legend: {symbol!r} should be a single visible character.")
@@ -174,7 +185,8 @@ class Grid(Declared):
     def label(self, key: int) -> str:
         return "{},{}".format(*self.cell(key))
 
-    ending_label = label
+    def ending_label(self, key: int) -> str:
+        return self.label(key)
 
 
 def map_text(codes: Array) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.jit import inline, kernel
 from engine.mdp import MDP, Array, add_outcome, begin_row, blank, finish
-from engine.worlds.grid import MOVES, Grid
+from engine.worlds.grid import MOVES, Grid, Tile
 
 MAX_OUTCOMES = 300_000_000  # before twins are merged
 
@@ -36,19 +36,14 @@ def compile_grid(grid: Grid) -> tuple[MDP, Array]:
     tiles = list(grid.tiles.values())
     is_state = grid.per_cell([tile.is_state for tile in tiles])
     is_ending = grid.per_cell([tile.ends and not tile.wall for tile in tiles])
-    n, n_endings = np.count_nonzero(is_state), np.count_nonzero(is_ending)
+    n, n_endings = int(is_state.sum()), int(is_ending.sum())
     if n == 0:
         raise InputError("the map has no cell where the agent can stand.")
     state, ending = np.full((2, *grid.shape), -1, np.int32)
     state[is_state], ending[is_ending] = np.arange(n), n + np.arange(n_endings)
 
-    rules = [
-        (t.wall, t.ends, t.when == "leave", t.reward is not None, t.reward or 0.0)
-        + (grid.slip if t.slip is None else t.slip, *(t.to or (-1, -1)))
-        for t in tiles
-    ]
     board = Board(
-        np.array(rules, TILE),
+        np.array([_record(tile, grid.slip) for tile in tiles], TILE),
         grid.per_cell(np.arange(len(tiles), dtype=np.uint32)),
         state,
         ending,
@@ -59,7 +54,7 @@ def compile_grid(grid: Grid) -> tuple[MDP, Array]:
         grid.step,
         grid.step if grid.bump is None else grid.bump,
     )
-    slips = np.count_nonzero(board.astray) if board.tiles["slip"].any() else 0
+    slips = int(np.count_nonzero(board.astray)) if board.tiles["slip"].any() else 0
     room = n * (len(grid.actions) + slips) * (3 if grid.gusts and any(grid.wind) else 1)
     if room > MAX_OUTCOMES:
         raise InputError(
@@ -68,15 +63,21 @@ def compile_grid(grid: Grid) -> tuple[MDP, Array]:
         )
     mdp = blank(grid.gamma, n, len(grid.actions), n_endings, room + n)
     _fill(board, mdp)
-    starts = state[grid.per_cell([tile.start for tile in tiles])]
+    starts: Array = state[grid.per_cell([tile.start for tile in tiles])]
     starts = starts if len(starts) else np.arange(n)
     keys = np.concatenate([grid.key(*np.nonzero(cells)) for cells in (is_state, is_ending)])
     return finish(mdp, starts, 1 / len(starts), 0.0), keys
 
 
+def _record(tile: Tile, slip: float) -> tuple[float, ...]:
+    flags = tile.wall, tile.ends, tile.when == "leave", tile.reward is not None
+    slip = slip if tile.slip is None else tile.slip
+    return *flags, tile.reward or 0.0, slip, *(tile.to or (-1, -1))
+
+
 def _astray(grid: Grid) -> Array:
     moves = np.array([MOVES[action] for action in grid.actions])
-    moving = moves.any(axis=1)
+    moving = np.abs(moves).sum(axis=1) > 0
     other = ~np.eye(len(moves), dtype=bool) if grid.slip_to == "any-other" else moves @ moves.T == 0
     other &= moving[:, None] & moving
     other[~moving, ~moving] = True  # "stay" never slips
