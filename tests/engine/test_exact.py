@@ -63,6 +63,12 @@ def test_a_loop_that_balances_is_no_way_to_rest(rows, values):
     assert api.solve(grid(rows, gamma=1, legend=legend)).values.tolist() == values
 
 
+def test_rounding_does_not_make_a_balanced_loop_pay():
+    legend = {"A": {"reward": 1}, "B": {"reward": -1}}
+    world = grid("BA/..", gamma=1, slip=0.5, slip_to="any-other", step=0.5, bump=-1, legend=legend)
+    assert api.solve(world).values.tolist() == slow.best_values(world).tolist() == [-inf] * 4
+
+
 def test_going_on_for_ever_without_rewards_may_be_best():
     result = api.solve(grid("SP", gamma=1, step=0, legend={"P": {"reward": -1, "ends": True}}))
     assert (value(result, "0,0"), action(result, "0,0")) == (0, "up")

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from engine import api
 from engine.worlds.generate import generate
-from tests.engine.worlds import earned, grid, grids, value
+from tests.engine.worlds import earned, grid, grids, random_grid, value
 
 IN_PLACE = {"order": "in-place", "tolerance": 1e-6}
 SEEKERS = [
@@ -116,3 +116,25 @@ def test_a_planner_that_settles_on_a_wrong_value_says_so():
     assert (result.values[0], result.exact[0]) == (1, 0)
     assert "from the exact answer" in result.notes[0]
     assert api.run("policy-iteration", world).values[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("seed", "options"),
+    [
+        pytest.param(
+            11, {"evaluation_sweeps": 3, "order": "in-place"}, id="the first policy risks a trap"
+        ),
+        pytest.param(
+            32, {"evaluation_sweeps": 3, "order": "in-place"}, id="resting keeps an old cost"
+        ),
+        pytest.param(755, {"evaluation": "restart", "ties": "keep"}, id="resting wins by a hair"),
+    ],
+)
+def test_policy_iteration_is_not_held_back_by_an_earlier_policy(seed, options):
+    result = api.run("policy-iteration", random_grid(seed, 30, (1.0,)), **options)
+    assert_allclose(result.values, result.exact, atol=1e-4)
+
+
+def test_policy_iteration_that_restarts_short_evaluations_says_why_it_is_off():
+    result = api.run("policy-iteration", "cliff", evaluation="restart", evaluation_sweeps=2)
+    assert "never sees more than its 2 sweeps ahead" in result.notes[0]

@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from engine import api
+from engine.algorithms import ALGORITHMS
 from engine.errors import InputError
 from engine.model import Model
 from engine.run import Run
@@ -80,3 +81,16 @@ def random_grid(seed, most_cells=20, gammas=(0.0, 0.5, 0.9, 1.0), moves=None):
 
 def grids(**limits):
     return st.integers(0, 2**32).map(lambda seed: random_grid(seed, **limits))
+
+
+def brief(algorithm):
+    """The options for a short run."""
+    if ALGORITHMS[algorithm].unit == "sweep":
+        return {"sweeps": 30}
+    return {"episodes": 30, "max_steps": 200}
+
+
+def state_of(run):
+    """A run's or a snapshot's estimates and work, to compare bit for bit."""
+    algorithm = run.algorithm
+    return algorithm.tick, algorithm.work(), algorithm.values().tobytes(), algorithm.q().tobytes()

@@ -1,0 +1,133 @@
+"""The learners reach their targets, and are each other where theory says so."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from engine import api
+from engine.algorithms import ALGORITHMS
+from engine.measures import half_width, intervals_are_exact, rms_error
+from engine.model import Model
+from tests.engine.worlds import begin, grid
+
+ROOM = grid("S../..G", slip=0.2)
+# With longer ways or more slip, importance sampling has no finite variance to bound it by.
+NOOK = grid("S./.G", slip=0.1)
+LEARNERS = [
+    *((name, {}) for name, algorithm in ALGORITHMS.items() if algorithm.unit == "episode"),
+    ("mc-prediction", {"visits": "every"}),
+    ("off-policy-prediction", {"sampling": "ordinary", "visits": "first"}),
+    ("off-policy-control", {"behavior": "random"}),
+    ("td-prediction", {"n": 3}),
+    ("td-prediction", {"lam": 0.7}),
+    ("sarsa", {"n": 3}),
+    ("sarsa", {"lam": 0.7}),
+]
+
+
+def standard_errors_off(result):
+    """The RMS, over the estimates, of each one's error as a multiple of its standard error."""
+    learner, target = result.snapshot.learner, result.snapshot.target
+    entries = learner.entries()
+    truth = target.q if learner.learns_q else target.values[:, None]
+    variance = entries["spread"] * entries["noise"] + 1e-8
+    return np.sqrt(np.nanmean((entries["value"] - truth) ** 2 / variance))
+
+
+@pytest.mark.parametrize(("name", "options"), LEARNERS, ids=str)
+@pytest.mark.parametrize(("world", "episodes"), [(NOOK, 500_000), ("blackjack", 1_000_000)])
+def test_with_a_decaying_step_it_converges_on_its_target(name, options, world, episodes):
+    options = options | ({"epsilon": 0.3} if ALGORITHMS[name].controls else {})
+    result = api.run(name, world, episodes=episodes, exploring_starts=True, **options)
+    assert not np.isnan(result.values).any()
+    assert rms_error(result.values, result.exact) < 0.06
+    assert standard_errors_off(result) < 3
+
+
+@pytest.mark.parametrize("name", ["mc-control", "sarsa", "expected-sarsa"])
+def test_with_a_fixed_epsilon_the_target_is_the_best_policy_that_explores(name):
+    fixed, fading = (api.run(name, ROOM, episodes=1, epsilon_halves=h) for h in (None, 10))
+    assert_allclose(fixed.exact, Model(ROOM).best_exploring(0.1).q.max(axis=1))
+    assert "explores with ε 0.1" in fixed.notes[0]
+    assert_array_equal(fading.exact, api.solve(ROOM).values)
+
+
+def test_monte_carlo_with_exploring_starts_finds_the_blackjack_strategy():
+    result = api.run("mc-control", "blackjack", episodes=3_000_000, exploring_starts=True)
+    assert np.count_nonzero(result.choice != api.solve("blackjack").choice) <= 5
+
+
+def test_q_learning_finds_the_edge_of_the_cliff_and_sarsa_keeps_off_it():
+    bold, wary = (api.run(name, "cliff", episodes=5000) for name in ("q-learning", "sarsa"))
+    model = bold.snapshot.model
+    earned = [model.evaluate(model.always(result.choice)).start_value for result in (bold, wary)]
+    assert earned in ([-13, -15], [-13, -17])
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (("expected-sarsa", {"epsilon": 0}), ("q-learning", {"epsilon": 0})),
+        (("dyna-q", {"planning": 0}), ("q-learning", {})),
+        (("td-prediction", {"lam": 1e-9}), ("td-prediction", {})),
+        (("sarsa", {"lam": 1e-9}), ("sarsa", {})),
+        (("td-prediction", {"n": 1000}), ("mc-prediction", {"visits": "every"})),
+        (("off-policy-prediction", {"policy": "random"}), ("mc-prediction", {"visits": "every"})),
+        (
+            ("off-policy-prediction", {"policy": "random", "visits": "first"}),
+            ("mc-prediction", {}),
+        ),
+    ],
+    ids=str,
+)
+def test_one_method_reduces_to_another(one, other):
+    a, b = (api.run(n, ROOM, episodes=200, alpha_halves=1, **o).values for n, o in (one, other))
+    assert_allclose(a, b, rtol=1e-9)
+
+
+def test_lambda_1_is_monte_carlo_where_no_state_comes_twice():
+    options = {"policy": "right", "episodes": 5, "alpha": 0.3}
+    traces = api.run("td-prediction", grid("S...G"), lam=1, **options)
+    assert_allclose(traces.values, api.run("mc-prediction", grid("S...G"), **options).values)
+
+
+@pytest.mark.parametrize(("visits", "mean"), [("first", -2), ("every", -1.5)])
+def test_first_visit_means_the_first(visits, mean):
+    runs = (
+        api.run("mc-prediction", grid("SG", gamma=1), episodes=1, visits=visits, seed=seed)
+        for seed in range(100)
+    )
+    assert next(run for run in runs if run.work["steps"] == 2).values[0] == mean
+
+
+def test_epsilon_is_spread_over_all_actions_the_greedy_one_included():
+    result = api.run("q-learning", grid("SG"), epsilon=0.4, episodes=50_000)
+    visits = result.snapshot.learner.entries()["visits"][0]
+    assert_allclose(visits / visits.sum(), [0.1, 0.7, 0.1, 0.1], atol=0.007)
+
+
+def test_a_seed_decides_the_run():
+    a, b, c = (api.run("sarsa", ROOM, episodes=50, seed=seed).q for seed in (1, 1, 2))
+    assert a.tobytes() == b.tobytes() != c.tobytes()
+
+
+def test_a_natural_counts_as_an_episode_that_visits_no_state():
+    run = begin("mc-prediction", "blackjack", policy="stick", episodes=200_000)
+    run.advance()
+    assert 1 - run.algorithm.work()["steps"] / 200_000 == pytest.approx(8 / 169, abs=0.002)
+
+
+def test_95_percent_intervals_of_first_visit_prediction_cover_95_percent():
+    covered = []
+    for seed in range(10):
+        result = api.run("mc-prediction", "blackjack", episodes=100_000, seed=seed)
+        widths = half_width(result.snapshot.learner.entries())[:, 0]
+        covered.append(np.abs(result.values - result.exact) <= widths)
+    assert intervals_are_exact(result.snapshot.learner)
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.015)  # three standard errors
+
+
+@pytest.mark.parametrize("options", [{"visits": "every"}, {"alpha": 0.1}, {"max_steps": 2}])
+def test_other_intervals_are_only_approximate(options):
+    result = api.run("mc-prediction", ROOM, episodes=50, **options)
+    assert not intervals_are_exact(result.snapshot.learner)
