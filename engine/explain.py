@@ -88,7 +88,8 @@ def _learner_story(learner: Learner) -> str:
         return f"{episode} begins in {model.label(learner.now('state'))}."
     result = f"return {number(learner.now('G'))}"
     if not len(moves):
-        return f"{episode} was over at once: {model.label(model.mdp.next[learner.now('deal')])}, {result}."
+        ending = model.label(model.mdp.next[learner.now("deal")])
+        return f"{episode} was over at once: {ending}, {result}."
     last = f"{describe_move(model, moves[-1], learner.epsilon > 0)}."
     if playing:
         return f"{episode}, move {len(moves):,}: {last}"
@@ -147,3 +148,18 @@ def returns_along(learner: Learner) -> list[tuple[int, float]]:
     updates = updates[np.isin(updates["source"], (agent.RETURN, agent.WEIGHTED))]
     targets = updates["reward"] + updates["discount"] * updates["after"]
     return list(zip(updates["state"].tolist(), targets.tolist(), strict=True))
+
+
+def automatic_choices(snapshot: Snapshot) -> dict[str, str]:
+    """What the options left on auto have come to in this run."""
+    if (learner := snapshot.learner) is None:
+        return {}
+    decay = learner.agent.rules.alpha_decay
+    halves = number(1 / decay, 3) if decay else "never"
+    return {
+        "epsilon": f"{learner.epsilon:g}",
+        "epsilon_halves": "never",
+        "alpha": "1/n" if decay == 1 else "decays",
+        "alpha_halves": halves,
+        "max_steps": f"{learner.room:,}",
+    }

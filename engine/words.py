@@ -9,8 +9,8 @@ def number(value: float, digits: int = 4) -> str:
         return "–"
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    if 10**digits <= round(abs(value)) < 1e12:
-        text = f"{value:,.0f}"
+    if max(10 ** (digits - 1), 10) <= abs(value) < 1e12:
+        text = f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"
     else:
         text = (
             f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")

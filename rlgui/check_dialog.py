@@ -18,7 +18,7 @@ from engine.setup import Setup
 from engine.worlds import Grid
 from rlgui.controls.dialogs import ask_to_open
 from rlgui.controls.form import Form
-from rlgui.controls.parts import Policy, accent_button, button, column, label, row
+from rlgui.controls.parts import Policy, accent_button, button, column, having, label, row
 from rlgui.theme import em
 from rlgui.views.chart import ChartPicture
 from rlgui.views.grid import GridPicture
@@ -39,16 +39,17 @@ class Question(Declared):
 
 class CheckDialog(QDialog):
     def __init__(self, parent: QWidget, setup: Setup) -> None:
-        super().__init__(parent, windowTitle="Check my answer")
+        super().__init__(parent)
+        self.setWindowTitle("Check my answer")
         self.setup, self.job = setup, Job(self)
-        self.question = Question(
-            policy="optimal" if setup.algorithm.controls else setup.options.policy
-        )  # type: ignore[attr-defined]
+        evaluated = getattr(setup.options, "policy", "optimal")
+        self.question = Question(policy="optimal" if setup.algorithm.controls else evaluated)
         self.read: Callable[[], Table] = lambda: parse_table("")
         self.form = Form(tuple(Question.options()))
         self.form.show_values(self.question, policy_names(setup.world.actions))
-        self.text = QPlainTextEdit(
-            placeholderText="Paste your table of values here.", accessibleName="Your values"
+        self.text = having(
+            QPlainTextEdit(placeholderText="Paste your table of values here."),
+            accessibleName="Your values",
         )
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)

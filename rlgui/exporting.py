@@ -50,8 +50,9 @@ class Exporting(QObject):
         return shown
 
     def picture(self) -> Figure:
-        shown, tab = self.shown(), self.window.tabs.currentWidget()
-        picture: Any = (self.window.runner.view if self.window.runner else tab).picture()  # type: ignore[union-attr]
+        shown, runner = self.shown(), self.window.runner
+        front: Any = runner.view if runner else self.window.tabs.currentWidget()
+        picture = front.picture()
         if isinstance(picture, GridPicture):  # the same part of the grid, without the cursor
             marks = replace(picture.marks, selected=None, read=())
             picture = replace(picture, marks=marks, camera=replace(picture.camera))

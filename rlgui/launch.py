@@ -19,7 +19,7 @@ from engine.files.world import built_in_worlds
 def launch(source: str | None) -> int:
     if source and source not in built_in_worlds() and not Path(source).exists():
         raise InputError(f"{source}: there is no such file.")
-    app, window = open_window(source)
+    app, _window = open_window(source)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in the terminal; a draft is kept
     return app.exec()
 
@@ -96,5 +96,6 @@ def _check_display() -> None:
         ctypes.CDLL("libxcb-cursor.so.0")
     except OSError:
         raise InputError(
-            "Qt needs the system library xcb-cursor. On Debian or Ubuntu: sudo apt install libxcb-cursor0"
+            "Qt needs the system library xcb-cursor. On Debian or Ubuntu: "
+            "sudo apt install libxcb-cursor0"
         ) from None

@@ -55,6 +55,9 @@ def apply_theme(ink: Ink) -> None:
     for role in (Role.WindowText, Role.Text, Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#8a8f99"))
     QApplication.setPalette(palette)
+    # Fusion outlines a check box in a darker shade, which a dark window would swallow.
+    palette.setColor(Role.Base, QColor(ink.line if ink is DARK else ink.paper))
+    QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
 
 
 def em(widget: QWidget, lines: float = 1) -> int:

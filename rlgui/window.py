@@ -36,7 +36,7 @@ Shift+arrows mark a rectangle for Enter to fill. A teleporter takes Enter at its
 its target. With the Policy brush, Shift+arrow toggles that arrow. Delete makes floor, + and − \
 zoom, and Esc drops a stroke. Each brush's letter is in its tooltip.
 
-Walking with a king's moves: Home, Page Up, End and Page Down go diagonally, and the full stop stays.
+Walking with a king's moves: Home, Page Up, End and Page Down go diagonally; a full stop stays.
 
 Mouse: the wheel zooms, and the right button pans."""
 

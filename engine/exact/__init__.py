@@ -61,6 +61,14 @@ class Solution:
         return greedy(self.mdp, self.links, self.q, tied)
 
     @cached_property
+    def value_range(self) -> tuple[float, float]:
+        """Of the finite values; never a single point."""
+        finite = self.values[np.isfinite(self.values)]
+        low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0, 0)
+        even = high - low <= 1e-9 * abs(high)
+        return (min(low, 0), max(high, 0) if low else 1) if even else (low, high)
+
+    @cached_property
     def start_value(self) -> float:
         return start_value(self.mdp, self.values)
 

@@ -74,10 +74,7 @@ def _deal(game: Blackjack, first: Spot | Ending, random: Random) -> Cards:
         else:
             if first.stage & HIT:
                 player.append(_card(random))
-            # An exploring start may need more cards than a deal gives.
-            while total(game, player).total < first.number and first.stage != SPLIT:
-                if total(game, player).total >= 12 and random.random() < 0.98:
-                    break
+            while not game.casino and total(game, player).total < 12:
                 player.append(_card(random))
             fits = total(game, player) == first.hand
         if fits and (game.low_aces or first.stage & SPLIT or not is_natural(*player[:2])):

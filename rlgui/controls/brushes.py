@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLineEdit, QToolButton,
 
 from engine.errors import InputError
 from rlgui.controls.form import typed_number
-from rlgui.controls.parts import Policy, column, holding, label, row
+from rlgui.controls.parts import Policy, column, having, holding, label, row
 
 
 class Tool(NamedTuple):
@@ -41,9 +41,11 @@ class Brushes(QWidget):
         super().__init__()
         self.tool = "Inspect"
         self.buttons: dict[str, QToolButton] = {}
-        self.group, grid = QButtonGroup(self), QGridLayout(spacing=2)
+        self.group, grid = QButtonGroup(self), having(QGridLayout(), spacing=2)
         for i, (name, tool) in enumerate(TOOLS.items()):
-            button = QToolButton(text=name, checkable=True, toolTip=f"{tool.hint} ({tool.key})")
+            button = having(
+                QToolButton(), text=name, checkable=True, toolTip=f"{tool.hint} ({tool.key})"
+            )
             button.setShortcut(tool.key)
             button.setSizePolicy(Policy.Ignored, Policy.Fixed)
             self.buttons[name] = button
@@ -56,9 +58,14 @@ class Brushes(QWidget):
                 grid.addWidget(button, 0, 4 * place, 1, 4)
         for i in range(12):
             grid.setColumnStretch(i, 1)
+        self.setStyleSheet(
+            "QToolButton:checked {background: #1f66d0; color: white; border-radius: 3px}"
+        )
         self.hint, self.amount_name = label(wrap=True), label()
         self.hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self.amount_field = QLineEdit(placeholderText="auto", accessibleName="The brush's number")
+        self.amount_field = having(
+            QLineEdit(placeholderText="auto"), accessibleName="The brush's number"
+        )
         self.amount_row = holding(row(self.amount_name, self.amount_field))
         self.setLayout(column(grid, self.hint, self.amount_row))
         self.group.buttonClicked.connect(self._chosen)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from engine.errors import InputError
 from engine.worlds.grid import FLOOR, Tile
 from rlgui.controls.form import Form
-from rlgui.controls.parts import column, label, row
+from rlgui.controls.parts import column, having, label, row
 
 
 class CellEditor(QWidget):
@@ -17,7 +17,9 @@ class CellEditor(QWidget):
         super().__init__()
         self.tile = FLOOR
         self.form = Form(("reward", "when", "slip", "ends", "start", "wall"))
-        self.target = QLineEdit(placeholderText="row, column", accessibleName="Teleports to")
+        self.target = having(
+            QLineEdit(placeholderText="row, column"), accessibleName="Teleports to"
+        )
         self.form.changed.connect(self._set)
         self.target.editingFinished.connect(self._retarget)
         self.setLayout(column(self.form, row(label("Teleports to"), self.target)))

@@ -44,7 +44,8 @@ class Settings(QDialog):
     """Checks all values together on OK, since one may only fit once another has changed."""
 
     def __init__(self, parent: QWidget, title: str, values: Declared) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.values, self.banner = values, Banner()
         self.changes: dict[str, Any] = {}
         self.form = Form(tuple(values.options()))

@@ -8,11 +8,11 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSlider, QWidget
 
 from engine.declare import Declared, Option
-from rlgui.controls.parts import Choice, Fold, column, holding, row
+from rlgui.controls.parts import Choice, Fold, column, having, holding, row
 
 
 def typed_number(text: str, whole: bool = False) -> Any:
-    """A number as people type it, None for auto, or else the text, for the declaration to refuse."""
+    """A number as people type it, None for auto, or else the text, to be refused later."""
     tidy = re.sub(r"[\s_]", "", text).replace("−", "-")
     if tidy.lower() in ("", "auto"):
         return None
@@ -39,20 +39,19 @@ class Field(QWidget):
             self.editor = QCheckBox(option.title)
             self.editor.clicked.connect(self._emit)
         elif option.choices or suggestions:
-            self.editor = Choice(
-                option.title, {name: name for name in option.choices or suggestions}
-            )
+            names = ["auto"] * (option.default is None) + list(option.choices or suggestions)
+            self.editor = Choice(option.title, {name: name for name in names})
             self.editor.activated.connect(self._picked)
             if suggestions:
                 self.editor.setEditable(True)
                 self.editor.setInsertPolicy(Choice.InsertPolicy.NoInsert)
                 self.editor.lineEdit().editingFinished.connect(self._picked)
         else:
-            self.editor = QLineEdit(accessibleName=option.title, placeholderText="auto")
+            self.editor = having(QLineEdit(placeholderText="auto"), accessibleName=option.title)
             self.editor.editingFinished.connect(self._typed)
             if (option.low, option.high) == (0, 1) and option.default is not None:
-                self.slider = QSlider(
-                    Qt.Orientation.Horizontal, maximum=100, accessibleName=option.title
+                self.slider = having(
+                    QSlider(Qt.Orientation.Horizontal), maximum=100, accessibleName=option.title
                 )
                 self.slider.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
                 self.slider.sliderPressed.connect(self._grab)
@@ -71,7 +70,8 @@ class Field(QWidget):
         if isinstance(self.editor, QCheckBox):
             self.editor.setChecked(value)
         elif isinstance(self.editor, Choice):
-            self.editor.select(value)
+            self.shown = self.shown or "auto"
+            self.editor.select(self.shown)
             self.editor.setCurrentText(self.shown)
         else:
             self.editor.setText(self.shown)
@@ -93,8 +93,8 @@ class Field(QWidget):
         self.changed.emit(self.option.name, hundredths / 100, self.drag if dragging else None)
 
     def _picked(self) -> None:
-        if self.editor.currentText() != self.shown:
-            self._emit(self.editor.currentText().strip() or self.option.default)
+        if (text := self.editor.currentText().strip()) != self.shown:
+            self._emit(self.option.default if text in ("", "auto") else text)
 
     def _typed(self) -> None:
         if (text := self.editor.text().strip()) != self.shown:
@@ -139,6 +139,13 @@ class Form(QWidget):
         for name, field in self.fields.items():
             field.show_value(getattr(values, name))
 
+    def explain_auto(self, meanings: dict[str, str]) -> None:
+        for name, field in self.fields.items():
+            if isinstance(field.editor, QLineEdit):
+                field.editor.setPlaceholderText(
+                    f"auto: {meanings[name]}" if name in meanings else "auto"
+                )
+
     def restore(self) -> None:
         """Take back what was typed."""
         for name, field in self.fields.items():
@@ -148,8 +155,8 @@ class Form(QWidget):
         for layout in self.main, self.rest:
             while layout.rowCount():
                 taken = layout.takeRow(0)
-                for item in filter(None, (taken.labelItem, taken.fieldItem)):
-                    widget = item.widget()
+                items = filter(None, (taken.labelItem, taken.fieldItem))
+                for widget in filter(None, (item.widget() for item in items)):
                     widget.blockSignals(True)
                     widget.hide()
                     widget.deleteLater()  # not at once: it may be the one that is signalling

@@ -14,7 +14,8 @@ from rlgui.views.paint import PictureView
 
 class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, draft: Draft) -> None:
-        super().__init__(parent, windowTitle="Import a map")
+        super().__init__(parent)
+        self.setWindowTitle("Import a map")
         self.draft = draft
         self.grid: Grid | None = None
         self.choices: dict[str, Choice] = {}

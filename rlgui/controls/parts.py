@@ -1,10 +1,10 @@
 """Small widgets that every panel uses."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -17,6 +17,9 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSplitter,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -25,6 +28,7 @@ from PySide6.QtWidgets import (
 from rlgui.theme import em
 
 Policy = QSizePolicy.Policy
+W = TypeVar("W", bound=QObject)
 
 
 def _filled(layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], margin: int) -> Any:
@@ -49,6 +53,13 @@ def column(*items: QWidget | QLayout | None, margin: int = 0) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, margin)
 
 
+def having(widget: W, **properties: Any) -> W:
+    """Set inherited Qt properties, which PySide's type hints leave out of constructors."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
 def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
@@ -66,7 +77,7 @@ def label(text: str = "", bold: bool = False, wrap: bool = False) -> QLabel:
 
 
 def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
-    widget = QPushButton(text, toolTip=tip, autoDefault=False)
+    widget = having(QPushButton(text, autoDefault=False), toolTip=tip)
     widget.clicked.connect(lambda: action())
     return widget
 
@@ -93,7 +104,8 @@ class Choice(QComboBox):
     """Does not grow with its longest entry, nor change when the panel is scrolled past it."""
 
     def __init__(self, name: str, entries: dict[Any, str] | None = None) -> None:
-        super().__init__(accessibleName=name, minimumContentsLength=6, maxVisibleItems=20)
+        super().__init__(minimumContentsLength=6, maxVisibleItems=20)
+        self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.offer(entries or {})
@@ -110,6 +122,16 @@ class Choice(QComboBox):
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + em(self, 2))
         super().showPopup()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look = QStyleOptionComboBox()
+        self.initStyleOption(look)
+        text, room = self.currentText() or self.placeholderText(), self.width() - em(self, 2)
+        look.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        painter = QStylePainter(self)
+        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, look)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, look)
+        painter.end()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -117,7 +139,7 @@ class Choice(QComboBox):
 class Fold(QWidget):
     def __init__(self, title: str, content: QWidget) -> None:
         super().__init__()
-        self.toggle = QToolButton(checkable=True, autoRaise=True)
+        self.toggle = having(QToolButton(autoRaise=True), checkable=True)
         self.title, self.content = title, content
         self.toggle.toggled.connect(self._show)
         self.setLayout(column(self.toggle, content))
@@ -132,7 +154,8 @@ class SidePanel(QScrollArea):
     """A column as wide as its text needs, which scrolls if the screen is low."""
 
     def __init__(self, *items: QWidget | QLayout) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         content = holding(column(*items, None, margin=6))
         content.setSizePolicy(Policy.Ignored, Policy.Preferred)
@@ -151,11 +174,12 @@ class Banner(QFrame):
     """A message that does not stop the work."""
 
     def __init__(self) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.setStyleSheet("#banner {background: #ffe9b8} QLabel, QToolButton {color: #3d2c00}")
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = QToolButton(text="✕", autoRaise=True, accessibleName="Dismiss")
+        close = having(QToolButton(autoRaise=True), text="✕", accessibleName="Dismiss")
         close.clicked.connect(self.hide)
         self.setLayout(row(self.text, close, margin=5))
         self.setSizePolicy(Policy.Preferred, Policy.Maximum)

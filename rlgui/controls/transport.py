@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProxyStyle, QSlider, QStyle, QWidget
 
 from engine.snapshot import Snapshot
 from engine.words import count
-from rlgui.controls.parts import Choice, accent_button, button, label, row
+from rlgui.controls.parts import Choice, accent_button, button, having, label, row
 from rlgui.theme import em
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 5_000, 20_000, 100_000, 1_000_000, inf)
@@ -15,7 +15,7 @@ FINEST = 2**30  # positions that a slider can have
 
 
 class JumpToClick(QProxyStyle):
-    def styleHint(self, hint: QStyle.StyleHint, *rest: object) -> int:  # type: ignore[override]
+    def styleHint(self, hint: QStyle.StyleHint, *rest: object) -> int:
         if hint == QStyle.StyleHint.SH_Slider_AbsoluteSetButtons:
             return Qt.MouseButton.LeftButton.value
         return super().styleHint(hint, *rest)  # type: ignore[arg-type]
@@ -43,10 +43,13 @@ class Transport(QWidget):
         self.unit = Choice("Size of a step")
         self.unit.setMinimumContentsLength(8)
         self.unit.setToolTip("What Step and Back move by")
-        self.speed = QSlider(
-            Qt.Orientation.Horizontal, maximum=len(SPEEDS) - 1, pageStep=1, accessibleName="Speed"
+        self.speed = having(
+            QSlider(Qt.Orientation.Horizontal),
+            maximum=len(SPEEDS) - 1,
+            pageStep=1,
+            accessibleName="Speed",
         )
-        self.timeline = QSlider(Qt.Orientation.Horizontal, accessibleName="Timeline")
+        self.timeline = having(QSlider(Qt.Orientation.Horizontal), accessibleName="Timeline")
         self.timeline.setToolTip("Drag to any earlier point since the last edit")
         self.jump = JumpToClick("Fusion")
         self.timeline.setStyle(self.jump)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QInputDialog, QLayout, QTabBar, QWidget
 from engine.algorithms.learner import Learner
 from engine.algorithms.policy_iteration import PolicyIteration
 from engine.errors import InputError
-from engine.explain import narrate
+from engine.explain import automatic_choices, narrate
 from engine.files.world import load_setup
 from engine.setup import Setup
 from engine.snapshot import Snapshot
@@ -27,6 +27,7 @@ from rlgui.controls.parts import (
     SidePanel,
     Story,
     column,
+    having,
     holding,
     label,
     row,
@@ -64,7 +65,7 @@ class Bench(QWidget):
         self.presets = Choice("Preset", {name: load_setup(name).world.title for name in presets})
         self.rules, self.banner, self.transport = rules, Banner(), Transport()
         self.algorithm = AlgorithmPanel(("exploring_starts",) * (learner_speed > 1e9))
-        self.views = QTabBar(expanding=False, drawBase=False, accessibleName="View")
+        self.views = having(QTabBar(expanding=False, drawBase=False), accessibleName="View")
         for name, title in views.items():
             self.views.setTabData(self.views.addTab(title), name)
         self.story, self.inspector, self.plots = Story(), Inspector(), [Plot() for _ in range(3)]
@@ -110,7 +111,7 @@ class Bench(QWidget):
         picture.setSizePolicy(Policy.Expanding, Policy.Expanding)
         middle = split(Qt.Orientation.Vertical, top, holding(row(*self.plots)), 0.76)
         for plot in self.plots:
-            plot.setSizePolicy(Policy.Ignored, Policy.Ignored)
+            plot.setSizePolicy(Policy.Ignored, Policy.Preferred)
         whole = split(
             Qt.Orientation.Horizontal, middle, holding(column(*beside, self.inspector)), 0.73
         )
@@ -209,6 +210,7 @@ class Bench(QWidget):
         self.snapshot = snapshot.without_exact() if snapshot and self.concealed else snapshot
         if self.snapshot:
             self.transport.show_position(self.snapshot)
+            self.algorithm.form.explain_auto(automatic_choices(self.snapshot))
         self.changed.emit()
         self._owed = len(self._panels)
         if not self._timer.isActive():

@@ -1,6 +1,7 @@
 """The Blackjack tab."""
 
 from dataclasses import replace
+from functools import partial
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -23,9 +24,9 @@ from engine.snapshot import Snapshot
 from engine.strategy import cost_sentence
 from engine.words import count, number
 from engine.worlds.blackjack import STAGES, Spot
-from engine.worlds.chart import chart_blocks
+from engine.worlds.chart import LETTERS, chart_blocks
 from rlgui.controls.form import Form
-from rlgui.controls.parts import Choice, Fold, Policy, button, column, holding, label, row
+from rlgui.controls.parts import Choice, Fold, Policy, button, column, having, holding, label, row
 from rlgui.tabs.bench import Bench
 from rlgui.theme import em
 from rlgui.views.chart import ChartPicture, ChartView
@@ -70,7 +71,9 @@ class BlackjackTab(QWidget):
         self.stage = Choice(
             "Stage", {i: f"Show hands{name or ' as dealt'}" for i, name in enumerate(STAGES)}
         )
-        self.threshold = QSpinBox(minimum=4, maximum=22, value=17, accessibleName="Stick on")
+        self.threshold = having(
+            QSpinBox(minimum=4, maximum=22, value=17), accessibleName="Stick on"
+        )
         own = column(
             row(label("Stick on"), self.threshold, button("Set", self._set_threshold)),
             button(
@@ -84,10 +87,7 @@ class BlackjackTab(QWidget):
         )
         self.own = Fold("My strategy", holding(own))
         self.deal = button("Play a hand yourself", self._deal)
-        self.moves = {
-            name: button(name.capitalize(), lambda name=name: self._act(name))
-            for name in ("stick", "hit", "double", "split", "surrender")
-        }  # type: ignore[misc]
+        self.moves = {name: button(name.capitalize(), partial(self._act, name)) for name in LETTERS}
         for move in self.moves.values():
             move.setSizePolicy(Policy.Ignored, Policy.Fixed)
         stick, hit, *rarer = self.moves.values()
@@ -134,7 +134,7 @@ class BlackjackTab(QWidget):
         view, stage = bench.view, self.stage.currentData() * casino
         layer = layer_of(snapshot, view)
         policy = self._mine(snapshot.model) if view == "mine" else None
-        if view == "chart" and not snapshot.algorithm.controls:
+        if view != "mine" and not snapshot.algorithm.controls:
             policy = snapshot.algorithm.policy
         if view == "3d":
             self.surface.show_picture(
@@ -166,7 +166,8 @@ class BlackjackTab(QWidget):
 
     def _headline(self, snapshot: Snapshot) -> str:
         if play := self.play:
-            hands = f"{count(play.finished, 'hand')}: you are {'up' if play.total >= 0 else 'down'} {abs(play.total):g}"
+            luck = f"{'up' if play.total >= 0 else 'down'} {abs(play.total):g}"
+            hands = f"{count(play.finished, 'hand')}: you are {luck}"
             cost = f"; mistakes cost {number(play.lost, 3)}." if snapshot.best else "."
             return f"{play.advice(snapshot.best)}\n{hands}{cost}".strip()
         if self.bench.view == "mine":

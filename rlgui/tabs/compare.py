@@ -16,7 +16,7 @@ from engine.worlds import Grid
 from engine.worlds.generate import GENERATORS
 from rlgui.controls.algorithm_panel import AlgorithmPanel
 from rlgui.controls.form import Form, typed_number
-from rlgui.controls.parts import Choice, Policy, SidePanel, button, column, label, row
+from rlgui.controls.parts import Choice, Policy, SidePanel, button, column, having, label, row
 from rlgui.tabs.runner import Runner
 from rlgui.theme import em
 
@@ -40,7 +40,7 @@ class CompareTab(QWidget):
         self.runner = Runner("▶ Run")
         titles = {name: load_setup(name).world.title for name in built_in_worlds()}
         self.worlds = Choice("World", {name: name for name in drawn} | titles)
-        self.runs, self.algorithm = QListWidget(accessibleName="Runs"), AlgorithmPanel()
+        self.runs, self.algorithm = having(QListWidget(), accessibleName="Runs"), AlgorithmPanel()
         self.runs.setSizePolicy(Policy.Ignored, Policy.Fixed)
         self.runs.setFixedHeight(em(self, 4.6))
         self.remove = button("Remove", self._remove)
@@ -49,7 +49,9 @@ class CompareTab(QWidget):
             Choice("Option to sweep"),
             Choice("Shape", {name: name for name in GENERATORS}),
         )
-        self.values = QLineEdit(placeholderText="0.5  0.9  0.99", accessibleName="Values to sweep")
+        self.values = having(
+            QLineEdit(placeholderText="0.5  0.9  0.99"), accessibleName="Values to sweep"
+        )
         self.sweep = QFormLayout()
         for title, widget in ("Option", self.swept), ("Values", self.values), ("World", self.shape):
             self.sweep.addRow(title, widget)

@@ -26,7 +26,7 @@ from rlgui.controls.brushes import Brushes
 from rlgui.controls.cell_editor import CellEditor
 from rlgui.controls.dialogs import Size, ask_settings
 from rlgui.controls.form import Form
-from rlgui.controls.parts import Fold, button, column, holding, row
+from rlgui.controls.parts import Fold, button, column, having, holding, row
 from rlgui.tabs.bench import Bench
 from rlgui.tabs.grid_tools import GridTools
 from rlgui.tabs.strokes import resized
@@ -70,11 +70,11 @@ class GridTab(QWidget):
         bench = self.bench = Bench(list(dict.fromkeys(presets)), rules, VIEWS, 500, drafts)
         self.canvas, self.surface, self.brushes = GridCanvas(), SurfaceView(), Brushes()
         self.tools, self.editor = GridTools(bench, self.canvas, self.brushes), CellEditor()
-        self.route = QCheckBox(
-            "Route", toolTip="The greedy route from the start, and what it earns"
+        self.route = having(
+            QCheckBox("Route"), toolTip="The greedy route from the start, and what it earns"
         )
-        self.followed = QCheckBox(
-            "Show π", toolTip="Arrows of the policy being evaluated, not greedy ones"
+        self.followed = having(
+            QCheckBox("Show π"), toolTip="Arrows of the policy being evaluated, not greedy ones"
         )
         self.use_painted = holding(
             row(
@@ -259,7 +259,8 @@ class GridTab(QWidget):
             and not snapshot.concealed
         ):
             earned, best = map(number, insight.earnings)
-            return f"{explain.narrate(snapshot)}\nThe greedy policy really earns {earned} an episode; the best earns {best}."
+            truth = f"The greedy policy really earns {earned} an episode; the best earns {best}."
+            return f"{explain.narrate(snapshot)}\n{truth}"
         if snapshot and self.bench.view == "endings" and snapshot.model.mdp.n_endings:
             policy = "greedy policy" if snapshot.algorithm.controls else "policy being evaluated"
             return f"Exact chances under the {policy}. Click a goal or a pit to see its own."

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from engine.experiment.results import Results
 from engine.lesson import Finding, Lesson, built_in_lessons, judge, load_lesson
-from rlgui.controls.parts import Choice, button, column, holding, row, split
+from rlgui.controls.parts import Choice, button, column, having, holding, row, split
 from rlgui.tabs.runner import Runner
 from rlgui.theme import ink_of
 from rlgui.worker import Job
@@ -22,8 +22,8 @@ class LessonsTab(QWidget):
         self.lessons: list[Lesson] = []
         self.findings: Sequence[Finding] = ()
         self.choice, self.runner = Choice("Lesson"), Runner("▶ Run the experiment")
-        self.text = QTextBrowser(
-            frameShape=QFrame.Shape.NoFrame, openLinks=False, accessibleName="Lesson"
+        self.text = having(
+            QTextBrowser(openLinks=False), frameShape=QFrame.Shape.NoFrame, accessibleName="Lesson"
         )
         self.text.document().setDocumentMargin(12)
         self.judging = Job(self)

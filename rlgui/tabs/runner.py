@@ -118,9 +118,9 @@ class Runner(QWidget):
     def _done(self, results: tuple[Results, ...]) -> None:
         self.latest = results
         self._show()
-        self._stopped(
-            f"{self._count()} in {perf_counter() - self.began:.1f} s. Bands are 95% intervals of the mean."
-        )
+        bands = any(len(line.rows) > 1 for part in results for line in part.lines)
+        took = f"{self._count()} in {perf_counter() - self.began:.1f} s."
+        self._stopped(took + " Bands are 95% intervals of the mean." * bands)
         self.finished.emit(results)
 
     def _failed(self, message: str) -> None:

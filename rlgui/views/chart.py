@@ -75,7 +75,7 @@ class ChartPicture:
         if layer and layer.missing:
             notice(p, area, ink, layer.missing)
 
-    def key(self, mapped: bool) -> str:
+    def key(self, mapped: bool = True) -> str:
         parts = []
         if self.decisions:
             parts.append(", ".join(f"{LETTERS[action]} {action}" for action in self.model.actions))
@@ -137,9 +137,9 @@ class ChartPicture:
         fills = colours_of(layer, layer.values, ink).tolist()
         for s, square in squares.items():
             p.fillRect(square, colour(fills[s]))
-        size, room = min(0.34 * width, 0.7 * height, 17), 4
+        size, room = min(0.36 * width, 0.7 * height, 17), 4
         lines = [(layer.values, 0.0, size)]
-        if layer.exact is not None and height > 2.3 * size:
+        if layer.exact is not None and height > 2.3 * size > 20:
             lines = [(layer.values, -0.2, size), (layer.exact, 0.22, 0.82 * size)]
         for numbers, lower, pixels in lines if size >= 7 else ():
             set_font(p, pixels)

@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPolygonF, QTransform
 
@@ -97,11 +98,11 @@ def paint_action_values(
             p.setBrush(colour(fill[a]))
             p.drawConvexPolygon(shape.translated(x, y))
         for bold in (False, True) if size >= 56 else ():
-            set_font(p, min(size * (0.135 if four else 0.11), 20), bold)
-            for i in (best[:, a] == bold).nonzero()[0]:
+            set_font(p, min(size * (0.125 if four else 0.11), 18), bold)
+            for i in np.flatnonzero((best[:, a] == bold) & ~np.isnan(Q[:, a])):
                 p.setPen(against(fills[i][a]))
                 box = QRectF(-size, -size, 2 * size, 2 * size).translated(
                     middle + QPointF(*corners[i])
                 )
-                p.drawText(box, CENTRE, short(Q[i, a], layer, 4 if size < 100 else 5))
+                p.drawText(box, CENTRE, short(Q[i, a], layer, 4 if size < 170 else 5))
     p.restore()

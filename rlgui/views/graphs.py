@@ -43,7 +43,7 @@ def run_graphs(snapshot: Snapshot | None, algorithm: type[Algorithm]) -> list[Gr
         best = None
         if snapshot and snapshot.best:
             best = "best", value_at_start(snapshot.algorithm, snapshot.best.values)
-        earned = [Series("exact", x, points["earned"])]
+        earned = [Series("", x, points["earned"])]
         if not waiting and not np.isfinite(points["earned"]).any():
             lost = np.isinf(points["earned"]).any()
             waiting = (
@@ -70,7 +70,11 @@ def history_graph(snapshot: Snapshot, s: int) -> Graph:
     level = ("exact", snapshot.target.values[s]) if snapshot.target else None
     unit, title = f"{snapshot.algorithm.unit}s", f"V({snapshot.model.label(s)})"
     return Graph(
-        unit, title if len(title) < 18 else "V", series, snapshot.learner is not None, level=level
+        unit,
+        title if len(title) < 12 else "value V",
+        series,
+        snapshot.learner is not None,
+        level=level,
     )
 
 

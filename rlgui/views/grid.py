@@ -161,11 +161,12 @@ class GridPicture:
         if size < NUMBERS_FROM:
             return
         exact = layer.exact if size >= EXACT_FROM else None
-        room = 6 if size >= EXACT_FROM else 5
-        lines = [(values, 0 if exact is None else -0.07, 0.21 if room == 6 else 0.26, True)]
-        lines += [] if exact is None else [(exact[states], 0.16, 0.165, False)]
+        room = 6 if size >= 90 else 5 if size >= 40 else 4
+        height = {6: 0.18, 5: 0.21, 4: 0.28}[room]
+        lines = [(values, 0 if exact is None else -0.06, height, size >= EXACT_FROM)]
+        lines += [] if exact is None else [(exact[states], 0.17, 0.8 * height, False)]
         for numbers, lower, height, bold in lines:
-            set_font(p, min(size * height, 150 * height), bold and room == 6)
+            set_font(p, min(size * height, 150 * height), bold)
             for (x, y), value, fill in zip(corners, numbers.tolist(), fills, strict=True):
                 p.setPen(against(fill))
                 p.drawText(

@@ -37,11 +37,11 @@ class Marks:
 
 def paint_marks(p: QPainter, marks: Marks, box_of: Callable[[Cell], QRectF], ink: Ink) -> None:
     size = box_of((0, 0)).width()
-    width = min(max(size / 26, 1.5), 3.5)
+    width = min(max(size / 32, 1.5), 3)
     p.setBrush(Qt.BrushStyle.NoBrush)
 
     def inner(cell: Cell) -> QRectF:
-        inset = width if size > 12 else -2
+        inset = width / 2 if size > 12 else -2
         return box_of(cell).adjusted(inset, inset, -inset, -inset)
 
     def path(cells: Sequence[Cell], name: str, offset: float) -> None:

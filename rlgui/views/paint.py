@@ -99,7 +99,7 @@ def pen(name: str | QColor, width: float = 1, dashed: bool = False) -> QPen:
 def short(value: float, layer: Layer, room: int) -> str:
     """A number in about `room` characters, with the same decimals throughout a layer."""
     if not math.isfinite(value):
-        return "" if math.isnan(value) else number(value)
+        return number(value)
     if layer.scale == "log":
         power = int(math.log10(max(value, 1))) // 3
         return f"{int(value / 1000**power)}{' kMGTP'[power]}".strip()
@@ -164,7 +164,7 @@ def upright(p: QPainter, centre: QPointF, text: str) -> None:
 
 
 def round_ticks(low: float, high: float, most: int = 6) -> Array:
-    power = 10 ** math.floor(math.log10((high - low) / most))
+    power = 10.0 ** math.floor(math.log10((high - low) / most))
     step = next(power * f for f in (1, 2, 5, 10) if (high - low) / (power * f) <= most)
     return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from engine.mdp import Array
@@ -42,12 +42,16 @@ class Graph:
 class Axis(pg.AxisItem):
     """The plot takes its own logarithms, so that bands and lines need no special case."""
 
-    logarithmic = False
+    logarithmic, em = False, 16
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        most = max(2, int(size / (75 if self.orientation == "bottom" else 30)))
-        if not self.logarithmic or high - low < 0.6:
-            return [(1, round_ticks(low, high, most).tolist())] if high > low else []
+        most = max(3, int(size / (self.em * (3.2 if self.orientation == "bottom" else 1.3))))
+        if not high > low:
+            return []
+        if not self.logarithmic:
+            return [(1, round_ticks(low, high, min(most, 10)).tolist())]
+        if high - low < 0.8:
+            return [(1, np.log10(round_ticks(10**low, 10**high, min(most, 5))).tolist())]
         every = math.ceil((high - low) / most)
         shifts = np.log10([1, 2, 5] if (high - low) * 3 <= most + 1 else [1])
         powers = np.arange(math.floor(low / every), math.ceil(high / every) + 1) * every
@@ -60,8 +64,8 @@ class Axis(pg.AxisItem):
 
 def _tick_text(value: float) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if max(size, 9999) <= abs(value) * 1.0001 < 1e12:
-            return number(value / size) + suffix
+        if max(size, 999) <= abs(value) * 1.0001 < 1e12:
+            return number(value / size, 6) + suffix
     return number(value)
 
 
@@ -78,6 +82,9 @@ class Plot(pg.PlotWidget):
         self.lines: list[pg.PlotCurveItem] = []
         self.extras: list[Any] = []
         self.style_key: object = None
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 9 * self.fontMetrics().height())
 
     def show_graph(self, graph: Graph, ink: Ink | None = None) -> None:
         self.graph, self.ink = graph, ink or ink_of(self)
@@ -154,7 +161,7 @@ class Plot(pg.PlotWidget):
             ("bottom", graph.x_title, graph.log_x),
         ):
             axis = self.axes[side]
-            axis.logarithmic = log
+            axis.logarithmic, axis.em = log, em
             axis.enableAutoSIPrefix(False)
             axis.setLabel(escape(title), color=ink.text, **{"font-size": f"{font.pixelSize()}px"})
             axis.setPen(ink.line)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 
 from engine.experiment.results import Results
 from engine.words import cell_text, number
-from rlgui.controls.parts import Choice, Policy, column, holding, label, row, split
+from rlgui.controls.parts import Choice, Policy, column, having, holding, label, row, split
 from rlgui.views.gallery import Gallery
 from rlgui.views.graphs import NEEDS_EXACT, experiment_graphs
 from rlgui.views.paint import Picture, PictureView
@@ -39,13 +39,15 @@ class ResultsView(QWidget):
         self.concealed, self.message = False, ""
         self.plots, self.gallery, self.sides = [Plot(), Plot()], GalleryView(), GalleryView()
         self.flips = Choice("Flip")
-        self.table = QTableWidget(
-            editTriggers=QTableWidget.EditTrigger.NoEditTriggers, accessibleName="Results"
+        self.table = having(
+            QTableWidget(),
+            editTriggers=QTableWidget.EditTrigger.NoEditTriggers,
+            accessibleName="Results",
         )
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.seed = QSpinBox(accessibleName="Seed to open")
+        self.seed = having(QSpinBox(), accessibleName="Seed to open")
         self.gallery.setSizePolicy(Policy.Expanding, Policy.Expanding)
         self.sides.setSizePolicy(Policy.Expanding, Policy.Expanding)
         self.pages = QTabWidget(documentMode=True)
@@ -91,8 +93,9 @@ class ResultsView(QWidget):
         self.show_results(self.results, self.message)
 
     def picture(self) -> Picture | None:
-        graphs = self.results and GraphPicture(experiment_graphs(self.results, self.concealed))
-        return [graphs, self.gallery.picture, self.sides.picture][self.pages.currentIndex()]
+        if self.results is None or self.pages.currentIndex():
+            return (self.sides if self.pages.currentIndex() == 2 else self.gallery).picture
+        return GraphPicture(experiment_graphs(self.results, self.concealed))
 
     def _fill_table(self) -> None:
         rows = self.results.shown_table() if self.results else []

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -95,10 +96,10 @@ class SurfacePicture:
 
     def _sheet(self, p: QPainter, area: QRectF, ink: Ink, sheet: Sheet) -> None:
         em, layer = p.fontMetrics().height(), self.layer
-        scale = min(area.width() - 4 * em, area.height() - 2 * em) / 1.45
+        scale = min(area.width() - 5 * em, area.height() - 2 * em) / 1.45
         cos, sin, tilt = math.cos(self.angle.turn), math.sin(self.angle.turn), self.angle.tilt
 
-        def project(x: Array | float, y: Array | float, z: Array | float) -> tuple[Array, ...]:
+        def project(x: Array | float, y: Array | float, z: Array | float) -> tuple[Any, ...]:
             """From a unit cube about 0, with y toward the viewer, to the screen and nearness."""
             near = np.asarray(x * sin + y * cos)
             down = near * math.sin(tilt) - 0.7 * z * math.cos(tilt)
@@ -147,7 +148,7 @@ class SurfacePicture:
         for i in {0, len(ys) // 2, len(ys) - 1}:
             label(point(near_x * (1 + out), ys[i]), sheet.rows[1][i])
         label(point(0, near_y * (1 + 3.2 * out)), sheet.columns[0])
-        label(point(near_x * (1 + 3.6 * out), 0), sheet.rows[0])
+        label(point(near_x * (1 + 4.6 * out), 0), sheet.rows[0])
 
 
 class SurfaceView(PictureView):

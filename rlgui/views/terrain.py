@@ -83,7 +83,7 @@ def paint_labels(
 
 def _corner(p: QPainter, box: QRectF, text: str, corner: Qt.AlignmentFlag) -> None:
     size = box.width()
-    set_font(p, min(max(size * 0.135, 9), 18), True)
+    set_font(p, min(max(size * 0.125, 9), 18), True)
     p.drawText(
-        box.adjusted(0.04 * size, 0.02 * size, -0.04 * size, -0.02 * size), int(corner), text
+        box.adjusted(0.06 * size, 0.04 * size, -0.06 * size, -0.04 * size), int(corner), text
     )

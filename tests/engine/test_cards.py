@@ -1,0 +1,61 @@
+"""The cards shown for a hand always fit the outcomes that were learned from."""
+
+import pytest
+
+from engine.files.world import load_setup
+from engine.model import Model
+from engine.play import Episode
+from engine.run import Run
+from engine.worlds.blackjack import Ending, Spot
+from engine.worlds.cards import cards_for
+
+
+def count(cards, low):
+    """The total and whether it is soft; the first `low` cards' aces count 1."""
+    total = sum(cards)
+    soft = 1 in cards[low:] and total <= 11
+    return total + 10 * soft, soft
+
+
+@pytest.mark.parametrize("world", ["blackjack", "blackjack-low-aces", "blackjack-casino"])
+@pytest.mark.parametrize("anywhere", [False, True])
+def test_cards_fit_every_step_and_are_only_added_to(world, anywhere):
+    setup = load_setup(world, "mc-control").but(exploring_starts=anywhere, epsilon=0.5)
+    game, model = setup.world, Model(setup.world)
+    run, before = Run(setup, model), None
+    for tick in range(1, 1500):
+        run.advance(tick)
+        episode = Episode.of(run.algorithm)
+        first, *rest = (
+            Spot.from_key(model.keys[n]) if n < model.n_states else Ending(n - model.n_states)
+            for n in episode.path(99)
+        )
+        actions = [model.actions[a] for a in episode.moves["action"]]
+        player, dealer = cards_for(
+            game, first, list(zip(actions, rest, strict=True)), episode.number
+        )
+        if actions and actions[-1] != "split":
+            assert player[: len(before)] == before
+        before, last = player, [first, *rest][-1]
+        if player[0] == 11:  # the soft 12 that low aces never deal
+            mine = count([1, *player[1:]], 0)
+        else:
+            mine = count(player, 2 * game.low_aces)
+        if isinstance(last, Spot):
+            assert (mine, dealer) == (last.hand, [last.upcard])
+        elif not actions:
+            assert (mine[0] == 21) - (count(dealer, 0)[0] == 21) == (run.algorithm.now("G") > 0) - (
+                run.algorithm.now("G") < 0
+            )
+        elif actions[-1] != "surrender":
+            theirs = count(dealer, 99 * game.low_aces)[0]
+            assert mine[0] > 21 or (theirs >= 17 > count(dealer[:-1], 99 * game.low_aces)[0])
+            won = (
+                -1
+                if mine[0] > 21
+                else 1
+                if theirs > 21
+                else (mine[0] > theirs) - (mine[0] < theirs)
+            )
+            reward = float(episode.moves["reward"][-1])
+            assert won == (reward > 0) - (reward < 0)

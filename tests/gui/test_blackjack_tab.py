@@ -1,0 +1,80 @@
+import pytest
+from PySide6.QtCore import QPointF
+
+from engine.decisions import decisions
+from rlgui.views.table import HandPicture, RatesPicture
+
+
+@pytest.fixture
+def tab(hand):
+    hand.menu("Blackjack")
+    hand.settle()
+    return hand.window.blackjack
+
+
+def click_square(hand, tab, label):
+    hand.window.repaint()
+    s = tab.last.model.state(label)
+    box, states = next((b, ss) for b, ss in tab.chart.picture.boxes if s in ss)
+    ((r,), (c,)) = (states == s).nonzero()
+    offset = QPointF((c + 0.5) * box.width() / 10, (r + 0.5) * box.height() / len(states))
+    hand.mouse(tab.chart, [box.topLeft() + offset])
+    hand.settle()
+    hand.until(lambda: not tab.job.busy)
+
+
+def test_the_first_play_learns_the_strategy(hand, tab):
+    hand.press("Play")
+    assert hand.snapshot.algorithm.count == 10_000_000
+    card = decisions(hand.snapshot)
+    assert card.differs.sum() <= 3
+    assert not (card.differs & ~card.unsure).any()
+    hand.until(lambda: f"{200 - card.differs.sum()} of 200" in hand.bench.story.text())
+    assert isinstance(tab.table.picture, RatesPicture)
+
+
+def test_a_fixed_epsilon_is_measured_against_its_own_target_and_says_so(hand, tab):
+    hand.fill(hand.bench.algorithm.form, exploring_starts=False)
+    assert "best policy that explores with ε 0.1" in hand.inspected()
+
+
+def test_showing_the_cards_changes_no_result(hand, tab):
+    for _ in range(25):
+        hand.press("Step")
+        assert isinstance(tab.table.picture, HandPicture)
+    watched = hand.snapshot.learner.entries().tobytes()
+    hand.press("Reset")
+    hand.bench.player.step(25)
+    hand.settle()
+    assert hand.snapshot.learner.entries().tobytes() == watched
+
+
+def test_your_own_strategy_is_priced_and_can_be_evaluated(hand, tab):
+    tab.threshold.setValue(20)
+    click_square(hand, tab, "hard 21 v 2")  # stick becomes hit,
+    assert "35.01" not in hand.bench.story.text()
+    for _ in range(2):  # then a mix, and then stick again
+        click_square(hand, tab, "hard 21 v 2")
+    assert "35.01" in hand.bench.story.text() or "0.3501" in hand.bench.story.text()
+    tab._use("policy")
+    hand.settle()
+    assert hand.snapshot.target.start_value == pytest.approx(-0.350111, abs=1e-6)
+
+
+def test_a_behaviour_that_misses_an_action_is_refused_with_the_state(hand, tab):
+    hand.use("off-policy-prediction", policy="stick:18", behavior="stick:20")
+    assert "never takes 'stick' in hard 18 v 2" in hand.message
+    hand.fill(hand.bench.algorithm.form, behavior="random", episodes=20_000)
+    hand.press("Play")
+    assert "Effective sample size" in hand.inspected()
+    assert [s.name for s in hand.bench.inspector.history.graph.series] == ["ordinary", "weighted"]
+
+
+def test_the_coach_prices_a_mistake(hand, tab):
+    hand.click(tab.deal)
+    while tab.play.over or not tab.play.model.label(tab.play.state).startswith("hard 20"):
+        tab.play.begin()
+    stick, hit = hand.snapshot.best.q[tab.play.state]
+    hand.bench.refresh()
+    hand.click(tab.moves["hit"])
+    assert f"costs {stick - hit:.3g} on average: stick was best" in hand.bench.story.text()

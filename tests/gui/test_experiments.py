@@ -1,0 +1,76 @@
+"""The Compare and Lessons tabs."""
+
+import pytest
+from PySide6.QtCore import Qt
+
+
+@pytest.fixture
+def tab(hand):
+    hand.menu("Compare")
+    return hand.window.compare
+
+
+def run(hand):
+    hand.click(hand.window.runner.button)
+    hand.settle()
+    return hand.window.runner.view
+
+
+def test_a_race_fills_in_and_a_double_click_opens_one_run(hand, tab):
+    hand.fill(tab.form, seeds=4)
+    view = run(hand)
+    assert [len(line.rows) for line in view.results.lines] == [4, 4]
+    assert len(view.plots[0].graph.series) == view.table.rowCount() == 2
+    view.seed.setValue(3)
+    cell = view.table.visualItemRect(view.table.item(1, 0)).center()
+    hand.qtbot.mouseClick(view.table.viewport(), Qt.LeftButton, pos=cell)
+    hand.qtbot.mouseDClick(view.table.viewport(), Qt.LeftButton, pos=cell)
+    hand.press("Finish")
+    assert hand.snapshot.algorithm.name == "q-learning"
+    assert hand.snapshot.start_value == view.results.lines[1].rows["estimate"][3, -1]
+
+
+def test_stop_keeps_what_is_done(hand, tab):
+    hand.fill(tab.form, seeds=10_000)
+    hand.click(tab.runner.button)
+    hand.until(lambda: tab.runner.latest)
+    results = run(hand).results
+    assert 0 < results.finished < results.planned
+
+
+def test_a_sweep_finds_where_the_drawn_bridge_is_crossed(hand, tab):
+    hand.open("bridge")
+    hand.menu("Compare")
+    hand.choose(tab.worlds, "The Grid world tab's world")
+    hand.click(tab.remove)
+    hand.choose(tab.algorithm.choice, "value-iteration")
+    hand.choose(tab.swept, "slip")
+    hand.type(tab.values, "0, 0.01, 0.02")
+    view = run(hand)
+    (flip,) = view.results.flips
+    assert 0.0169 < flip.value < 0.0170
+    view.pages.setCurrentIndex(2)
+    hand.until(lambda: view.sides.picture)
+    hand.window.repaint()
+    assert [picture.marks.flagged for picture in view.sides.picture.pictures] == [[(1, 1)]] * 2
+
+
+def test_an_experiment_saves_and_reopens(hand, tab, tmp_path):
+    hand.choose(tab.swept, "epsilon")
+    experiment, hand.file = tab.experiment, tmp_path / "race.toml"
+    hand.menu("Save")
+    hand.choose(tab.swept, "")
+    hand.open(hand.file)
+    assert tab.experiment == experiment
+    assert len(hand.questions) == 1
+
+
+def test_a_lesson_runs_and_states_its_conclusions(hand):
+    hand.menu("Lessons")
+    lessons = hand.window.lessons
+    assert lessons.choice.count() == 14
+    run(hand)
+    hand.until(lambda: lessons.findings)
+    assert "✓ Under the random policy A is worth 8.789" in lessons.text.toPlainText()
+    hand.menu("Hide the exact answer")
+    assert "8.789" not in lessons.text.toPlainText()
