@@ -1,19 +1,25 @@
-"""The Python API: load a world, solve it, or run an algorithm on it."""
+"""The Python API: load a world, solve it, run an algorithm on it, or check an answer."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.algorithms.exact import Exact
+from engine.check import Verdict, check_values
+from engine.files.tables import Table, read_table
 from engine.files.world import load_setup
 from engine.model import Model
 from engine.result import Result
 from engine.run import Run
 from engine.setup import Setup
 from engine.worlds import Grid, World
+
+if TYPE_CHECKING:
+    from engine.environment import WorldEnv
 
 Source = str | Path | World
 
@@ -39,6 +45,30 @@ def solve(world: Source, policy: str = "optimal", **changes: Any) -> Result:
 def run(algorithm: str, world: Source, **options: Any) -> Result:
     """One run to its end. Options are those of the command line, and the world's own."""
     return finish(start(algorithm, world, options))
+
+
+def check(
+    world: Source,
+    values: Any,
+    policy: str = "optimal",
+    sweeps: int | None = None,
+    order: str = "synchronous",
+    **changes: Any,
+) -> Verdict:
+    """Compare an array of values, or a file that holds them, with the right ones."""
+    setup = _setup(world, None)
+    setup = replace(setup, world=setup.world.but(**changes))
+    table = read_table(Path(values)) if isinstance(values, str | Path) else Table.of(values)
+    return check_values(setup, table, str(policy), sweeps, order)
+
+
+def gym_env(world: Source, **changes: Any) -> "WorldEnv":
+    """The world as a Gymnasium environment, with the table `P` of its outcomes."""
+    if find_spec("gymnasium") is None:
+        raise ImportError("gym_env needs Gymnasium: install rlgui with its extra, rlgui[gym].")
+    from engine.environment import WorldEnv
+
+    return WorldEnv(_setup(world, None).world.but(**changes))
 
 
 def start(algorithm: str, world: Source, options: dict[str, Any], watched: bool = False) -> Run:

@@ -62,7 +62,7 @@ def check_values(
         sentences = [f"{compared} compared: all agree with {question}{within}."]
     if turned:
         sentences.insert(0, "The table is transposed; it was compared with its rows as columns.")
-    if missing := np.count_nonzero(~given & np.isfinite(right)):
+    if missing := int(np.count_nonzero(~given & np.isfinite(right))):
         first = model.label(int(np.argmax(~given & np.isfinite(right))))
         sentences.append(f"The table has no value for {count(missing, 'state')}, first {first}.")
     ok = not differs.any() and not turned
@@ -97,7 +97,11 @@ def _placed(model: Model, table: Table) -> tuple[Answer, list[str], bool]:
         others = np.nan_to_num(cells[..., 0])
         others[at] = 0
         remark = "Walls, and cells that end the episode or teleport on entry, were not compared."
-        return Answer(*cells[at].T, cells), [remark] if others.any() else [], turned
+        return (
+            Answer(cells[at][:, 0], cells[at][:, 1], cells),
+            [remark] if others.any() else [],
+            turned,
+        )
 
     forms = "{} × {}, or a list of {:,} cells or ".format(*shape, size) if grid else "a list of "
     raise InputError(

@@ -9,7 +9,7 @@ from engine.words import number
 
 def visits(mdp: MDP, policy: Array) -> Array:
     """How often a hand meets each state. No hand meets one twice, so the loop soon ends."""
-    rows = np.repeat(np.arange(policy.size), np.diff(mdp.first[:-1].astype(np.int64)))
+    rows = np.repeat(np.arange(policy.size), np.diff(mdp.first[:-1]).astype(int))
     source, target = rows // mdp.n_actions, mdp.next[: len(rows)]
     chance = mdp.gamma * policy.ravel()[rows] * mdp.prob[: len(rows)]
     nodes = mdp.n_states + mdp.n_endings

@@ -6,6 +6,8 @@ from engine.algorithms.base import Algorithm, Options, policy_option
 from engine.exact import Solution
 from engine.mdp import Array
 from engine.model import Model
+from engine.strategy import cost_sentence
+from engine.worlds import Blackjack
 
 
 class ExactOptions(Options):
@@ -23,6 +25,8 @@ class Exact(Algorithm):
         if options.policy != "optimal":
             self.policy = self.resolve(options.policy)
         self.solution = model.best() if self.policy is None else model.evaluate(self.policy)
+        if self.policy is not None and isinstance(model.world, Blackjack):
+            self.remarks.append(cost_sentence(model, self.policy))
 
     def values(self) -> Array:
         return self.solution.values.copy()

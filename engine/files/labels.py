@@ -21,7 +21,7 @@ def find_states(model: Model, labels: Sequence[str], lines: Sequence[int]) -> Ar
     if len(labels) == model.n_states and all(map(_is_same, labels, model.labels)):
         return np.arange(model.n_states)
     numbered = all(label.isdecimal() and len(label) < 10 for label in labels)
-    states, seen = [], dict[int, int]()
+    states, seen = list[int](), dict[int, int]()
     for label, line in zip(labels, lines, strict=True):
         with place(f"line {line}"):
             s = _by_number(model, int(label)) if numbered else _by_name(model, label)

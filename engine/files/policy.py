@@ -1,19 +1,21 @@
-"""A policy as text: a drawing in arrows for a grid, or a table of states and actions.
+"""A policy as text: a drawing in arrows for a grid, a table of states and actions, or a chart.
 
 A policy is read into a mask over states and actions. Several actions mean an even mix.
 """
 
-import csv
-import io
-
 import numpy as np
 
-from engine.errors import InputError, place, unknown
+from engine.errors import InputError, unknown
+from engine.files.cells import Row, filled_rows
+from engine.files.chart import read_chart
+from engine.files.labels import find_states
 from engine.mdp import Array
 from engine.model import Model
+from engine.words import count
 from engine.worlds import Grid
 from engine.worlds.grid import MOVES
 
+MAX_CHART_CHARACTERS = 1_000_000
 ARROWS = dict(zip(MOVES, "↑→↓←↗↘↙↖•", strict=True))
 _BITS = {arrow: 1 << a for a, arrow in enumerate(ARROWS.values())}
 _TOKENS = np.array(
@@ -23,12 +25,17 @@ _TOKENS = np.array(
 
 def read_policy(model: Model, text: str) -> tuple[Array, list[str]]:
     """The mask, and notes on what the text leaves out."""
-    if text.lstrip().lower().startswith("state,"):
-        return _read_table(model, text), []
-    if isinstance(model.world, Grid):
-        bits = read_drawing(text, model.world.shape)[Grid.cell(model.keys)]
-        return (bits[:, None] >> np.arange(len(model.actions)) & 1).astype(bool), []
-    raise InputError("is not a table with the columns state and policy.")
+    if not isinstance(model.world, Grid):
+        if len(text) > MAX_CHART_CHARACTERS:
+            raise InputError(f"is past a chart's limit of {MAX_CHART_CHARACTERS:,} characters.")
+        table = _state_rows(rows := filled_rows(text))
+        if table and _is_for(model, table):
+            return _read_table(model, table)
+        return read_chart(model, rows)
+    if "state" in text[:2000].lower() and (table := _state_rows(filled_rows(text))):
+        return _read_table(model, table)
+    bits = read_drawing(text, model.world.shape)[Grid.cell(model.keys)]
+    return (bits[:, None] >> np.arange(len(model.actions)) & 1).astype(bool), []
 
 
 def write_policy(model: Model, actions: Array) -> str:
@@ -61,13 +68,36 @@ def write_drawing(bits: Array) -> str:
     return "".join(" ".join(row) + "\n" for row in _TOKENS[bits].tolist()) if bits.any() else ""
 
 
-def _read_table(model: Model, text: str) -> Array:
+def _state_rows(rows: list[Row]) -> list[Row] | None:
+    """Each row's state and actions, if there are the columns state and policy."""
+    for i, header in enumerate(rows[:20]):
+        names = [cell.lower() for cell in header.cells]
+        if "state" in names and (column := {"policy", "action"} & set(names)):
+            state, action = names.index("state"), names.index(max(column))
+            table = []
+            for line, cells in rows[i + 1 :]:
+                if any(cells[len(names) :]):
+                    raise InputError(f"line {line} has more cells than the header.")
+                cells = cells + [""] * len(names)
+                table.append(Row(line, [cells[state], cells[action].lower()]))
+            return table
+    return None
+
+
+def _is_for(model: Model, table: list[Row]) -> bool:
+    """Whether a Blackjack table uses this model's own states and actions."""
+    labels, actions = set(model.labels), set(model.actions)
+    return all(state in labels and set(names.split()) <= actions for _, (state, names) in table)
+
+
+def _read_table(model: Model, table: list[Row]) -> tuple[Array, list[str]]:
     actions = np.zeros((model.n_states, len(model.actions)), bool)
-    for line, row in enumerate(csv.DictReader(io.StringIO(text.strip())), 2):
-        with place(f"line {line}"):
-            s = model.state(row["state"])
-            for name in (row.get("policy") or "").split():
-                if name not in model.actions:
-                    raise unknown("action", name, model.actions)
-                actions[s, model.actions.index(name)] = True
-    return actions
+    states = find_states(model, [row.cells[0] for row in table], [row.line for row in table])
+    for s, (line, (_, names)) in zip(states.tolist(), table, strict=True):
+        for name in names.split() if s >= 0 else ():
+            if name not in model.actions:
+                raise InputError(f"line {line}: {unknown('action', name, model.actions)}")
+            actions[s, model.actions.index(name)] = True
+    left = int(np.count_nonzero(~(actions & model.mdp.allowed).any(axis=1)))
+    note = f"No allowed action is given for {count(left, 'state')}; there the policy is random."
+    return actions, [note] if left else []

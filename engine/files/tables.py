@@ -101,9 +101,8 @@ def _is_rule(row: Row) -> bool:
 def _columns(rows: list[Row], labels: list[int], value: int) -> list[Row]:
     header, picked = rows[0], []
     for line, row in rows[1:]:
-        if sum(map(bool, row)) == 1 and re.search(r"[^\W\d]{3}.* ", cell := max(row)):
-            if " v " not in cell:
-                continue  # a remark
+        if sum(map(bool, row)) == 1 and re.match(r"(?!.* v ).*[^\W\d]{3}", max(row)):
+            continue  # a remark
         if any(row[len(header.cells) :]):
             raise InputError(
                 f"line {line} has more cells than the header; put a state such as 2,3 in quotes."

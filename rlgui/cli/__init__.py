@@ -9,6 +9,7 @@ import click
 from engine.errors import InputError, unknown
 from engine.files.world import built_in_worlds
 from engine.policies import is_file
+from rlgui.cli.bring import check_answer, import_map
 from rlgui.cli.compare import compare
 from rlgui.cli.lesson import check_lessons
 from rlgui.cli.listing import list_all
@@ -44,7 +45,7 @@ def open_window(world: str | None) -> None:
 @click.group(
     "rlgui",
     cls=Commands,
-    commands=[list_all, solve, run, compare, check_lessons],
+    commands=[list_all, solve, run, compare, check_lessons, import_map, check_answer],
     invoke_without_command=True,
     subcommand_metavar="[WORLD | COMMAND ...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
