@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.causes import Answer, Question, likely_cause
 from engine.errors import Check, InputError, carry_on
-from engine.files.labels import find_states
+from engine.files.labels import find_states, has_exits
 from engine.files.tables import Table
 from engine.mdp import Array
 from engine.model import Model
@@ -81,6 +81,8 @@ def _placed(model: Model, table: Table) -> tuple[Answer, list[str], bool]:
     grid = model.world if isinstance(model.world, Grid) else None
     shape = grid.shape if grid else (n + model.mdp.n_endings, 1)
     size = shape[0] * shape[1]
+    if grid and both.shape[:2] in ((1, size + 1), (size + 1, 1)) and has_exits(model):
+        both = both.reshape(-1, 1, 2)[:size]
     for cells in _readings(both):
         is_flat = 1 in cells.shape[:2]
         if cells.shape[:2] == shape or (is_flat and cells.size == 2 * size):

@@ -6,6 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from engine.files.labels import has_exits
 from engine.mdp import Array
 from engine.model import Model
 from engine.worlds import Grid, World
@@ -23,8 +24,11 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         keys = np.concatenate([model.keys, model.ending_keys])
         if isinstance(world, Grid):
             self.nrow, self.ncol = self.shape = world.shape
-            self.nS = self.nrow * self.ncol
             self._seen_as: Array = np.asarray(np.ravel_multi_index(Grid.cell(keys), world.shape))
+            # An exit that acts on leaving is a state too, so its ending needs a number of its own.
+            exits = model.n_states + np.flatnonzero(model.find(model.ending_keys) >= 0)
+            self._seen_as[exits] = self.nrow * self.ncol
+            self.nS = self.nrow * self.ncol + has_exits(model)
         else:
             self.nS, self._seen_as = len(keys), np.arange(len(keys))
         self.nA = len(world.actions)

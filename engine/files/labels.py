@@ -31,6 +31,12 @@ def find_states(model: Model, labels: Sequence[str], lines: Sequence[int]) -> Ar
     return np.array(states, np.int64)
 
 
+def has_exits(model: Model) -> bool:
+    """Whether a grid ends episodes on leaving a cell. Its environment then has one more
+    observation than cells: the end."""
+    return bool((model.find(model.ending_keys) >= 0).any())
+
+
 def _is_same(label: str, own: str) -> bool:
     """A spreadsheet with decimal commas saves the cell 2,0 as 2, and 2,10 as 2,1."""
     if label == own:
@@ -42,7 +48,9 @@ def _is_same(label: str, own: str) -> bool:
 def _by_number(model: Model, number: int) -> int:
     """Numbered as in the Gymnasium environment."""
     if isinstance(model.world, Grid):
-        return _by_name(model, "{},{}".format(*divmod(number, model.world.shape[1])))
+        cell = divmod(number, model.world.shape[1])
+        is_end = cell == (model.world.shape[0], 0) and has_exits(model)
+        return -1 if is_end else _by_name(model, "{},{}".format(*cell))
     if number >= model.n_states + model.mdp.n_endings:
         raise InputError(f"there is no state {number}; the last is {model.n_states - 1}.")
     return number if number < model.n_states else -1

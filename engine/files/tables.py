@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -121,6 +122,8 @@ def _body(rows: list[Row]) -> list[Row]:
         words = [c for c in filled if not (_is_number(c) or _NOTHING.fullmatch(c))]
         if len(filled) == 2 and re.search(r" v |^\(", filled[0]):
             return False
+        if len(filled) > 1 and ascii_lowercase.startswith("".join(filled).lower()):
+            return True  # a spreadsheet's names for its columns
         return any(re.search(r"[^\W\d]", w) for w in words) and (
             2 * len(words) > len(filled) or len(row.cells) != width
         )
