@@ -37,7 +37,10 @@ def resolve_policy(model: Model, name: str, painted: str = "") -> tuple[Array, l
     if word != "painted" and not is_file(name):
         raise unknown("policy or file", name, policy_names(model.actions))
     with place(name):
-        actions, notes = read_policy(model, painted if word == "painted" else read_text(Path(name)))
+        text = painted if word == "painted" else read_text(Path(name))
+        if not text.strip():
+            raise InputError("is empty.")
+        actions, notes = read_policy(model, text)
     return model.evenly(actions), notes
 
 

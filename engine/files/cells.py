@@ -20,8 +20,9 @@ class Row(NamedTuple):
 
 
 def plain_text(text: str) -> str:
-    """With the characters that books and word processors swap in put back."""
+    """With the characters that books and word processors swap in put back, and no code fence."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = re.sub(r"(?m)^```\w* *$", "", text) if "```" in text else text
     return text if text.isascii() else text.translate(_TYPESET)
 
 

@@ -63,8 +63,7 @@ def _wide(rows: list[Row], unit: str) -> Iterator[Square]:
             width = len(cells) + (0 in found)
             continue
         first = min(columns, default=0)
-        is_prose = len(filled) < 3 and re.search(r"[a-z]{3}", filled[0].lower() if filled else "")
-        if not columns or not any(cells[first:]) or is_prose:
+        if not columns or all(" " in cell for cell in cells[first:] if cell):  # words, not plays
             if len(filled) < 3 and not re.search(r"\d", "".join(filled)):
                 heading = section(" ".join(filled)) or heading
             continue

@@ -32,9 +32,10 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     """The file's text, with every line ending as a newline."""
     # A map is all punctuation, which the default threshold takes for a wrong guess.
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9
-    ).best()
+    )
+    match = min(matches, key=lambda m: len(str(m)), default=None)  # "−" rather than "âˆ’"
     if match is None or "\0" in str(match):
         raise InputError("is not a text file.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -82,6 +82,18 @@ def test_pairs_go_by_many_names(hand, pair):
     assert played(HEADER + row(hand, "SP"), f"pair {pair} v 6") == "split"
 
 
+def test_a_row_may_fill_a_single_square():
+    text = HEADER + "surrender 15,,,,,,,,,R,\n"
+    assert played(text, "hard 15 v 10", surrender=True) == "surrender"
+    assert played(text, "hard 15 v 9", surrender=True) == "hit"
+
+
+def test_an_empty_file_is_no_policy(tmp_path):
+    (path := tmp_path / "policy.csv").touch()
+    with pytest.raises(InputError, match="is empty"):
+        rlgui.solve("cliff", path)
+
+
 def test_rows_of_yes_and_no_lie_over_the_totals():
     text = HEADER + row("hard16", "S") + row("surrender16", "Y") + row("split8", "Y")
     assert played(text, "hard 16 v 10", surrender=True) == "surrender"

@@ -25,6 +25,7 @@ def verdict_of(text, world="aima-4x3", **options):
     "text",
     [
         BOOK,
+        f"```text\n{BOOK}\n```",
         BOOK.replace(".", "0,"),
         "My values;;;\n" + BOOK.replace(".", "0,").replace(" ", ";"),
         BOOK.replace(" ", "\t").replace("#", ""),
@@ -107,6 +108,12 @@ def test_what_a_run_exports_passes_the_check(cli, tmp_path, world, name):
     cli("run", "value-iteration", world, "--out", tmp_path / name)
     assert cli("check", world, tmp_path / name).exit_code == 0
     assert cli("check", world, tmp_path / name, "--gamma", 0.5, "--json").exit_code == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_typeset_minus_survives_in_a_file(tmp_path, encoding):
+    (path := tmp_path / "values.csv").write_text(BOOK.replace(" ", ","), encoding)
+    assert rlgui.check("aima-4x3", path).ok
 
 
 def test_a_pickle_is_never_loaded(tmp_path):

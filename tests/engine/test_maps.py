@@ -63,6 +63,10 @@ def test_a_bad_map_is_refused_with_its_cause(text, complaint):
         parse_map(text).build()
 
 
+def test_wide_gaps_between_symbols_are_floor():
+    assert parse_map("S   #\n#   G").build().map == "S...#\n#...G\n"
+
+
 def test_a_cs188_layout_has_the_values_of_the_course():
     world = parse_map("_ _ _ +1\n_ # _ -1\nS _ _ _").build()
     assert rlgui.solve(world).start_value == pytest.approx(0.490684, abs=1e-6)

@@ -55,10 +55,12 @@ def parse_map(text: str, title: str = "") -> Draft:
 
 def _refuse_huge(text: str) -> None:
     """Judge the size by counting, before any of the text is taken apart."""
-    lines, marks = text.count("\n"), max(map(text.count, ",;\t"))
+    lines, marks = max(map(text.count, "\r\n")), max(map(text.count, ",;\t"))
     sample = text[: 1 << 18]
     density = len(re.findall(r"[-+]?\d[\d.e+-]{0,24}|[^\s,;\"'\[\]]", sample)) / (len(sample) or 1)
-    if lines > MAX_CELLS or max(marks, density * len(text)) > 1.1 * MAX_CELLS:
+    # There is room for blank lines and margins, and a list may wrap its rows.
+    rows = text.count("[") if cells.is_list(sample) else lines
+    if rows > 3 * MAX_SIDE or marks > 1.01 * MAX_CELLS or density * len(text) > 1.1 * MAX_CELLS:
         raise InputError(
             f"the map is past the limit of {MAX_SIDE:,} cells a side and {MAX_CELLS:,} in all."
         )
@@ -73,7 +75,7 @@ def _strings(row: Row) -> list[Row]:
 
 def _characters(text: str) -> list[Row]:
     lines = [(n, s) for n, s in enumerate(textwrap.dedent(text).split("\n"), 1) if s]
-    check_size(len(lines) or 1, 1)
+    check_size(len(lines) or 1, max((len(s.rstrip()) for _, s in lines), default=1) or 1)
     # Spaces at the end of a line are cells only if the rows need them to be equally long.
     if len({len(s.rstrip()) for _, s in lines}) == 1 or len({len(s) for _, s in lines}) > 1:
         lines = [(n, s.rstrip()) for n, s in lines]
@@ -91,6 +93,10 @@ def _separated(text: str, notes: list[str]) -> list[Row] | None:
     words = {cell for row in rows for cell in row.cells}
     drawn = len({len(line) for line in text.split("\n") if line.strip()}) == 1
     even = len({len(row.cells) for row in rows}) == 1
+    if drawn and not mark and all(len(word) == 1 for word in words):
+        gaps = set(re.findall(r"(?<=\S) +(?=\S)", text))
+        if len(gaps) > 1 or len(max(gaps, default="")) > 2:
+            return None  # such wide or uneven gaps are floor
     # Otherwise the spaces or commas are cells themselves.
     if all(map(_ONE_CELL.fullmatch, words)) and (even or not drawn):
         return rows
