@@ -11,9 +11,10 @@ from pydantic import AfterValidator
 
 from engine.declare import Declared
 from engine.errors import InputError, place, unknown
-from engine.experiment.plan import Experiment, one_to, read_table
+from engine.experiment.plan import Experiment, one_to
 from engine.experiment.results import Results
-from engine.files.text import RESOURCES
+from engine.files.text import RESOURCES, read_text
+from engine.files.world import parse_toml
 from engine.lesson_figures import Figure
 from engine.policies import is_file
 
@@ -98,7 +99,7 @@ def load_lesson(source: str | Path) -> Lesson:
     """Read a built-in lesson by its name, its number or both, or a lesson file."""
     path = source if isinstance(source, Path) else _find(source)
     with place(source):
-        table = read_table(path)
+        table = parse_toml(read_text(path))
         if table.get("kind") != "lesson":
             raise InputError('is not a lesson, which would have kind = "lesson".')
         lesson = Lesson.parse(table)

@@ -151,43 +151,53 @@ def start_value(mdp: MDP, values: Array) -> float:
 
 # Walker's alias method: throw a dart at a row's outcomes as if they were equally likely, then
 # keep that outcome or swap it for its alias. One random number, however long the row.
-DIE = np.dtype([("keep", "f8"), ("alias", "u4")], align=True)
+DIE = np.dtype([("keep", "u4"), ("alias", "u4")], align=True)
+BITS = 32  # in a random number; chances are scaled to 2³² to match
 
 
 @inline
-def sample(mdp: MDP, dice: Array, s: int, a: int, uniform: float) -> int:
+def sample(mdp: MDP, dice: Array, s: int, a: int, bits: int) -> int:
     """Draw an outcome of action a in state s. The start is action 0 of state S."""
     row = np.uint32(s * mdp.n_actions + a)
-    dart = uniform * (mdp.first[np.uint32(row + 1)] - mdp.first[row])
-    k: Any = np.uint32(mdp.first[row] + int(dart))
+    first = np.int64(mdp.first[row])
+    n = np.int64(mdp.first[np.uint32(row + 1)]) - first
+    dart = bits * n
+    k: Any = np.uint32(first)
+    if n == 1:
+        return k
+    k = np.uint32(first + (dart >> BITS))
     alias = dice[k].alias
-    return k if dart - int(dart) < dice[k].keep else alias
+    return k if np.uint32(dart) < dice[k].keep else alias
 
 
 def make_dice(mdp: MDP) -> Array:
-    dice = np.empty(len(mdp.next), DIE)
-    _fill_dice(mdp, dice, np.empty(np.diff(mdp.first).max(), np.int64))
+    dice, longest = np.empty(len(mdp.next), DIE), np.diff(mdp.first).max()
+    _fill_dice(mdp, dice, np.empty(longest), np.empty(longest, np.int64))
     return dice
 
 
 @kernel
-def _fill_dice(mdp: MDP, dice: Array, piles: Array) -> None:
+def _fill_dice(mdp: MDP, dice: Array, share: Array, piles: Array) -> None:
+    """Top up each outcome that has less than an even share from one that has more."""
     for row in range(len(mdp.first) - 1):
-        n = int(mdp.first[row + 1]) - int(mdp.first[row])
-        small, large = 0, np.int64(n)  # the two piles grow from opposite ends
-        for k in range(mdp.first[row], mdp.first[row + 1]):
-            dice[k].keep, dice[k].alias = mdp.prob[k] * n, k
-            if dice[k].keep < 1:
-                piles[small] = k
+        first = np.int64(mdp.first[row])
+        n = np.int64(mdp.first[row + 1]) - first
+        small, large = 0, n  # the two piles grow from opposite ends
+        for i in range(n):
+            share[i] = mdp.prob[first + i] * n
+            dice[first + i].keep, dice[first + i].alias = 0, first + i
+            if share[i] < 1:
+                piles[small] = i
                 small += 1
             else:
                 large -= 1
-                piles[large] = k
+                piles[large] = i
         while small > 0 and large < n:
             poor, rich = piles[small - 1], piles[large]
-            dice[poor].alias = rich
-            dice[rich].keep -= 1 - dice[poor].keep
-            if dice[rich].keep < 1:
+            dice[first + poor].keep = max(share[poor], 0) * 2.0**BITS
+            dice[first + poor].alias = first + rich
+            share[rich] -= 1 - share[poor]
+            if share[rich] < 1:
                 piles[small - 1] = rich
                 large += 1
             else:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.jit import inline
-from engine.mdp import MDP, Array, sample
+from engine.mdp import BITS, MDP, Array, sample
 
 
 def record(floats: str, integers: str) -> np.dtype:
@@ -58,19 +58,35 @@ class Agent(NamedTuple):
 
 
 @inline
-def random(agent: Agent) -> float:
-    """Uniform in [0, 1), by SplitMix64: its whole state is one number, so runs can be copied."""
+def random_bits(agent: Agent) -> Any:
+    """32 of them, by PCG32: its whole state is one number, so a run can be copied."""
     now = agent.now[0]
-    z = np.uint64(now.rng) + np.uint64(0x9E3779B97F4A7C15)
-    now.rng = z
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float(np.int64(z >> np.uint64(11))) * 2.0**-53
+    x = np.uint64(now.rng)
+    now.rng = x * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    mixed, turn = np.uint32((x >> np.uint64(18) ^ x) >> np.uint64(27)), np.int64(x >> np.uint64(59))
+    return np.int64(np.uint32((np.int64(mixed) << 32 | np.int64(mixed)) >> turn))
+
+
+@inline
+def random(agent: Agent) -> float:
+    return random_bits(agent) * 2.0**-BITS
+
+
+@inline
+def random_below(agent: Agent, n: int) -> int:
+    return random_bits(agent) * n >> BITS
 
 
 @inline
 def entry_of(table: Array, s: int, a: int) -> Any:
     return table[np.uint32(s), np.uint32(a if table.shape[1] > 1 else 0)]
+
+
+@inline
+def last_move(agent: Agent, entry: Any) -> int:
+    """The move of this episode that last visited an entry; negative if none has."""
+    now = agent.now[0]
+    return entry.last - 1 - (now.steps - now.t)
 
 
 @inline
@@ -95,9 +111,9 @@ def begin_episode(mdp: MDP, agent: Agent) -> None:
     if rules.epsilon_decay:
         now.epsilon = rules.epsilon / (1 + rules.epsilon_decay * now.episodes)
     if rules.start < 0 and rules.start_anywhere:
-        now.state = int(random(agent) * mdp.n_states)
+        now.state = random_below(agent, mdp.n_states)
     elif rules.start < 0:
-        now.deal = sample(mdp, agent.dice, mdp.n_states, 0, random(agent))
+        now.deal = sample(mdp, agent.dice, mdp.n_states, 0, random_bits(agent))
         now.state, now.G = min(mdp.next[now.deal], mdp.n_states), mdp.reward[now.deal]
     if now.state == mdp.n_states:  # over before it began: a natural
         end_episode(agent)
@@ -121,13 +137,13 @@ def act(mdp: MDP, agent: Agent) -> tuple[int, int, float, int]:
     now = agent.now[0]
     s = now.state
     a = choose(agent, s) if now.action == UNDECIDED else now.action
-    k = sample(mdp, agent.dice, s, a, random(agent))
+    k = sample(mdp, agent.dice, s, a, random_bits(agent))
     reward = mdp.reward[k]
     following: Any = min(np.int64(mdp.next[k]), mdp.n_states)
 
     entry, move = entry_of(agent.table, s, a), agent.episode[np.uint32(now.t)]
     move.state, move.action, move.reward, move.outcome = s, a, reward, k
-    move.explored, move.first_visit = now.explored, entry.last <= now.steps - now.t
+    move.explored, move.first_visit = now.explored, last_move(agent, entry) < 0
     now.steps += 1
     now.t += 1
     entry.last = now.steps
@@ -146,7 +162,7 @@ def act(mdp: MDP, agent: Agent) -> tuple[int, int, float, int]:
 def choose(agent: Agent, s: int) -> int:
     """Decide the next action: by the given policy, or ε-greedily."""
     now = agent.now[0]
-    now.explored = now.epsilon > 0 and random(agent) < now.epsilon
+    now.explored = now.epsilon > 0 and random_bits(agent) < now.epsilon * 2.0**BITS
     if now.explored:
         now.action = any_action(agent, s)
     elif len(agent.policy):
@@ -160,7 +176,7 @@ def choose(agent: Agent, s: int) -> int:
 def draw(policy: Array, s: int, uniform: float) -> int:
     action, below = 0, 0.0
     for a in range(policy.shape[1]):
-        chance = policy[np.uint32(s), np.uint32(a)]
+        chance = policy[np.uint32(s), a]
         action = a if (chance > 0) & (below <= uniform) else action
         below += chance
     return action
@@ -169,7 +185,7 @@ def draw(policy: Array, s: int, uniform: float) -> int:
 @inline
 def any_action(agent: Agent, s: int) -> int:
     while True:
-        a = int(random(agent) * agent.table.shape[1])
+        a = random_below(agent, agent.table.shape[1])
         if entry_of(agent.table, s, a).value > -np.inf:  # else it is not allowed
             return a
 
@@ -179,8 +195,8 @@ def greedy_action(agent: Agent, Q: Array, s: int) -> int:
     """Ties are broken at random, or an agent that knows nothing yet would only ever go up."""
     best, action, tied = best_value(Q, s), 0, 0
     for a in range(Q.shape[1]):
-        is_best = Q[np.uint32(s), np.uint32(a)].value == best
-        action = a if is_best else action
+        is_best = Q[np.uint32(s), a].value == best
+        action += a * is_best
         tied += is_best
     while tied > 1:
         action = any_action(agent, s)
@@ -193,7 +209,7 @@ def greedy_action(agent: Agent, Q: Array, s: int) -> int:
 def best_value(Q: Array, s: int) -> float:
     best = -np.inf
     for a in range(Q.shape[1]):
-        value = Q[np.uint32(s), np.uint32(a)].value
+        value = Q[np.uint32(s), a].value
         best = value if value > best else best
     return best
 
@@ -201,14 +217,13 @@ def best_value(Q: Array, s: int) -> float:
 @inline
 def expected_value(agent: Agent, s: int) -> float:
     """The value of s under the ε-greedy policy; for a table of V, just V(s)."""
-    best, epsilon = best_value(agent.table, s), agent.now[0].epsilon
-    if epsilon == 0 or s == len(agent.choices):
-        return best
-    total = 0.0
+    if s == len(agent.choices):  # an ending
+        return 0.0
+    best, epsilon, total = best_value(agent.table, s), agent.now[0].epsilon, 0.0
     for a in range(agent.table.shape[1]):
         if agent.table[s, a].value > -np.inf:
             total += agent.table[s, a].value
-    return (1 - epsilon) * best + epsilon * total / agent.choices[s]
+    return best + epsilon * (total / agent.choices[s] - best)
 
 
 @inline
@@ -251,7 +266,8 @@ def nudge(
     old = entry.value
     error = reward + discount * after - old
     entry.value = new = old + step * error
-    entry.spread = (1 - step) * (entry.spread + step * error * error)
+    # Where nothing is random the spread would fade into subnormal numbers, which are slow.
+    entry.spread = (1 - step) * (entry.spread + step * error * error) + 1e-200
     entry.noise = (1 - step) * (1 - step) * entry.noise + step * step
 
     line = agent.trace[now.updates & (TRACE_LENGTH - 1)]

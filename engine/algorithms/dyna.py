@@ -18,6 +18,7 @@ from engine.algorithms.agent import (
     learn,
     next_move,
     random,
+    random_below,
 )
 from engine.algorithms.learner import ControlOptions, Learner
 from engine.declare import option
@@ -40,7 +41,7 @@ def dyna_q(mdp: MDP, agent: Agent, memory: Memory, planning: int, bonus: float) 
         learn(agent, Q, s, a, reward, mdp.gamma, best_value(Q, following), BOOTSTRAP)
         remember(memory, s, a, agent.episode[now.t - 1].outcome)
         for _ in range(planning):
-            pick = int(random(agent) * memory.n_tried[0])
+            pick = random_below(agent, memory.n_tried[0])
             s, a = memory.tried[pick, 0], memory.tried[pick, 1]
             if bonus > 0:  # Dyna-Q+ also dreams of the actions that it has never tried
                 a = any_action(agent, s)

@@ -5,7 +5,6 @@ behaviour b. Ordinary sampling averages W·G; weighted sampling divides by the s
 of by the number of returns.
 """
 
-import math
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from engine.algorithms.agent import (
     act,
     best_value,
     entry_of,
+    last_move,
     learn,
     next_move,
     nudge,
@@ -62,7 +62,7 @@ def weigh_returns(
     W = 1.0
     for t in range(now.t if first_only else 0):  # mark each state's first visit
         entry = tables.V_ordinary[agent.episode[t].state, 0]
-        if entry.last <= now.steps - now.t:
+        if last_move(agent, entry) < 0:
             entry.last = now.steps - now.t + t + 1
     for t in range(now.t - 1, -1, -1):
         move = agent.episode[t]
@@ -73,7 +73,7 @@ def weigh_returns(
             learn(agent, tables.Q_ordinary, s, a, 0.0, W, G, ORDINARY)
             learn_weighted(agent, tables.Q_weighted, s, a, W, G_weighted)
         W = min(W * target[s, a] / agent.policy[s, a], LARGEST_WEIGHT)
-        if tables.V_ordinary[s, 0].last == now.steps - now.t + t + 1 or not first_only:
+        if not first_only or last_move(agent, tables.V_ordinary[s, 0]) == t:
             learn(agent, tables.V_ordinary, s, a, 0.0, W, G, ORDINARY)
             learn_weighted(agent, tables.V_weighted, s, a, W, G_weighted)
             tables.weights[s, weight_bin(W)] += 1
@@ -111,7 +111,7 @@ def learn_weighted(agent: Agent, table: Array, s: int, a: int, W: float, G: floa
     entry.count += 1
     alpha = step_size(agent, entry.count)
     entry.weight = (1 - alpha) * entry.weight + alpha * W
-    if alpha * W > 0:
+    if W > 1e-200:  # a smaller weight counts for nothing, and its step might be 0 / 0
         step, error = alpha * W / entry.weight, G - entry.value
         # The heaviest returns are often the most unusual, so the spread weighs them by W².
         variance = (1 - step) * ((1 - step) * entry.noise * entry.spread + (step * error) ** 2)
@@ -151,12 +151,7 @@ def behaviour_chance(agent: Agent, s: int, a: int) -> float:
 @inline
 def weight_bin(W: float) -> int:
     power: Any = (np.float64(W).view(np.int64) >> 52) - 1023  # ⌊log₂ W⌋, read off the float
-    return min(max(power - LOWEST_POWER + 1, 1), WEIGHT_BINS - 1) if W > 0 else 0
-
-
-def weight_bin_names() -> list[str]:
-    edges = [f"{math.ldexp(1, LOWEST_POWER + i):g}" for i in range(1, WEIGHT_BINS - 1)]
-    return ["0", ">0", *edges]
+    return min(max(power - LOWEST_POWER + 1, W > 0), WEIGHT_BINS - 1)
 
 
 class Sampling(Declared):

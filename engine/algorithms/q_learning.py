@@ -13,7 +13,7 @@ from engine.algorithms.agent import (
     greedy_action,
     learn,
     next_move,
-    random,
+    random_below,
 )
 from engine.algorithms.learner import Learner
 from engine.jit import kernel
@@ -41,7 +41,7 @@ def double_q(mdp: MDP, agent: Agent, halves: Array) -> None:
     """One table picks the next action and the other values it, so luck is not counted twice."""
     while next_move(mdp, agent):
         s, a, reward, following = act(mdp, agent)
-        turn = int(random(agent) < 0.5)
+        turn = random_below(agent, 2)
         Q, other = halves[turn], halves[1 - turn]
         after = other[following, greedy_action(agent, Q, following)].value
         learn(agent, Q, s, a, reward, mdp.gamma, after, SECOND_TABLE if turn else FIRST_TABLE)

@@ -15,6 +15,7 @@ from engine.algorithms.agent import (
     act,
     choose,
     entry_of,
+    last_move,
     learn,
     next_move,
     nudge,
@@ -67,8 +68,9 @@ def share_error(agent: Agent, fading: float, error: float) -> None:
             break
         s, a = agent.episode[t].state, agent.episode[t].action
         entry = entry_of(agent.table, s, a)
-        if entry.last == now.steps - now.t + t + 1:
+        if last_move(agent, entry) == t:
             step = step_size(agent, entry.count) * trace
+            # The target is the entry's own value plus the error.
             nudge(agent, agent.table, s, a, entry.value, 1.0, error, step, TRACE)
         trace *= fading
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, field_validator
 
 from engine.declare import Declared, option
 from engine.errors import InputError, place, unknown
-from engine.files.text import read_bytes, write_text
+from engine.files.text import read_text, write_text
 from engine.files.world import built_in_worlds, load_setup, parse_toml, parse_world, write_toml
 from engine.policies import is_file
 from engine.setup import Setup
@@ -167,14 +167,9 @@ def _setup(world: World, run: dict[str, Any]) -> Setup:
     return setup
 
 
-def read_table(path: Path) -> dict[str, Any]:
-    """TOML is always UTF-8, and a guess at the encoding could garble a title's γ or minus sign."""
-    return parse_toml(read_bytes(path).decode("utf-8-sig", "replace"))
-
-
 def load_experiment(path: Path) -> Experiment:
     with place(path):
-        table = read_table(path)
+        table = parse_toml(read_text(path))
         if table.get("kind", "experiment") != "experiment" or "map" in table:
             raise InputError("is not an experiment, which would have a world and runs.")
         return Experiment.parse(table).beside(path)

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
-
 from engine.errors import InputError
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -31,14 +29,13 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """The file's text, with every line ending as a newline."""
-    # A map is all punctuation, which the default threshold takes for a wrong guess.
-    matches = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9
-    )
-    match = min(matches, key=lambda m: len(str(m)), default=None)  # "−" rather than "âˆ’"
-    if match is None or "\0" in str(match):
+    from bs4.dammit import UnicodeDammit  # slow to import, and the built-in files do without
+
+    data = read_bytes(path)
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise InputError("is not a text file.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

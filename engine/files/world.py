@@ -1,5 +1,6 @@
 """The world file: TOML, written to be typed and diffed."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -30,7 +31,7 @@ def load_setup(source: str | Path, algorithm: str | None = None) -> Setup:
     if path is None and not is_file(str(source)) and not Path(source).suffix:
         raise unknown("world or file", source, built_in_worlds())
     with place(source):
-        table = parse_toml(read_text(path or Path(source)))
+        table = parse_toml(path.read_text("utf-8") if path else read_text(Path(source)))
         setup = parse_setup(table)
     if algorithm is None or algorithm == table.get("run", {}).get("algorithm"):
         return setup
@@ -43,6 +44,8 @@ def save_setup(path: Path, setup: Setup) -> None:
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Any of our TOML files, without its format number."""
+    # Text copied from a slide or a web page may have no-break spaces round its keys.
+    text = re.sub(r"(?m)^[\w \xa0]*=[ \xa0]*", lambda key: key[0].replace("\xa0", " "), text)
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

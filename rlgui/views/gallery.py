@@ -53,9 +53,7 @@ class Gallery:
         titled = []
         for line in results.lines[: cls.MOST]:
             snapshot = line.snapshot.without_exact() if concealed else line.snapshot
-            layer = replace(
-                layer_of(snapshot, "values"), values=snapshot.algorithm.estimates()[line.name]
-            )
+            layer = replace(layer_of(snapshot, "values"), values=line.values)
             titled.append((results.title_of(line), snapshot, layer))
         return cls.of(titled)
 
