@@ -8,6 +8,7 @@ import numpy as np
 from engine.greedy import largest, ties
 from engine.mdp import Array
 from engine.model import Model
+from engine.scales import power_above, round_range
 from engine.snapshot import Snapshot
 from engine.worlds.grid import Cell, Grid
 
@@ -38,28 +39,27 @@ class Layer:
 
 
 def layer_of(snapshot: Snapshot, name: str) -> Layer:
-    """The scale comes from the exact answer where there is one, so it holds still during a run."""
     target, values = snapshot.target, snapshot.values
-    scale = _round_range(values) if target is None else target.value_range
-    base = Layer("value V", values, *scale, snapshot.q, None if target is None else target.values)
-    nothing = replace(base, values=np.full(len(values), np.nan), exact=None)
+    beside = None if target is None else target.values
+    base = Layer("value V", values, *snapshot.value_range, snapshot.q, beside)
+    nothing = replace(base, values=np.broadcast_to(np.nan, len(values)), exact=None)
     if name == "q":
         return replace(base, title="action value Q", per_action=True)
     if name == "visits" and snapshot.learner is None:
         return replace(nothing, missing="Planners visit no states. Choose a learner to see visits.")
     if name == "visits" and snapshot.learner:
         visits = snapshot.learner.visits().astype(float)
-        return Layer("visits", visits, 1, _power_above(visits.max(), 10), base.q, scale="log")
+        return Layer("visits", visits, 1, power_above(visits.max(), 10), base.q, scale="log")
     if name == "margin":
         Q = snapshot.q(np.arange(len(values)))
         with np.errstate(invalid="ignore"):
             runner_up = -np.sort(-Q, axis=1)[:, 1]
             margin = largest(Q) - runner_up
-        return Layer("best action's lead", margin, 0, _round_range(margin)[1], base.q)
+        return Layer("best action's lead", margin, 0, round_range(margin)[1], base.q)
     if name == "soft-hard":
         gain = _soft_minus_hard(snapshot, values)
         exact = None if target is None else _soft_minus_hard(snapshot, target.values)
-        return _diverging("soft − hard", gain, base, _round_range(np.abs(gain))[1], exact)
+        return _diverging("soft − hard", gain, base, round_range(np.abs(gain))[1], exact)
     if name in ("exact", "error") and target is None:
         why = "hidden" if snapshot.concealed else "being worked out…"
         return replace(
@@ -70,7 +70,7 @@ def layer_of(snapshot: Snapshot, name: str) -> Layer:
     if name == "error":
         error = snapshot.error
         size = np.abs(error).max(where=np.isfinite(error), initial=0)
-        return _diverging("estimate − exact", error, base, _power_above(size, 1e-9), None)
+        return _diverging("estimate − exact", error, base, power_above(size, 1e-9), None)
     return base
 
 
@@ -81,7 +81,7 @@ def chance_layer(snapshot: Snapshot, title: str, chances: Array) -> Layer:
 def table_layer(model: Model, theirs: Array, right: Array) -> Layer:
     """Somebody's own values, with the right ones beside them."""
     blank = np.full(len(model.actions), np.nan)
-    return Layer("your value", theirs, *_round_range(right), lambda s: s[:, None] * blank, right)
+    return Layer("your value", theirs, *round_range(right), lambda s: s[:, None] * blank, right)
 
 
 def on_one_scale(layers: list[Layer]) -> list[Layer]:
@@ -99,20 +99,6 @@ def _soft_minus_hard(snapshot: Snapshot, values: Array) -> Array:
     kind = keys >> 16 & 0xFF
     twin = np.where(kind < 2, snapshot.model.find(keys ^ 1 << 16), -1)
     return np.where(twin >= 0, (values - values[twin]) * np.where(kind == 1, 1, -1), np.nan)
-
-
-def _power_above(size: float, least: float) -> float:
-    return float(10 ** np.ceil(np.log10(max(size, least))))
-
-
-def _round_range(values: Array) -> tuple[float, float]:
-    """A range that holds 0 and the values, and that changes seldom."""
-    finite = values[np.isfinite(values)]
-    ends = []
-    for size in (-finite.min(initial=0), finite.max(initial=0)):
-        power = _power_above(size, 1e-300)
-        ends.append(min(power * f for f in (0.2, 0.5, 1) if power * f >= size * 0.999) * (size > 0))
-    return (-ends[0], ends[1]) if any(ends) else (0, 1)
 
 
 def cells_of(model: Model, nodes: Sequence[int] | Array) -> list[Cell]:

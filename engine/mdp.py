@@ -142,11 +142,14 @@ def _look_ahead(mdp: MDP, V: Array, states: Array, Q: Array) -> None:
             Q[i, a] = expect(mdp, V, s, a) if len(outcomes_of(mdp, s, a)) else np.nan
 
 
+@kernel
 def start_value(mdp: MDP, values: Array) -> float:
-    """The expected return of an episode, according to `values`."""
-    after = mdp.with_endings(values)[mdp.next[mdp.starts]]
-    with np.errstate(invalid="ignore"):  # +∞ and -∞ together make NaN, rightly
-        return float(np.sum(mdp.prob[mdp.starts] * (mdp.reward[mdp.starts] + after)))
+    """The expected return of an episode, according to the states' `values`."""
+    total = 0.0
+    for k in outcomes_of(mdp, mdp.n_states, 0):
+        after = values[mdp.next[k]] if mdp.next[k] < mdp.n_states else 0.0
+        total += mdp.prob[k] * (mdp.reward[k] + after)
+    return total
 
 
 # Walker's alias method: throw a dart at a row's outcomes as if they were equally likely, then

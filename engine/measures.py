@@ -4,19 +4,26 @@ import numpy as np
 
 from engine.algorithms.base import Algorithm
 from engine.algorithms.learner import Learner
+from engine.jit import kernel
 from engine.mdp import Array, start_value
+
+_EVEN = np.zeros(0, np.int64)
 
 
 def rms_error(values: Array, target: Array, weights: Array | None = None) -> float:
     """Over the states that have both an estimate and a finite target."""
-    with np.errstate(invalid="ignore", over="ignore"):
-        squares = (values - target) ** 2
-    counted = np.isfinite(squares)
-    if weights is None:
-        total, weight = squares.sum(where=counted), np.count_nonzero(counted)
-    else:
-        total, weight = squares[counted] @ weights[counted], weights[counted].sum()
-    return float(np.sqrt(total / weight)) if weight else np.nan
+    return _rms_error(values, target, _EVEN if weights is None else weights)
+
+
+@kernel
+def _rms_error(values: Array, target: Array, weights: Array) -> float:
+    squares = total = 0.0
+    for s in range(len(values)):
+        if np.isfinite(values[s] - target[s]):
+            weight = weights[s] if len(weights) else 1
+            squares += weight * (values[s] - target[s]) ** 2
+            total += weight
+    return np.sqrt(squares / total)
 
 
 def value_at_start(algorithm: Algorithm, values: Array) -> float:
@@ -58,4 +65,5 @@ def intervals_are_exact(algorithm: Algorithm) -> bool:
         and algorithm.options.visits == "first"
         and algorithm.agent.rules.alpha == algorithm.agent.rules.alpha_decay == 1
         and not algorithm.now("cuts")
+        and not algorithm.inherited
     )

@@ -48,6 +48,14 @@ class Model:
         states = np.minimum(np.searchsorted(self.keys, keys), self.n_states - 1)
         return np.where(self.keys[states] == keys, states, -1)
 
+    @cached_property
+    def cell_states(self) -> Array:
+        """For a grid: each cell's state, or -1."""
+        assert isinstance(self.world, Grid)
+        states = np.full(self.world.shape, -1, np.int32)
+        states[Grid.cell(self.keys)] = np.arange(self.n_states)
+        return states
+
     def state(self, label: str) -> int:
         """The state that a user means by this label."""
         if isinstance(self.world, Grid):

@@ -14,8 +14,8 @@ from engine.model import Model
 from engine.setup import Setup
 from engine.snapshot import Snapshot
 
-SLICE = 0.004  # seconds in one call of a kernel
-CHECKPOINT_BYTES = 256 * 2**20
+SLICE = 0.01  # seconds in one call of a kernel
+CHECKPOINT_BYTES = 128 * 2**20
 MOST_CHECKPOINTS = 512
 
 

@@ -12,7 +12,9 @@ from engine.exact import Solution
 from engine.mdp import Array, action_values
 from engine.measures import value_at_start
 from engine.model import Model
+from engine.scales import round_range
 from engine.setup import Setup
+from engine.worlds import Grid
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,17 @@ class Snapshot:
     frontier: int
     seconds: float
     concealed: bool = False
+
+    def prepared(self) -> "Snapshot":
+        """Work out now, on this thread, what takes a pass over all states to draw it."""
+        _ = self.notes, self.value_range, self._with_endings
+        _ = isinstance(self.model.world, Grid) and self.model.cell_states
+        return self
+
+    @cached_property
+    def value_range(self) -> tuple[float, float]:
+        """From the exact answer where there is one, so that it holds still during a run."""
+        return round_range(self.values) if self.target is None else self.target.value_range
 
     def without_exact(self) -> "Snapshot":
         """For a class that is to predict the answer first."""

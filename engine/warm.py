@@ -7,6 +7,7 @@ from engine.algorithms import ALGORITHMS
 from engine.algorithms.planner import Planner
 from engine.jit import cache_folder
 from engine.model import Model
+from engine.result import Result
 from engine.run import Run
 from engine.setup import Setup
 from engine.worlds import Grid
@@ -23,6 +24,7 @@ def warm(planners: bool) -> None:
             run = Run(Setup.of(model.world, {"algorithm": name}), model, watched=True)
             run.solve()
             run.advance(count=1)
+            Result.of(run.snapshot())
 
 
 if __name__ == "__main__":

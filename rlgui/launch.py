@@ -26,6 +26,7 @@ def launch(source: str | None) -> int:
 
 def open_window(source: str | None = None, home: Path | None = None) -> tuple[Any, Any]:
     _check_display()
+    gc.disable()  # for good: see _tame_the_interpreter
     try:
         from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
@@ -62,7 +63,6 @@ def _tame_the_interpreter(window: Any) -> None:
     from PySide6.QtCore import QTimer
 
     sys.setswitchinterval(0.001)  # so that a thread busy with Python soon lets the window go on
-    gc.disable()
     gc.freeze()
     ticks = count(1)
 

@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from engine.algorithms.base import FOREVER
 from engine.algorithms.learner import Learner
 from engine.algorithms.policy_iteration import PolicyIteration
-from engine.run import Run
+from engine.run import SLICE, Run
 from engine.setup import Setup
 from engine.snapshot import Snapshot
 from rlgui.worker import Order, Worker
 
-SLICE = 0.01  # seconds
 WALKING_PACE = 20  # moves a second, up to which each episode's end is left on show for a moment
+LARGE = 50_000  # cells
 TICKS = ("state", "move")
 
 
@@ -36,19 +36,41 @@ class Player(QObject):
         self._worker.start()
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=5)
         self._timer.timeout.connect(self._frame)
+        self._edited: Setup | None = None  # not yet given to the worker
+        self._lull = QTimer(self, singleShot=True, interval=250)
+        self._lull.timeout.connect(self._carry_on)
 
     @property
     def idle(self) -> bool:
-        return self._settled == self._worker.orders_given and not self.playing
+        return self._settled == self._worker.orders_given and not (self.playing or self._edited)
 
-    def load(self, setup: Setup, carry: bool = False) -> None:
-        self.broken = False
-        self._worker.load(setup, carry)
-        self._timer.start(5)
-        if carry and self.playing:
-            self._resume()
+    def load(self, setup: Setup) -> None:
+        """Begin a run afresh."""
+        self.snapshot, self._edited, self.broken = None, None, False
+        self._worker.load(setup, carry=False)
+        self._set_playing(False)
+
+    def edit(self, setup: Setup) -> None:
+        """Go on in an edited world. A large one takes so long to build that it waits for a lull."""
+        self._edited = setup
+        if len(getattr(setup.world, "map", "")) > LARGE:
+            self._lull.start()
         else:
-            self._set_playing(False)
+            self._carry_on()
+
+    def _carry_on(self) -> None:
+        setup, self._edited = self._edited, None
+        if setup is None:
+            return
+        last, solved, self.broken = self.snapshot, self.idle, False
+        self._worker.load(setup, carry=True)
+        self._timer.start(5)
+        if self.playing:
+            self._resume()
+        elif (
+            last and solved and last.algorithm.done
+        ):  # a wall ripples outward; a rule is solved at once
+            self.play(hurry=getattr(setup.world, "map", "") == getattr(last.setup.world, "map", ""))
 
     def play(self, hurry: bool = False) -> None:
         if self.broken:
@@ -81,6 +103,7 @@ class Player(QObject):
         self._order(partial(_go_to, tick=tick))
 
     def close(self) -> None:
+        self._lull.stop()
         self._timer.stop()
         self._worker.close()
 
@@ -137,7 +160,7 @@ def _advance(
     run: Run, tick: int = FOREVER, count: int = FOREVER, show: bool = True
 ) -> Iterator[bool]:
     run.approach(tick, count)
-    while not run.advance(tick, count, SLICE):
+    while not run.advance(tick, count, SLICE / 2):
         yield show
 
 

@@ -203,9 +203,9 @@ class Worker(QThread):
             if self._halted.is_set():
                 return
             if show and self._mail is None and (began := perf_counter()) >= due:
-                self._post(Report(run_id, run.snapshot(), done - 1))
-                due = began + max(0.03, 25 * (perf_counter() - began))  # a few percent at most
-        self._post(Report(run_id, run.snapshot(), done))
+                self._post(Report(run_id, run.snapshot().prepared(), done - 1))
+                due = began + max(0.04, 25 * (perf_counter() - began))  # a few percent at most
+        self._post(Report(run_id, run.snapshot().prepared(), done))
 
     def _post(self, report: Report) -> None:
         with self._lock:

@@ -1,5 +1,6 @@
 """What the learners share outside their kernels: options, set-up, and reading the tables."""
 
+from functools import reduce
 from typing import Any, ClassVar
 
 import numpy as np
@@ -7,10 +8,10 @@ import numpy as np
 from engine import exact, graph
 from engine.algorithms.agent import ENTRY, MOVE, NOW, TRACE_LENGTH, UPDATE, Agent, Rules
 from engine.algorithms.base import FOREVER, Algorithm, Options, policy_option
+from engine.algorithms.tables import known, largest_known
 from engine.declare import option
 from engine.errors import place
 from engine.exact import Solution
-from engine.greedy import largest
 from engine.mdp import Array
 from engine.model import Model
 from engine.worlds import Blackjack
@@ -80,6 +81,8 @@ class Learner(Algorithm):
         "This method learns only where it goes, and here it seldom meets the rewards that matter. "
         "Exploring starts, a larger ε, a high starting value or more episodes help."
     )
+
+    inherited = False  # whether it began with estimates from before an edit
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
@@ -221,14 +224,14 @@ class Learner(Algorithm):
         return self.agent.trace[np.arange(max(0, n - TRACE_LENGTH), n) % TRACE_LENGTH]
 
     def visits(self) -> Array:
-        return self.agent.table["visits"][:-1].sum(axis=1)
+        return reduce(np.add, self.agent.table["visits"][:-1].T, 0)
 
     def entries(self, states: Array | None = None) -> Array:
         """The records behind the estimates."""
         return self.agent.table[:-1] if states is None else self.agent.table[states]
 
     def values(self) -> Array:
-        return np.array(largest(known(self.entries())))
+        return largest_known(self.agent.table)
 
     def q(self, states: Array | None = None) -> Array:
         return known(self.entries(states)) if self.learns_q else super().q(states)
@@ -254,6 +257,7 @@ class Learner(Algorithm):
         return super().target_name()
 
     def inherit(self, old: "Learner", states: Array, theirs: Array) -> None:
+        self.inherited = True
         for table, previous in zip(self.tables(), old.tables(), strict=True):
             shared = min(table.shape[1], previous.shape[1])
             mine, carried = table[states, :shared], previous[theirs, :shared]
@@ -293,8 +297,3 @@ class Learner(Algorithm):
 
 
 NOW_FIELDS = {name: i for i, name in enumerate(NOW.names or ())}
-
-
-def known(entries: Array) -> Array:
-    """The values of a table's entries, with NaN for those never updated: unvisited is not 0."""
-    return np.where(entries["noise"] > 0, entries["value"], np.nan)

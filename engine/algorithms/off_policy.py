@@ -23,7 +23,8 @@ from engine.algorithms.agent import (
     step_size,
 )
 from engine.algorithms.base import policy_option
-from engine.algorithms.learner import ControlOptions, Learner, LearnerOptions, known
+from engine.algorithms.learner import ControlOptions, Learner, LearnerOptions
+from engine.algorithms.tables import known
 from engine.declare import Declared, option
 from engine.errors import InputError
 from engine.jit import inline, kernel

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ FORMAT = 1
 _KINDS: dict[str, type[World]] = {"grid": Grid, "blackjack": Blackjack}
 
 
+@cache
 def built_in_worlds() -> dict[str, Path]:
     return {
         path.stem: path for path in sorted((RESOURCES / "worlds").iterdir(), key=lambda p: p.stem)

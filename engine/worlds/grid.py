@@ -1,5 +1,6 @@
 """A grid world as its file describes it: a map of symbols, a legend, and the rules of moving."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -163,8 +164,7 @@ class Grid(Declared):
 
     def codes(self) -> Array:
         """The map as an array of code points."""
-        flat = np.frombuffer(self.map.encode("utf-32-le"), "<u4")
-        return flat.reshape(self.shape[0], -1)[:, :-1]
+        return _codes(self.map)
 
     def per_cell(self, per_tile: Any) -> Array:
         """Spread a list with one entry for each of `tiles` over the map."""
@@ -193,3 +193,9 @@ def map_text(codes: Array) -> str:
     """The inverse of `Grid.codes`."""
     lines = np.pad(codes, ((0, 0), (0, 1)), constant_values=ord("\n"))
     return lines.astype("<u4").tobytes().decode("utf-32-le")
+
+
+@lru_cache(2)
+def _codes(text: str) -> Array:
+    flat = np.frombuffer(text.encode("utf-32-le"), "<u4")
+    return flat.reshape(-1, text.index("\n") + 1)[:, :-1]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
-from time import perf_counter
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -40,6 +39,8 @@ from rlgui.views.graphs import run_graphs
 from rlgui.views.inspector import Inspector
 from rlgui.views.plot import Plot
 from rlgui.worker import compiler
+
+PANEL_PAUSE = 40  # milliseconds between two panels while the run goes on
 
 
 class Bench(QWidget):
@@ -185,7 +186,7 @@ class Bench(QWidget):
     def restart(self) -> None:
         self.banner.hide()
         self.show_setup()
-        self.loaded, self.player.snapshot = True, None
+        self.loaded = True
         self.player.load(self.document.setup)
         self.refresh()
 
@@ -214,7 +215,7 @@ class Bench(QWidget):
         self.changed.emit()
         self._owed = len(self._panels)
         if not self._timer.isActive():
-            self._timer.start(1)
+            self._timer.start(1 if self.player.idle else PANEL_PAUSE)
 
     @property
     def settled(self) -> bool:
@@ -222,13 +223,16 @@ class Bench(QWidget):
         return self.loaded and self.player.idle and not self._owed
 
     def shut_down(self) -> None:
+        self.loaded = True
         self._timer.stop()
         self.player.close()
         self.document.close()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self.loaded:  # a tab that is never opened costs nothing
-            self.restart()
+        # Not before the tab is seen, and drawn once: loading Numba holds up the interpreter.
+        if not self.loaded:
+            self.refresh()
+            QTimer.singleShot(40, self, lambda: self.loaded or self.restart())
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.player.playing and not event.spontaneous():
@@ -238,22 +242,20 @@ class Bench(QWidget):
         self.edit(lambda setup: _with_rule(setup, name, value), name, drag)
 
     def _edited(self, before: Setup) -> None:
-        setup, snapshot = self.document.setup, self.player.snapshot
+        setup = self.document.setup
         used = "painted" in (getattr(setup.options, name, None) for name in ("policy", "behavior"))
         now = setup if used else replace(setup, painted=before.painted)
-        if now == before and not self.player.broken:
-            self.show_setup()
-            self.refresh()
-        elif isinstance(setup.world, Grid) and now == replace(before, world=setup.world):
-            self.banner.hide()
-            self.show_setup()
-            solved = snapshot and snapshot.algorithm.done and self.player.idle
-            self.player.load(setup, carry=True)
-            if solved:  # a new wall ripples outward; a new rule is solved at once
-                self.player.play(hurry=setup.world.map == getattr(before.world, "map", None))
-            self.refresh()
-        else:
+        same_run = now == before and not self.player.broken
+        if not same_run and not (
+            isinstance(setup.world, Grid) and now == replace(before, world=setup.world)
+        ):
             self.restart()
+            return
+        if not same_run:
+            self.banner.hide()
+            self.player.edit(setup)
+        self.show_setup()
+        self.refresh()
 
     def _failed(self, message: str) -> None:
         self.banner.say(message[:1].upper() + message[1:])
@@ -263,15 +265,12 @@ class Bench(QWidget):
         self.transport.show_playing(self.player.playing)
 
     def _next_panel(self) -> None:
-        began = perf_counter()
         next(self._turns)()
         self._owed -= 1
         if self._owed <= 0:
             self._timer.stop()
         else:
-            self._timer.setInterval(
-                35 if self.player.playing else int(1 + 2000 * (perf_counter() - began))
-            )
+            self._timer.setInterval(5 if self.player.idle else PANEL_PAUSE)
 
     def _show_text(self) -> None:
         self.inspector.show_text(self.snapshot, self.state, self.not_a_state, self.at_speed)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -95,7 +96,7 @@ class BlackjackTab(QWidget):
         bench.arrange([rules, self.stage, self.own], [], self.stack, [self.table, playing])
         self.setLayout(column(bench))
 
-        self.job, self.verdict = Job(self), ""
+        self.job, self.verdict, self.due = Job(self), "", 0.0
         self.asked: object = None
         self.play: Play | None = None
         self.last: Snapshot | None = None  # the chart stays editable while a run is refused
@@ -159,8 +160,8 @@ class BlackjackTab(QWidget):
             policy is None,
             bench.concealed,
         )
-        if question != self.asked:
-            self.asked = question
+        if question != self.asked and (not bench.player.playing or perf_counter() > self.due):
+            self.asked, self.due = question, perf_counter() + 0.25
             self.job.start_next(lambda task: _verdict(snapshot, policy, view == "mine"))
         bench.tell(self._headline(snapshot))
 

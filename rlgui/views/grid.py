@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -91,16 +90,16 @@ class GridPicture:
         p.save()
         self._axes(p, ink, rows, columns)
         p.setClipRect(camera.area.adjusted(-2, -2, 2, 2), Qt.ClipOperation.IntersectClip)
-        stride = max(1, int(1 / camera.size))  # cells smaller than a pixel cannot all be seen
-        cells = np.ix_(rows[::stride], columns[::stride])
-        states = np.full((cells[0].size, cells[1].size), -1)
+        stride = math.ceil(1 / camera.size)  # cells smaller than a pixel cannot all be seen
+        cells = slice(rows.start, rows.stop, stride), slice(columns.start, columns.stop, stride)
+        shades = terrain.colours(self.grid, cells, ink)
+        states = np.full(shades.shape, -1, np.int32)
         if self.model and layer:
-            states = _state_map(self.model, self.grid.shape)[cells]
-        ground = terrain.colours(self.grid, cells, ink)
-        states[ground != 0] = -1
-        values = np.where(states >= 0, layer.values[states], np.nan) if layer else states * np.nan
-        shades = colours_of(layer, values, ink) if layer else np.uint32(QColor(ink.empty).rgba())
-        shades = np.where(ground != 0, ground, shades)
+            known = self.model.cell_states[cells]
+            states[: known.shape[0], : known.shape[1]] = known
+            np.putmask(states, shades != 0, -1)
+            np.copyto(shades, colours_of(layer, layer.values.take(states), ink), where=states >= 0)
+        np.putmask(shades, shades == 0, QColor(ink.empty).rgba())
         self._fill(p, shades, camera.box((rows[0], columns[0]), len(rows), len(columns)))
         p.setRenderHint(QPainter.RenderHint.Antialiasing)
         if camera.size >= ARROWS_FROM and layer:
@@ -212,14 +211,3 @@ class GridPicture:
                     text = f"wind {text}" if camera.size > 3.2 * em else text
                     p.drawText(QRectF(x - 2 * em, seen.bottom(), 4 * em, 1.2 * em), CENTRE, text)
         p.restore()
-
-
-def state_map(model: Model, shape: tuple[int, int]) -> Array:
-    """Each cell's state, or -1."""
-    rows, columns = Grid.cell(model.keys)
-    states = np.full(np.maximum(shape, (rows[-1] + 1, columns.max() + 1)), -1, np.int32)
-    states[rows, columns] = np.arange(model.n_states)
-    return states
-
-
-_state_map = lru_cache(1)(state_map)

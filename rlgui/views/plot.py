@@ -35,7 +35,6 @@ class Graph:
     log_y: bool = False
     level: tuple[str, float] | None = None  # a dashed line across, such as the exact value
     events: tuple[str, Sequence[float]] = ("", ())  # dotted lines down
-    y_range: tuple[float, float] | None = None
     message: str = ""
 
 
@@ -69,15 +68,18 @@ def _tick_text(value: float) -> str:
     return number(value)
 
 
-class Plot(pg.PlotWidget):
+class Plot(pg.GraphicsLayoutWidget):
+    """Made of a view and two axes: a whole PlotItem would add 10 ms each to the launch."""
+
     def __init__(self) -> None:
         self.graph, self.ink = Graph("", ""), ink_of()
-        self.axes = {side: Axis(side) for side in ("left", "bottom")}
-        super().__init__(axisItems=self.axes, enableMenu=False)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        self.setAntialiasing(False)
-        self.getViewBox().disableAutoRange()
+        super().__init__()
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self.box.disableAutoRange()
+        self.axes = {side: Axis(side, linkView=self.box) for side in ("left", "bottom")}
+        self.ci.setSpacing(0)
+        for item, r, c in (self.axes["left"], 0, 0), (self.box, 0, 1), (self.axes["bottom"], 1, 1):
+            self.ci.addItem(item, r, c)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.lines: list[pg.PlotCurveItem] = []
         self.extras: list[Any] = []
@@ -90,12 +92,12 @@ class Plot(pg.PlotWidget):
         self.graph, self.ink = graph, ink or ink_of(self)
         self._style()
         for item in self.extras:
-            self.removeItem(item)
+            self.box.removeItem(item)
         self.extras = []
         xs, ys = [np.zeros(0)], [np.zeros(0)]
         while len(self.lines) < len(graph.series):
             self.lines.append(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
-            self.addItem(self.lines[-1])
+            self.box.addItem(self.lines[-1])
         for i, line in enumerate(self.lines):
             line.setVisible(i < len(graph.series))
         for i, (line, series) in enumerate(zip(self.lines, graph.series, strict=False)):
@@ -130,7 +132,7 @@ class Plot(pg.PlotWidget):
 
     def _extra(self, item: Any) -> None:
         self.extras.append(item)
-        self.addItem(item)
+        self.box.addItem(item)
 
     def _pen(self, index: int, width: float = 2) -> Any:
         colours = self.ink.series
@@ -145,7 +147,7 @@ class Plot(pg.PlotWidget):
             low, high = (values.min(), values.max()) if len(values) else (0, 1)
             pad = 0 if high - low > 1e-9 * max(abs(high), 1e-290) else max(abs(high) / 10, 0.5)
             ranges.append((low - pad * (values is y), high + pad))
-        self.setRange(xRange=ranges[0], yRange=self.graph.y_range or ranges[1], padding=0.04)
+        self.box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0.04)
 
     def _style(self) -> None:
         graph, ink = self.graph, self.ink
@@ -169,14 +171,14 @@ class Plot(pg.PlotWidget):
             axis.setTickFont(font)
         self.axes["left"].setWidth(3.9 * em)
         self.axes["bottom"].setHeight(2.1 * em)
-        self.getPlotItem().layout.setContentsMargins(2, 1.2 * em, 0.9 * em, 2)
+        self.ci.layout.setContentsMargins(2, 1.2 * em, 0.9 * em, 2)
         self.setAccessibleName(graph.y_title)
 
     def drawForeground(self, p: QPainter, rect: QRectF) -> None:
         """Reference lines and the legend: plain text, whatever a user has called a run."""
         graph, ink, em = self.graph, self.ink, self.fontMetrics().height()
-        box, area = self.getViewBox(), self.getViewBox().sceneBoundingRect()
-        (left, right), (low, high) = box.viewRange()
+        area = self.box.sceneBoundingRect()
+        (left, right), (low, high) = self.box.viewRange()
         entries = [(s.name, self._pen(i)) for i, s in enumerate(graph.series) if s.name]
         p.save()
         p.setFont(self.font())
@@ -190,7 +192,7 @@ class Plot(pg.PlotWidget):
             p.drawLine(int(area.left()), round(y), int(area.right()), round(y))
             entries.append((graph.level[0], p.pen()))
         p.setPen(pg.mkPen(ink.bad, style=Qt.PenStyle.DotLine))
-        marks = [x for x in _scaled(np.unique(graph.events[1]), graph.log_x) if left <= x <= right]
+        marks = [x for x in _scaled(np.array(graph.events[1]), graph.log_x) if left <= x <= right]
         for x in marks:
             x = round(area.left() + (x - left) / (right - left) * area.width())
             p.drawLine(x, int(area.top()), x, int(area.bottom()))
@@ -233,7 +235,7 @@ class GraphPicture:
             plot.resize(int(width), int(rect.height()))
             plot.show()
             plot.show_graph(graph, ink)
-            plot.getPlotItem().layout.activate()
+            plot.ci.layout.activate()
             plot.render(p, QRectF(rect.left() + i * width, rect.top(), width, rect.height()))
             plot.close()
             plot.deleteLater()

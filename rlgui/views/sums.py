@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from engine import explain
-from engine.algorithms.learner import Learner, known
+from engine.algorithms.learner import Learner
 from engine.algorithms.off_policy import OffPolicyPrediction
+from engine.algorithms.tables import known
 from engine.exact import WHY_NOT_FINITE
 from engine.greedy import ties
 from engine.layers import ARROW_SLACK

@@ -17,7 +17,6 @@ from engine.worlds.blackjack import Spot, card_name
 from engine.worlds.chart import chart_blocks
 from engine.worlds.grid import MOVES
 from rlgui.theme import Ink
-from rlgui.views.grid import state_map
 from rlgui.views.grid_canvas import DIRECTIONS
 from rlgui.views.paint import (
     CENTRE,
@@ -62,7 +61,7 @@ class SurfacePicture:
                 for n in grid.shape
             )
             rows, columns = (np.repeat(x, 2) if len(x) == 1 else x for x in (rows, columns))
-            heights = values[state_map(model, grid.shape)[np.ix_(rows, columns)]]
+            heights = values[model.cell_states[np.ix_(rows, columns)]]
             return [
                 Sheet(
                     "", heights, ("row", list(map(str, rows))), ("column", list(map(str, columns)))

@@ -27,7 +27,7 @@ def tile_colour(tile: Tile, ink: Ink, step: float = -1) -> str | None:
     return PIT if (tile.reward or 0) < 0 else PORTAL
 
 
-def colours(grid: Grid, cells: tuple[Array, ...], ink: Ink) -> Array:
+def colours(grid: Grid, cells: tuple[slice, slice], ink: Ink) -> Array:
     """As 0xAARRGGBB; 0 for states."""
     table = np.zeros(max(map(ord, grid.tiles)) + 1, np.uint32)
     for symbol, tile in grid.tiles.items():
@@ -51,9 +51,9 @@ def paint_labels(
     for symbol, tile in grid.tiles.items():
         if tile.wall or tile == FLOOR or (size < 13 and not (tile.start or tile.ends)):
             continue
-        found = np.argwhere(codes == ord(symbol))
-        if size < 13 and len(found) > 4:
+        if size < 13 and grid.map.count(symbol) > 4:
             continue
+        found = np.transpose(np.divmod(np.flatnonzero(codes == ord(symbol)), len(columns)))
         pay = "" if tile.reward is None else "+" * (tile.reward > 0) + number(tile.reward, 3)
         name = f"{symbol}→{symbol}′" if tile.to and size >= 40 else symbol
         for r, c in (found + np.array([rows[0], columns[0]])).tolist():

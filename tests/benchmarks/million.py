@@ -15,4 +15,15 @@ def main():
         bench.finish()
         for name, result in frames(window, 6).items():
             show(f"1000×1000 while it solves, {name}", result)
+        times = until(
+            lambda: (
+                not bench.player._edited
+                and bench.snapshot.setup == bench.document.setup
+                and bench.snapshot.target
+            )
+        )
+        show(
+            "1000×1000 rebuilt and solved after the stroke",
+            f"{seconds(times.sum() / 1000)}; {gaps(times)}",
+        )
         show("Peak memory", f"{peak_megabytes()} MB")

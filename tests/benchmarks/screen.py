@@ -6,7 +6,7 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from rlgui.launch import open_window
@@ -63,22 +63,28 @@ def frames(window, time=2):
 
     def move():
         QTest.mouseMove(canvas, place())
-        canvas.repaint()
+        canvas.update()
 
     def zoom():
         canvas.zoom(1.06 if next(step) // 40 % 2 else 1 / 1.06)
-        canvas.repaint()
 
-    results = {}
+    results, painted = {}, Paintings(canvas)
+    canvas.installEventFilter(painted)
     for name, tool, act in ("zoom", None, zoom), ("pan", "Inspect", move), ("paint", "Wall", move):
         canvas.zoom(0)
         canvas.zoom(2)
         if tool:
             window.grid.brushes.buttons[tool].click()
             QTest.mousePress(canvas, Qt.LeftButton, pos=place())
-        results[name] = until(after(time), act)
+        before, times = painted.count, until(after(time), act)
+        results[name] = f"{(painted.count - before) / time:.0f} frames/s; {gaps(times)}"
         QTest.mouseRelease(canvas, Qt.LeftButton, pos=place())
-    return {
-        name: f"{1000 / times.mean():.0f} frames/s; {gaps(times)}"
-        for name, times in results.items()
-    }
+    return results
+
+
+class Paintings(QObject):
+    count = 0
+
+    def eventFilter(self, watched, event):
+        self.count += event.type() == QEvent.Paint
+        return False

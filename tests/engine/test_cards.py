@@ -37,10 +37,8 @@ def test_cards_fit_every_step_and_are_only_added_to(world, anywhere):
         if actions and actions[-1] != "split":
             assert player[: len(before)] == before
         before, last = player, [first, *rest][-1]
-        if player[0] == 11:  # the soft 12 that low aces never deal
-            mine = count([1, *player[1:]], 0)
-        else:
-            mine = count(player, 2 * game.low_aces)
+        # 11 is the high ace of the soft 12 that low aces never deal.
+        mine = count([card % 10 or 10 for card in player], 2 * (game.low_aces and player[0] != 11))
         if isinstance(last, Spot):
             assert (mine, dealer) == (last.hand, [last.upcard])
         elif not actions:
