@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, Self, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from engine.errors import InputError, unknown
+from engine.words import read_number
 
 # Where Pydantic's own words are Python's, not a file's.
 _WISHES = {
@@ -47,11 +49,13 @@ class Declared(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _true_is_not_1(cls, value: Any, info: ValidationInfo) -> Any:
-        declared = isinstance(value, bool) and cls.options().get(info.field_name or "")
-        if declared and declared.type in (int, float):
+    def _as_typed(cls, value: Any, info: ValidationInfo) -> Any:
+        declared = isinstance(value, bool | str) and cls.options().get(info.field_name or "")
+        if not declared or declared.type not in (int, float):
+            return value
+        if isinstance(value, bool):
             raise InputError(f"should be a number, not {str(value).lower()}.")
-        return value
+        return declared.default if value.strip().lower() in ("", "auto") else read_number(value)
 
     @classmethod
     def parse(cls, data: Mapping[str, Any]) -> Self:
@@ -72,6 +76,7 @@ class Declared(BaseModel):
         return self.model_dump(exclude_defaults=True, exclude_none=True)
 
     @classmethod
+    @cache
     def options(cls) -> dict[str, Option]:
         """The settings declared with `option`."""
         found = {}

@@ -62,8 +62,10 @@ def only(mdp: MDP, choice: Array) -> Array:
     return np.arange(mdp.n_actions) == choice[:, None]
 
 
-def search(mdp: MDP, links: Links, usable: Array, goal: Array) -> Search:
-    """Breadth first, backward from the goal."""
+def search(mdp: MDP, links: Links, usable: Array | None, goal: Array) -> Search:
+    """Breadth first, backward from the goal. With `usable` None any link counts, which is
+    quicker but leaves `via` empty."""
+    usable = np.zeros((0, 0), bool) if usable is None else usable
     order, seeds = np.empty(len(goal), np.int64), np.flatnonzero(goal)
     order[: len(seeds)] = seeds
     found = Search(order, goal.astype(np.int32) - 1, np.full(mdp.n_states, -1, np.int8))
@@ -81,12 +83,12 @@ def _search(mdp: MDP, links: Links, usable: Array, found: Search, end: int) -> i
             if found.depth[s] >= 0:
                 continue
             likeliest = 0.0  # an action that gets there only by slipping would take for ever
-            for a in range(mdp.n_actions):
+            for a in range(usable.shape[1]):
                 if usable[s, a]:
                     for k in outcomes_of(mdp, s, a):
                         if mdp.next[k] == t and mdp.prob[k] > likeliest:
                             likeliest, found.via[s] = mdp.prob[k], a
-            if likeliest > 0:
+            if likeliest > 0 or len(usable) == 0:
                 found.depth[s], found.order[end] = found.depth[t] + 1, s
                 end += 1
     return end

@@ -74,3 +74,8 @@ def kernel(function: F) -> F:
 def inline(function: F) -> F:
     """Compile a small function into the kernels that call it."""
     return cast(F, _Lazy(function, forceinline=True, no_cfunc_wrapper=True))
+
+
+def fused(function: F) -> F:
+    """Like `inline`, and a · b + c may be rounded once instead of twice, which is quicker."""
+    return cast(F, _Lazy(function, forceinline=True, no_cfunc_wrapper=True, fastmath={"contract"}))

@@ -162,7 +162,9 @@ class Figure(Declared):
                 flips = (f.value for f in own.flips if any(c[0] == label for c in f.changes))
                 return Reading(next(flips, np.nan))
             case "visits":
-                return Reading(snapshot.learner.visits()[state] if snapshot.learner else np.nan)
+                return Reading(
+                    float(snapshot.learner.visits()[state]) if snapshot.learner else np.nan
+                )
             case "wrong":
                 choice, best = snapshot.policy, ties(model.best().q, 1e-9)
                 return _count(line, (choice >= 0) & ~best[np.arange(len(best)), choice])
@@ -179,7 +181,7 @@ class Figure(Declared):
         if self.action not in model.actions:
             raise unknown("action", self.action, model.actions)
         Q = snapshot.target.q if exact else snapshot.algorithm.q()
-        return Reading(Q[state, model.actions.index(self.action)])
+        return Reading(float(Q[state, model.actions.index(self.action)]))
 
     def _average(self, line: Line) -> float:
         """Over the seeds: at one point of the curve, or along the stretch since another."""
@@ -193,5 +195,5 @@ class Figure(Declared):
 
 
 def _count(line: Line, states: Array) -> Reading:
-    labels = tuple(line.snapshot.model.label(s) for s in np.flatnonzero(states))
+    labels = tuple(line.snapshot.model.label(s) for s in np.flatnonzero(states).tolist())
     return Reading(len(labels), labels)

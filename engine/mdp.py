@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.jit import inline, kernel
+from engine.jit import fused, inline, kernel
 
 Array = NDArray[Any]
 
@@ -102,18 +102,20 @@ def outcomes_of(mdp: MDP, s: int, a: int) -> range:
     return range(np.uint64(mdp.first[row]), np.uint64(mdp.first[np.uint32(row + 1)]))
 
 
-@inline
+@fused
 def expect(mdp: MDP, V: Array, s: int, a: int) -> float:
     """One backup: Σ p(s′, r | s, a) · (r + γ V(s′)), or -∞ if the action is not allowed."""
-    row = np.uint32(s * mdp.n_actions + a)
-    k, end = np.uint64(mdp.first[row]), np.uint64(mdp.first[np.uint32(row + 1)])
+    row, one = np.uint64(np.int64(s) * mdp.n_actions + a), np.uint64(1)
+    k, end = np.uint64(mdp.first[row]), np.uint64(mdp.first[row + one])
     if k == end:
         return -np.inf
     after = 0.0
-    while k < end:  # a `for` would be unrolled for long rows, and ours are short
+    while True:
         after += mdp.prob[k] * V[mdp.next[k]]
-        k += np.uint64(1)
-    return mdp.mean_reward[row] + mdp.gamma * after
+        k += one
+        # NaN is final, and a second way out keeps the compiler from unrolling so short a loop.
+        if k == end or after != after:
+            return mdp.mean_reward[row] + mdp.gamma * after
 
 
 @inline

@@ -1,6 +1,7 @@
-"""Numbers as people read them."""
+"""Numbers as people read and type them."""
 
 import math
+import re
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -29,3 +30,16 @@ def cell_text(value: object) -> str:
 
 def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def read_number(text: str) -> int | float | str:
+    """A number as people type it: 1e6, 1,000,000, 0,5, −1 or 2/3. Other text comes back as is."""
+    tidy = re.sub(r"[\s_]", "", text).replace("−", "-")
+    grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", tidy)
+    top, slash, bottom = tidy.replace(",", "" if grouped else ".").partition("/")
+    try:
+        if top.isdecimal() and not slash:
+            return int(top)
+        return float(top) / float(bottom if slash else 1)
+    except (ValueError, ZeroDivisionError):
+        return text

@@ -73,8 +73,7 @@ class Document(QObject):
 
     def become(self, setup: Setup) -> None:
         before, self.setup = self.setup, setup
-        if not self._timer.isActive():
-            self._timer.start()
+        self._timer.start()
         self.edited.emit(before)
 
     def replace(

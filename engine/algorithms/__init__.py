@@ -3,7 +3,8 @@
 from engine.algorithms.base import Algorithm
 from engine.algorithms.dyna import DynaQ
 from engine.algorithms.monte_carlo import MonteCarloControl, MonteCarloPrediction
-from engine.algorithms.off_policy import OffPolicyControl, OffPolicyPrediction
+from engine.algorithms.off_policy_control import OffPolicyControl
+from engine.algorithms.off_policy_prediction import OffPolicyPrediction
 from engine.algorithms.policy_evaluation import PolicyEvaluation
 from engine.algorithms.policy_iteration import PolicyIteration
 from engine.algorithms.prioritized_sweeping import PrioritizedSweeping

@@ -193,12 +193,14 @@ def any_action(agent: Agent, s: int) -> int:
 @inline
 def greedy_action(agent: Agent, Q: Array, s: int) -> int:
     """Ties are broken at random, or an agent that knows nothing yet would only ever go up."""
-    best, action, tied = best_value(Q, s), 0, 0
-    for a in range(Q.shape[1]):
-        is_best = Q[np.uint32(s), a].value == best
-        action += a * is_best
-        tied += is_best
-    while tied > 1:
+    best, action, second = Q[np.uint32(s), 0].value, 0, -np.inf
+    for a in range(1, Q.shape[1]):
+        value = Q[np.uint32(s), a].value
+        action = a if value > best else action
+        lower = value if value < best else best
+        second = lower if lower > second else second
+        best = value if value > best else best
+    while second == best:
         action = any_action(agent, s)
         if Q[s, action].value == best:
             break
@@ -207,8 +209,8 @@ def greedy_action(agent: Agent, Q: Array, s: int) -> int:
 
 @inline
 def best_value(Q: Array, s: int) -> float:
-    best = -np.inf
-    for a in range(Q.shape[1]):
+    best = Q[np.uint32(s), 0].value
+    for a in range(1, Q.shape[1]):
         value = Q[np.uint32(s), a].value
         best = value if value > best else best
     return best

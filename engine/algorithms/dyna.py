@@ -20,7 +20,8 @@ from engine.algorithms.agent import (
     random,
     random_below,
 )
-from engine.algorithms.learner import ControlOptions, Learner
+from engine.algorithms.learner import Learner
+from engine.algorithms.learner_options import ControlOptions
 from engine.declare import option
 from engine.jit import inline, kernel
 from engine.mdp import MDP, Array, outcomes_of

@@ -1,15 +1,14 @@
 """What the learners share outside their kernels: options, set-up, and reading the tables."""
 
-from functools import reduce
 from typing import Any, ClassVar
 
 import numpy as np
 
 from engine import exact, graph
 from engine.algorithms.agent import ENTRY, MOVE, NOW, TRACE_LENGTH, UPDATE, Agent, Rules
-from engine.algorithms.base import FOREVER, Algorithm, Options, policy_option
+from engine.algorithms.base import FOREVER, Algorithm, Options
+from engine.algorithms.learner_options import ControlOptions
 from engine.algorithms.tables import known, largest_known
-from engine.declare import option
 from engine.errors import place
 from engine.exact import Solution
 from engine.mdp import Array
@@ -18,59 +17,6 @@ from engine.worlds import Blackjack
 
 AUTO_EPISODES, AUTO_STEPS = 10_000_000, 20_000_000
 CARRIED_COUNT = 10  # after an edit, old estimates weigh as much as this many new targets
-
-
-class LearnerOptions(Options):
-    episodes: int | None = option(
-        None,
-        "Episodes",
-        "Auto: ten million, or as many as twenty million moves make.",
-        ge=0,
-        le=10**15,
-    )
-    alpha: float | None = option(
-        None, "Step size α", "Constant, unless α halves. Auto: start at 1 and decay.", gt=0, le=1
-    )
-    alpha_halves: float | None = option(
-        None,
-        "α halves after",
-        "An entry's n-th update takes α·h/(h + n − 1); h = 1 is the plain average. "
-        "Auto: never if α is given, else what suits the method and the world.",
-        ge=1,
-    )
-    exploring_starts: bool = option(
-        False, "Exploring starts", "Begin in any state and, when learning Q, with any action."
-    )
-    start: str | None = option(
-        None, "Start state", "Begin every episode here. Auto: as the world does."
-    )
-    max_steps: int | None = option(
-        None,
-        "Moves an episode",
-        "Cut an episode here and complete it with the current estimate. Auto: rarely, "
-        "unless it cannot end.",
-        ge=1,
-        le=10_000_000,
-    )
-    seed: int = option(0, "Seed", "The same seed gives the same run.", ge=0, le=2**63 - 1)
-
-
-class PredictionOptions(LearnerOptions):
-    policy: str = policy_option("random")
-
-
-class ControlOptions(LearnerOptions):
-    epsilon: float | None = option(
-        None,
-        "Exploration ε",
-        "The share of actions taken at random. "
-        "Auto: 0.1, or 0 for Monte Carlo with exploring starts.",
-        ge=0,
-        le=1,
-    )
-    epsilon_halves: float | None = option(
-        None, "ε halves after", "Episode n explores with ε·h/(h + n). Auto: ε stays constant.", ge=1
-    )
 
 
 class Learner(Algorithm):
@@ -224,7 +170,7 @@ class Learner(Algorithm):
         return self.agent.trace[np.arange(max(0, n - TRACE_LENGTH), n) % TRACE_LENGTH]
 
     def visits(self) -> Array:
-        return reduce(np.add, self.agent.table["visits"][:-1].T, 0)
+        return np.einsum("sa->s", self.agent.table["visits"][:-1])  # `sum` is slow on short rows
 
     def entries(self, states: Array | None = None) -> Array:
         """The records behind the estimates."""

@@ -7,7 +7,8 @@ into Q. The loop is the same.
 from typing import Literal
 
 from engine.algorithms.agent import RETURN, Agent, act, expected_value, learn, next_move
-from engine.algorithms.learner import ControlOptions, Learner, PredictionOptions
+from engine.algorithms.learner import Learner
+from engine.algorithms.learner_options import ControlOptions, PredictionOptions
 from engine.declare import Declared, option
 from engine.jit import inline, kernel
 from engine.mdp import MDP, Array

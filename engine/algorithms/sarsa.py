@@ -21,7 +21,8 @@ from engine.algorithms.agent import (
     nudge,
     step_size,
 )
-from engine.algorithms.learner import ControlOptions, Learner, PredictionOptions
+from engine.algorithms.learner import Learner
+from engine.algorithms.learner_options import ControlOptions, PredictionOptions
 from engine.declare import Declared, option
 from engine.errors import InputError
 from engine.jit import inline, kernel

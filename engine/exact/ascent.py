@@ -24,7 +24,7 @@ class Ascent:
     ) -> None:
         n = mdp.n_states
         self.check, self.discounted = check, mdp.gamma < 1
-        order, self.depth = _outward(mdp, links, usable)
+        order, self.depth = _outward(mdp, links)
         check()
         self.rank = np.full(n + mdp.n_endings, n, np.uint32)  # all endings become one
         self.rank[order] = np.arange(n)
@@ -33,6 +33,7 @@ class Ascent:
         self.links = graph.predecessors(self.mdp)
         self.floor, self.choice = floor[order], choice[order].astype(np.int8)
         self.V = np.append(self.floor, 0.0)
+        self.sweeps = 80
 
     def climb(self) -> tuple[Array, Array]:
         """The best values and the choices that earn them, in the world's own order."""
@@ -72,7 +73,8 @@ class Ascent:
         """Sweep for about as long as a linear solve would take. True if all has settled."""
         n = self.mdp.n_states
         stale, band = np.ones(n, bool), np.zeros(2, np.int64)
-        budget = int(n * (150 + n**0.5 / 2)) + 20_000
+        budget = int(n * (self.sweeps + n**0.5 / 16)) + 5_000
+        self.sweeps = 30  # once they have failed to settle, they only need to spread the news
         for spent in range(0, budget, SLICE):
             self.check()
             work = min(SLICE, budget - spent)
@@ -100,27 +102,30 @@ class Ascent:
         )
         # The last row is empty, which is just what stopping means.
         rows = np.where(self.choice == STOP, -1, np.arange(n) * mdp.n_actions + self.choice)
-        system = (sparse.eye_array(n) - P[rows][:, :n]).tocsc()
-        leak = np.where(self.choice == STOP, 1, P[rows][:, [n]].toarray()[:, 0])
+        P = P[rows]
+        system = (sparse.eye_array(n) - P[:, :n]).tocsc()
         try:
             factors = splu(system, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
         except RuntimeError:  # singular, as far as floating point can tell
             return np.zeros(n), np.ones(n, bool)
-        # The chance of ending some time is 1. Where it comes out otherwise, so will the value.
-        doubtful = ~(np.abs(factors.solve(leak) - 1) < 1e-5) & (not self.discounted)
+        doubtful = np.zeros(n, bool)
+        if not self.discounted:
+            # The chance of ending some time is 1. Where it comes out otherwise, so will the value.
+            ends = np.where(self.choice == STOP, 1, P[:, [n]].toarray()[:, 0])
+            doubtful = ~(np.abs(factors.solve(ends) - 1) < 1e-5)
         return factors.solve(mdp.mean_reward[rows]), doubtful
 
 
-def _outward(mdp: MDP, links: graph.Links, usable: Array) -> tuple[Array, Array]:
+def _outward(mdp: MDP, links: graph.Links) -> tuple[Array, Array]:
     """States by their distance from the best reward (an ending, if it can be), and distances."""
     n = mdp.n_states
     top = np.zeros(n + mdp.n_endings, bool)
     _mark_best_rewards(mdp, top)
     order, depth, _ = graph.search(
-        mdp, links, usable, top & graph.endings(mdp) if top[n:].any() else top
+        mdp, links, None, top & graph.endings(mdp) if top[n:].any() else top
     )
     if depth[:n].min() < 0:  # those cut off from it come last, nearest to any ending first
-        later, further, _ = graph.search(mdp, links, usable, graph.endings(mdp) | (depth >= 0))
+        later, further, _ = graph.search(mdp, links, None, graph.endings(mdp) | (depth >= 0))
         order = np.concatenate([order, later[depth[later] < 0], np.flatnonzero(further < 0)])
         depth = np.where(depth < 0, depth.max() + np.maximum(further, 0), depth)
     order = order[order < n]

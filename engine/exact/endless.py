@@ -58,6 +58,6 @@ def _reach_a_paying_loop(mdp: MDP, links: graph.Links, check: Check) -> Array:
         loops = Ascent(mdp, links, usable, np.zeros(n), quit_at_once, check).find_loops()
         if not loops.any():
             break
-        paying = graph.search(mdp, links, mdp.allowed, mdp.with_endings(paying | loops)).depth >= 0
+        paying = graph.search(mdp, links, None, mdp.with_endings(paying | loops)).depth >= 0
         paying = paying[:n]
     return paying

@@ -30,7 +30,7 @@ class Flip:
 
 def differ(one: Array, other: Array) -> Array:
     """The states in which two masks of best actions have none in common."""
-    return one.any(axis=1) & other.any(axis=1) & ~(one & other).any(axis=1)
+    return np.asarray(one.any(axis=1) & other.any(axis=1) & ~(one & other).any(axis=1))
 
 
 def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
@@ -47,7 +47,8 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
         return ties(Model(experiment.at(setup, value).world, check).best().q, 1e-9)
 
     values, model = sorted(experiment.sweep.values), Model(setup.world)
-    held, flips = best_at(values[0]), []
+    held = best_at(values[0])
+    flips: list[Flip] = []
     for low, end in pairwise(values):
         at_end = best_at(end)
         while differ(held, at_end).any() and len(flips) < MOST_FLIPS:
@@ -59,7 +60,7 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
             flipped = differ(held, now)
             changes = tuple(
                 (model.label(s), model.actions[held[s].argmax()], model.actions[now[s].argmax()])
-                for s in np.flatnonzero(flipped)
+                for s in np.flatnonzero(flipped).tolist()
             )
             flips.append(
                 Flip((low + high) / 2, changes, *(experiment.at(setup, v) for v in (low, high)))

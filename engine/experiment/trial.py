@@ -38,7 +38,8 @@ def run_trial(
     keep: bool,
     check: Check,
 ) -> Trial:
-    run, rows, earned = Run(setup, model), {}, Earnings()
+    run, earned = Run(setup, model), Earnings()
+    rows: dict[str, list[tuple[float, ...]]] = {}
     algorithm, run.target = run.algorithm, target
     last = {"episodes": 0.0, "steps": 0.0, "total": 0.0}
 

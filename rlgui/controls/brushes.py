@@ -7,7 +7,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLineEdit, QToolButton, QWidget
 
 from engine.errors import InputError
-from rlgui.controls.form import typed_number
+from engine.words import read_number
 from rlgui.controls.parts import Policy, column, having, holding, label, row
 
 
@@ -72,10 +72,12 @@ class Brushes(QWidget):
         self.buttons["Inspect"].click()
 
     def amount(self) -> float | None:
-        value = typed_number(self.amount_field.text())
-        if isinstance(value, str):
-            raise InputError(f"{self.amount_name.text()}: '{value}' is not a number.")
-        return value
+        value = read_number(self.amount_field.text())
+        if not isinstance(value, str):
+            return value
+        if value.strip().lower() in ("", "auto"):
+            return None
+        raise InputError(f"{self.amount_name.text()}: '{value}' is not a number.")
 
     def _chosen(self, button: QToolButton) -> None:
         self.tool, tool = button.text(), TOOLS[button.text()]

@@ -1,6 +1,5 @@
 """A form made from a declaration: one field for each option."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,22 +8,6 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSlider, QWidge
 
 from engine.declare import Declared, Option
 from rlgui.controls.parts import Choice, Fold, column, having, holding, row
-
-
-def typed_number(text: str, whole: bool = False) -> Any:
-    """A number as people type it, None for auto, or else the text, to be refused later."""
-    tidy = re.sub(r"[\s_]", "", text).replace("−", "-")
-    if tidy.lower() in ("", "auto"):
-        return None
-    grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", tidy)
-    tidy = tidy.replace(",", "" if grouped else ".")
-    top, slash, bottom = tidy.partition("/")
-    try:
-        return (
-            int(tidy) if whole and tidy.isdecimal() else float(top) / float(bottom if slash else 1)
-        )
-    except (ValueError, ZeroDivisionError):
-        return text
 
 
 class Field(QWidget):
@@ -98,12 +81,7 @@ class Field(QWidget):
 
     def _typed(self) -> None:
         if (text := self.editor.text().strip()) != self.shown:
-            value = (
-                text or None
-                if self.option.type is str
-                else typed_number(text, self.option.type is int)
-            )
-            self._emit(self.option.default if value is None else value)
+            self._emit(text or self.option.default)  # the declaration reads the number
 
     def _emit(self, value: Any) -> None:
         self.changed.emit(self.option.name, value, None)

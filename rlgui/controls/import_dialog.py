@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from engine.errors import InputError
-from engine.files.maps import KINDS, Draft
+from engine.files.maps import KINDS, Draft, describe
 from engine.worlds.grid import Cell, Grid
 from rlgui.controls.dialogs import Buttons, closing_buttons
 from rlgui.controls.parts import Choice, SidePanel, column, label, row
@@ -53,12 +53,10 @@ class ImportDialog(QDialog):
         else:
             self.grid = None if unclear else grid
             self.preview.show_picture(GridPicture(grid, bare=True))
-            facts = (
-                "{} × {} cells; ".format(*grid.shape)
-                + f"γ {grid.gamma:g}, step reward {grid.step:g}."
-            )
             question = f"Choose a meaning for {', '.join(unclear)}."
-            self.status.setText(question if unclear else " ".join([facts, *self.draft.notes]))
+            self.status.setText(
+                question if unclear else " ".join(self.draft.notes + describe(grid))
+            )
         self.buttons.button(Buttons.Ok).setEnabled(self.grid is not None)
 
     def accept(self) -> None:

@@ -232,7 +232,7 @@ class Bench(QWidget):
         # Not before the tab is seen, and drawn once: loading Numba holds up the interpreter.
         if not self.loaded:
             self.refresh()
-            QTimer.singleShot(40, self, lambda: self.loaded or self.restart())
+            QTimer.singleShot(40, self, lambda: None if self.loaded else self.restart())
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.player.playing and not event.spontaneous():

@@ -12,10 +12,11 @@ from engine.errors import InputError
 from engine.experiment.plan import Experiment, describe, save_experiment
 from engine.files.world import built_in_worlds, load_setup, world_table
 from engine.setup import Setup
+from engine.words import read_number
 from engine.worlds import Grid
 from engine.worlds.generate import GENERATORS
 from rlgui.controls.algorithm_panel import AlgorithmPanel
-from rlgui.controls.form import Form, typed_number
+from rlgui.controls.form import Form
 from rlgui.controls.parts import Choice, Policy, SidePanel, button, column, having, label, row
 from rlgui.tabs.runner import Runner
 from rlgui.theme import em
@@ -200,7 +201,7 @@ class CompareTab(QWidget):
         words = self.values.text().replace(", ", " ").replace(";", " ").split()
         if len(words) == 1:
             words = words[0].split(",")
-        values = [typed_number(word, whole=True) for word in words]
+        values = [read_number(word) for word in words]
         sweep = {
             "option": self.swept.currentData(),
             "values": values,

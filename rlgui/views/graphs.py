@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.algorithms.base import Algorithm
 from engine.algorithms.learner import Learner
-from engine.algorithms.off_policy import LOWEST_POWER, OffPolicyPrediction
+from engine.algorithms.off_policy_prediction import LOWEST_POWER, OffPolicyPrediction
 from engine.curves import Curves
 from engine.experiment.results import Curve, Results
 from engine.measures import value_at_start

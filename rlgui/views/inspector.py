@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from engine import explain
-from engine.algorithms.off_policy import OffPolicyPrediction
+from engine.algorithms.off_policy_prediction import OffPolicyPrediction
 from engine.snapshot import Snapshot
 from rlgui.controls.parts import column, having
 from rlgui.theme import em, ink_of

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine import explain
 from engine.algorithms.learner import Learner
-from engine.algorithms.off_policy import OffPolicyPrediction
+from engine.algorithms.off_policy_prediction import OffPolicyPrediction
 from engine.algorithms.tables import known
 from engine.exact import WHY_NOT_FINITE
 from engine.greedy import ties

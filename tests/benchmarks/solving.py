@@ -48,14 +48,15 @@ def peer_of(mdp):
 def best_of_peer(peer, truth, repeats):
     """The quickest method that reaches the accuracy. Each gets only as long as the best so far."""
     best = np.inf, ""
-    methods = [("mpi", {"k": k}) for k in (20, 5, 100)] + [("vi", {}), ("pi", {})]
+    methods = [("mpi", {"k": k}) for k in (100, 20, 5)] + [("vi", {}), ("pi", {})]
     for method, options in methods:
 
         def solve(most, method=method, options=options):
             return peer.solve(method, epsilon=ACCURACY, max_iter=most, **options)
 
         solve(1)
-        most = int(min(10**6, 2 + 1.5 * best[0] / (timed(lambda: solve(2))[0] / 2)))
+        each = max(timed(lambda: solve(5))[0] - timed(lambda: solve(2))[0], 1e-6) / 3
+        most = int(min(10**6, 5 + 1.2 * best[0] / each))
         took, result = timed(lambda most=most: solve(most if repeats == 1 else 10**6), repeats)
         if np.abs(result.v[:-1] - truth).max() < ACCURACY:
             best = min(best, (took, method + "".join(f" k={k}" for k in options.values())))

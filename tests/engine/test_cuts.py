@@ -13,9 +13,9 @@ LEARNERS = [name for name, algorithm in ALGORITHMS.items() if algorithm.unit == 
 @pytest.mark.parametrize("name", LEARNERS)
 def test_estimates_from_cut_episodes_approach_the_exact_values(name):
     world = grid("....G", gamma=1, slip=0.2)
-    result = api.run(name, world, episodes=200_000, max_steps=3, exploring_starts=True)
+    result = api.run(name, world, episodes=1_500_000, max_steps=3, exploring_starts=True)
     assert_allclose(result.values, result.exact, rtol=0.03)
-    assert any("of 200,000 episodes were cut" in note for note in result.notes)
+    assert any("of 1,500,000 episodes were cut" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("options", [{}, {"visits": "every"}, {"max_steps": 5}], ids=str)

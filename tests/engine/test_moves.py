@@ -42,7 +42,7 @@ def test_episodes_start_evenly_on_the_starts_or_else_anywhere(world):
 def test_the_dice_are_true_to_the_chances(world):
     mdp = Model(world).mdp
     dice, lengths = make_dice(mdp), np.diff(mdp.first)
-    kept = np.minimum(dice["keep"], 1)
+    kept = dice["keep"] / 2**32
     thrown = kept + np.bincount(dice["alias"], 1 - kept, len(kept))
     assert thrown / np.repeat(lengths, lengths) == pytest.approx(mdp.prob)
 

@@ -76,3 +76,8 @@ def test_ordinary_control_learns_blackjack_and_warns_on_a_grid():
     assert rms_error(cards.values, cards.exact) < 0.06
     room = api.run("off-policy-control", "corners-4x4", sampling="ordinary", episodes=10)
     assert "going round in circles" in room.notes[0]
+
+
+def test_off_policy_prediction_converges_in_a_world_that_never_ends():
+    result = api.run("off-policy-prediction", "teleport-5x5", episodes=30_000)
+    assert result.values == pytest.approx(result.exact, abs=0.1)

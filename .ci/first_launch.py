@@ -1,0 +1,34 @@
+"""An installed rlgui, with nothing compiled yet, opens a real window and solves its first world."""
+
+import sys
+import time
+from pathlib import Path
+
+import rlgui
+from engine.lesson import built_in_lessons
+from rlgui.launch import open_window
+from rlgui.worker import compiler
+
+assert "site-packages" in rlgui.__file__
+app, window = open_window(None, Path("home"))
+sys.excepthook = sys.__excepthook__
+noticed = False
+
+
+def wait(condition):
+    global noticed
+    while not condition():
+        app.processEvents()
+        noticed |= "Compiling" in window.grid.canvas.message
+        time.sleep(0.005)
+
+
+wait(lambda: window.bench.snapshot)
+window.bench.finish()
+wait(lambda: window.bench.settled and compiler.everything.is_set())
+assert noticed
+assert compiler.process.returncode == 0
+assert round(window.bench.snapshot.values[1], 1) == 8.8
+assert len(built_in_lessons()) == 14
+assert window.close()
+print("The wheel opens and runs.")
