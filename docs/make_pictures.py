@@ -32,7 +32,7 @@ def grab(widget=window, rest=300):
 
 
 def save(name, widget=window):
-    grab(widget).quantize(dither=Image.Dither.NONE).save(FOLDER / f"{name}.png", optimize=True)
+    grab(widget).save(FOLDER / f"{name}.png", optimize=True)
 
 
 def run(world, algorithm=None, finish=True, **options):

@@ -68,9 +68,8 @@ def layer_of(snapshot: Snapshot, name: str) -> Layer:
     if name == "exact" and target:
         return replace(base, title="exact value", values=target.values, q=target.q_of, exact=None)
     if name == "error":
-        error = snapshot.error
-        size = np.abs(error).max(where=np.isfinite(error), initial=0)
-        return _diverging("estimate − exact", error, base, power_above(size, 1e-9), None)
+        size = max(round_range(np.abs(snapshot.error))[1], 1e-9)
+        return _diverging("estimate − exact", snapshot.error, base, size, None)
     return base
 
 

@@ -38,8 +38,8 @@ class Result:
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Result":
-        assert snapshot.target is not None
-        algorithm, exact = snapshot.algorithm, snapshot.target.values
+        algorithm, target = snapshot.algorithm, snapshot.target
+        exact = np.full(len(snapshot.values), np.nan) if target is None else target.values
         Q = algorithm.q()
         if snapshot.learner and not snapshot.learner.learns_q:
             Q[:] = np.nan  # it learned none

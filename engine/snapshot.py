@@ -38,7 +38,12 @@ class Snapshot:
     @cached_property
     def value_range(self) -> tuple[float, float]:
         """From the exact answer where there is one, so that it holds still during a run."""
-        return round_range(self.values) if self.target is None else self.target.value_range
+        if self.target is None:
+            return round_range(self.values)
+        (low, high), start = self.target.value_range, self.setup.options.initial
+        # With the starting value too, if it is near, so that the first sweeps show in colour.
+        near = self.algorithm.work() and max(low - start, start - high) < 2 * (high - low)
+        return (min(low, start), max(high, start)) if near else (low, high)
 
     def without_exact(self) -> "Snapshot":
         """For a class that is to predict the answer first."""

@@ -48,7 +48,13 @@ class Field(QWidget):
 
     def show_value(self, value: Any) -> None:
         self.shown = (
-            "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
+            ""
+            if value is None
+            else f"{value:.12g}"
+            if isinstance(value, float)
+            else f"{value:,}"
+            if type(value) is int and value > 9999
+            else str(value)
         )
         if isinstance(self.editor, QCheckBox):
             self.editor.setChecked(value)

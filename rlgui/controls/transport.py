@@ -93,12 +93,9 @@ class Transport(QWidget):
     def show_position(self, snapshot: Snapshot) -> None:
         algorithm = snapshot.algorithm
         self.position.setText(count(snapshot.curves.offset + algorithm.count, algorithm.unit))
-        for widget, lines in (
-            (self.position, 9),
-            (self.speed_text, 6.2),
-            (self.speed, 6),
-            (self.buttons["Play"], 5.5),
-        ):
+        self.position.setMinimumWidth(em(self, 9))
+        play = self.buttons["Play"]
+        for widget, lines in (self.speed_text, 6.2), (self.speed, 6), (play, 5.5):
             widget.setFixedWidth(em(self, lines))
         if not self.timeline.isSliderDown():
             self.frontier = snapshot.frontier

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from engine import explain
@@ -20,6 +20,7 @@ class Inspector(QWidget):
         super().__init__()
         self.text = having(QTextBrowser(openLinks=False), frameShape=QFrame.Shape.NoFrame)
         self.text.setAccessibleName("Inspector")
+        self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.history, self.weights = Plot(), Plot()
         self.html = ""
         self.setLayout(column(self.text, self.history, self.weights))

@@ -41,7 +41,7 @@ def paint_marks(p: QPainter, marks: Marks, box_of: Callable[[Cell], QRectF], ink
     p.setBrush(Qt.BrushStyle.NoBrush)
 
     def inner(cell: Cell) -> QRectF:
-        inset = width / 2 if size > 12 else -2
+        inset = width * 0.8 if size > 12 else -2
         return box_of(cell).adjusted(inset, inset, -inset, -inset)
 
     def path(cells: Sequence[Cell], name: str, offset: float) -> None:
@@ -51,16 +51,16 @@ def paint_marks(p: QPainter, marks: Marks, box_of: Callable[[Cell], QRectF], ink
         p.drawPolyline(QPolygonF([box_of(cell).center() + shift for cell in cells]))
 
     for cells, frame in (
-        (marks.read, pen(WHITE, width * 0.7, True)),
+        (marks.read, pen(WHITE, width * 0.6, True)),
         (marks.flagged, pen(RED, width)),
     ):
         for cell in cells:
-            p.setPen(pen(QColor(0, 0, 0, 110), width * 0.7))
+            p.setPen(pen(QColor(0, 0, 0, 150), width * 0.7))
             p.drawRect(inner(cell))
             p.setPen(frame)
             p.drawRect(inner(cell))
-    path(marks.route, PINK, -0.27)
-    path(marks.trail, ORANGE, 0.3)
+    path(marks.route, PINK, -0.3)
+    path(marks.trail, ORANGE, 0.34)
     if marks.link:
         path(marks.link, ink.accent, 0)
     for corners in filter(None, (marks.span, marks.selected and (marks.selected,) * 2)):
@@ -71,7 +71,7 @@ def paint_marks(p: QPainter, marks: Marks, box_of: Callable[[Cell], QRectF], ink
         radius = max(size * 0.12, 4)
         p.setPen(pen(BLACK, 1.5))
         p.setBrush(QColor(ORANGE))
-        p.drawEllipse(box_of(marks.trail[-1]).center() + QPointF(0.3, 0.3) * size, radius, radius)
+        p.drawEllipse(box_of(marks.trail[-1]).center() + QPointF(0.34, 0.34) * size, radius, radius)
     set_font(p, min(max(size * 0.17, 9), 17), True)
     for cell, text in marks.returns if size >= 28 else ():
         plate = p.boundingRect(box_of(cell), CENTRE, text).adjusted(-3, 0, 3, 0)

@@ -93,7 +93,7 @@ def set_font(p: QPainter, pixels: float, bold: bool = False) -> None:
 
 def pen(name: str | QColor, width: float = 1, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return QPen(QColor(name), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    return QPen(QColor(name), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
 
 
 def short(value: float, layer: Layer, room: int) -> str:

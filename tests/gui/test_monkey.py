@@ -111,7 +111,8 @@ def test_the_monkey_breaks_nothing(hand, tmp_path, monkeypatch, capsys):
         hand.qtbot.wait(2)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         widgets = max(widgets, len(QApplication.allWidgets())) if step < ACTIONS / 2 else widgets
-        assert "Traceback" not in (errors := capsys.readouterr().err), errors
+        if "Traceback" in (errors := capsys.readouterr().err):
+            pytest.fail(f"after {step} actions:\n{errors}")
     assert len(QApplication.allWidgets()) < 1.5 * widgets
     hand.answer = QMessageBox.Discard
     hand.open("cliff")
