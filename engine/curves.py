@@ -46,6 +46,7 @@ class Recorder:
     def __init__(self, n_states: int, past: Curves) -> None:
         self.past, self.points, self.size = past, past.points, len(past.points)
         self.history: list[tuple[int, dict[str, Array]]] = []
+        self.unmeasured: list[tuple[int, Array]] = []
         self.stride, self.taken = 1, 0
         self.every_one_until, self.growth = (200, 1.02) if n_states <= 50_000 else (20, 1.1)
         self.earnings = Earnings() if n_states <= SMALL else None
@@ -58,6 +59,8 @@ class Recorder:
         change = error = visited_error = mean_return = earned = np.nan
         if target is not None:
             error = rms_error(values, target)
+        elif (len(self.unmeasured) + 1) * values.nbytes <= 2 * HISTORY_BYTES:
+            self.unmeasured.append((count + self.past.offset, values))
         if isinstance(algorithm, Planner):
             change = algorithm.change
         if isinstance(algorithm, Learner) and count > self.count:
@@ -83,6 +86,14 @@ class Recorder:
         self._remember(count, algorithm)
         count, self.complete = algorithm.count, algorithm.done
         self.due = count + 1 if count < self.every_one_until else int(count * self.growth) + 1
+
+    def catch_up(self, target: Array) -> None:
+        """Fill in the errors of the points taken before the exact answer came."""
+        self.points = self.points.copy()  # snapshots share the old array
+        own = self.points[len(self.past.points) : self.size]
+        for count, values in self.unmeasured:
+            own["error"][own["count"] == count] = rms_error(values, target)
+        self.unmeasured = []
 
     def _remember(self, count: int, algorithm: Algorithm) -> None:
         """Keep all estimates, at fewer and fewer of the points once they fill their budget."""

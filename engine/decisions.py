@@ -9,6 +9,7 @@ from engine.greedy import ties
 from engine.mdp import Array
 from engine.measures import half_width, value_at_start
 from engine.snapshot import Snapshot
+from engine.worlds.chart import chart_blocks
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,27 @@ def earned_and_best(snapshot: Snapshot, policy: Array | None = None) -> tuple[fl
     mine = model.evaluate(model.always(snapshot.policy) if policy is None else policy)
     earned, best = (value_at_start(snapshot.algorithm, s.values) for s in (mine, model.best()))
     return earned, best
+
+
+def verdict(snapshot: Snapshot, policy: Array | None = None) -> str:
+    """How many of a strategy card's decisions are right, and what the strategy really costs."""
+    card = decisions(snapshot, policy)
+    squares = np.concatenate(list(chart_blocks(snapshot.model.keys).values()))
+    right = np.count_nonzero((card.choice >= 0)[squares] & ~card.differs[squares])
+    earned, best = earned_and_best(snapshot, policy)
+    learner = snapshot.learner
+    hand = (
+        f"from {snapshot.model.label(learner.start)}"
+        if learner and learner.start >= 0
+        else "a hand"
+    )
+    gap = (
+        f"{best - earned:.3%} less than the best"
+        if best - earned > 1e-12
+        else "as much as the best"
+    )
+    worth = f"This strategy earns {earned:+.3%} of a bet {hand}, {gap}.".replace("-", "−")
+    return f"{right} of {squares.size} decisions right. {worth}"
 
 
 def greedy_route(snapshot: Snapshot) -> list[int]:

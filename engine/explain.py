@@ -10,7 +10,7 @@ from engine.algorithms.learner import Learner
 from engine.algorithms.planner import Planner
 from engine.algorithms.policy_iteration import PolicyIteration
 from engine.algorithms.prioritized_sweeping import PrioritizedSweeping
-from engine.mdp import Array, action_values
+from engine.mdp import MDP, Array, action_values
 from engine.model import Model
 from engine.snapshot import Snapshot
 from engine.words import count, number
@@ -36,8 +36,7 @@ def backup(snapshot: Snapshot, s: int) -> Backup:
     if isinstance(algorithm, Planner):
         V, happened = algorithm.read_by(s)
     else:
-        known = np.where(np.isnan(snapshot.values), algorithm.options.initial, snapshot.values)
-        V, happened = mdp.with_endings(known), False
+        V, happened = snapshot.padded, False
     terms = {}
     for a in range(mdp.n_actions):
         k = mdp.outcomes(s, a)
@@ -49,6 +48,12 @@ def backup(snapshot: Snapshot, s: int) -> Backup:
     return Backup(terms, action_values(mdp, V, np.array([s]))[0], chances, happened)
 
 
+def neighbours(mdp: MDP, s: int) -> list[int]:
+    """The other states, and the endings, that a backup of s reads."""
+    read = {t for a in range(mdp.n_actions) for t in mdp.next[mdp.outcomes(s, a)].tolist()}
+    return sorted(read - {s})
+
+
 def narrate(snapshot: Snapshot) -> str:
     """What just happened, in a sentence."""
     algorithm = snapshot.algorithm
@@ -58,17 +63,17 @@ def narrate(snapshot: Snapshot) -> str:
         return "Nothing has happened yet. Press Play, or Step."
     if isinstance(algorithm, Planner):
         ending = " The values have settled." if algorithm.done and algorithm.converged else ""
-        return _planner_story(algorithm) + ending
+        return _planner_story(algorithm, snapshot.count) + ending
     assert isinstance(algorithm, Learner)
-    return _learner_story(algorithm)
+    return _learner_story(algorithm, snapshot.count)
 
 
-def _planner_story(planner: Planner) -> str:
+def _planner_story(planner: Planner, sweeps: int) -> str:
     model, s = planner.model, planner.last_state or 0
     whole = planner.tick % model.n_states == 0
-    sweep = f"Sweep {planner.count + (not whole):,}"
+    sweep = f"Sweep {sweeps + (not whole):,}"
     if isinstance(planner, PolicyIteration):
-        if planner.improving and whole:
+        if planner.round_is_over:
             flips = count(int(planner.flipped.sum()), "state")
             return f"Round {planner.rounds}, improvement: the policy changed in {flips}."
         if planner.improving:
@@ -81,9 +86,9 @@ def _planner_story(planner: Planner) -> str:
     return f"{sweep}: the value of {model.label(s)} went from {number(old)} to {number(new)}."
 
 
-def _learner_story(learner: Learner) -> str:
+def _learner_story(learner: Learner, episodes: int) -> str:
     model, moves, playing = learner.model, learner.moves, learner.now("playing")
-    episode = f"Episode {learner.count + playing:,}"
+    episode = f"Episode {episodes + playing:,}"
     if not len(moves) and playing:
         return f"{episode} begins in {model.label(learner.now('state'))}."
     result = f"return {number(learner.now('G'))}"

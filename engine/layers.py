@@ -10,6 +10,7 @@ from engine.mdp import Array
 from engine.model import Model
 from engine.scales import power_above, round_range
 from engine.snapshot import Snapshot
+from engine.worlds.chart import soft_minus_hard
 from engine.worlds.grid import Cell, Grid
 
 ARROW_SLACK = 1e-7  # estimates are only as even as their tolerance
@@ -57,11 +58,11 @@ def layer_of(snapshot: Snapshot, name: str) -> Layer:
             margin = largest(Q) - runner_up
         return Layer("best action's lead", margin, 0, round_range(margin)[1], base.q)
     if name == "soft-hard":
-        gain = _soft_minus_hard(snapshot, values)
-        exact = None if target is None else _soft_minus_hard(snapshot, target.values)
+        gain = soft_minus_hard(snapshot.model.keys, values)
+        exact = None if target is None else soft_minus_hard(snapshot.model.keys, target.values)
         return _diverging("soft − hard", gain, base, round_range(np.abs(gain))[1], exact)
     if name in ("exact", "error") and target is None:
-        why = "hidden" if snapshot.concealed else "being worked out…"
+        why = "hidden." if snapshot.concealed else "being worked out…"
         return replace(
             nothing, missing=f"The exact answer is {why}", q=lambda s: base.q(s) * np.nan
         )
@@ -90,14 +91,6 @@ def on_one_scale(layers: list[Layer]) -> list[Layer]:
 
 def _diverging(title: str, values: Array, base: Layer, size: float, exact: Array | None) -> Layer:
     return Layer(title, values, -size, size, base.q, exact, "diverging")
-
-
-def _soft_minus_hard(snapshot: Snapshot, values: Array) -> Array:
-    """What a usable ace is worth, shown at both the hard and the soft hand of each total."""
-    keys = snapshot.model.keys
-    kind = keys >> 16 & 0xFF
-    twin = np.where(kind < 2, snapshot.model.find(keys ^ 1 << 16), -1)
-    return np.where(twin >= 0, (values - values[twin]) * np.where(kind == 1, 1, -1), np.nan)
 
 
 def cells_of(model: Model, nodes: Sequence[int] | Array) -> list[Cell]:

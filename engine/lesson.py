@@ -13,10 +13,10 @@ from engine.declare import Declared
 from engine.errors import InputError, place, unknown
 from engine.experiment.plan import Experiment, one_to
 from engine.experiment.results import Results
+from engine.files.paths import is_file
 from engine.files.text import RESOURCES, read_text
 from engine.files.world import parse_toml
 from engine.lesson_figures import Figure
-from engine.policies import is_file
 
 
 def _unwrapped(text: str) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.errors import InputError, place, unknown
+from engine.files.paths import is_file
 from engine.files.policy import read_policy
 from engine.files.text import read_text
 from engine.mdp import Array
@@ -42,13 +43,6 @@ def resolve_policy(model: Model, name: str, painted: str = "") -> tuple[Array, l
             raise InputError("is empty.")
         actions, notes = read_policy(model, text)
     return model.evenly(actions), notes
-
-
-def is_file(name: str) -> bool:
-    try:
-        return Path(name).is_file()
-    except OSError:  # such as a name too long to be one
-        return False
 
 
 def _stick_on(model: Model, threshold: str) -> Array:

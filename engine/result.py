@@ -43,6 +43,8 @@ class Result:
         Q = algorithm.q()
         if snapshot.learner and not snapshot.learner.learns_q:
             Q[:] = np.nan  # it learned none
+        if snapshot.learner:
+            Q[np.isinf(snapshot.values)] = np.nan  # they only tell how long it has run
         return cls(
             snapshot,
             snapshot.values,

@@ -84,6 +84,8 @@ class Run:
         algorithm = self.algorithm
         if self.recorder is None:
             return
+        if self.recorder.unmeasured and self.target is not None:
+            self.recorder.catch_up(self.target.values)
         if algorithm.count >= self.recorder.due or (algorithm.done and not self.recorder.complete):
             self.recorder.sample(algorithm, None if self.target is None else self.target.values)
         if self.seconds >= self.checkpoint_due:

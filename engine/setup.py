@@ -33,6 +33,10 @@ class Setup:
             raise InputError("painted: should be text.")
         return cls(world, ALGORITHMS[name], ALGORITHMS[name].Options.parse(options), painted)
 
+    @property
+    def uses_painted(self) -> bool:
+        return "painted" in self.options.written().values()
+
     def run_table(self) -> dict[str, Any]:
         painted = {"painted": self.painted} if self.painted else {}
         return {"algorithm": self.algorithm.name, **self.options.written(), **painted}
@@ -49,6 +53,8 @@ class Setup:
             raise unknown("algorithm", name, ALGORITHMS)
         fields = ALGORITHMS[name].Options.model_fields
         kept = {key: value for key, value in self.options.written().items() if key in fields}
+        if name == "mc-control" and self.algorithm.unit == "sweep":
+            kept |= Setup.of(self.world).options.written()  # back to the world's usual way
         return Setup.of(self.world, {"algorithm": name, "painted": self.painted, **kept})
 
     def reseeded(self, offset: int) -> "Setup":

@@ -31,7 +31,7 @@ class Snapshot:
 
     def prepared(self) -> "Snapshot":
         """Work out now, on this thread, what takes a pass over all states to draw it."""
-        _ = self.notes, self.value_range, self._with_endings
+        _ = self.notes, self.value_range, self.padded
         _ = isinstance(self.model.world, Grid) and self.model.cell_states
         return self
 
@@ -51,24 +51,35 @@ class Snapshot:
         for name in ("error", "visited_error", "earned"):
             points[name] = np.nan
         curves = replace(self.curves, points=points)
-        return replace(self, target=None, best=None, curves=curves, concealed=True)
+        return replace(
+            self,
+            target=None,
+            best=None,
+            curves=curves,
+            concealed=True,
+            values=self.algorithm.values(),
+        )
 
     def q(self, states: Array) -> Array:
         """Action values of a few states, at a cost that does not grow with the world."""
         if self.learner and self.learner.learns_q:
             return self.learner.q(states)
-        Q = action_values(self.model.mdp, self._with_endings, states)
+        Q = action_values(self.model.mdp, self.padded, states)
         Q[np.isnan(self.values[states])] = np.nan
         return Q
 
     @cached_property
-    def _with_endings(self) -> Array:
-        known = np.where(np.isnan(self.values), self.setup.options.initial, self.values)
-        return self.model.mdp.with_endings(known)
+    def padded(self) -> Array:
+        return self.algorithm.padded(self.values)
 
     @property
     def model(self) -> Model:
         return self.algorithm.model
+
+    @property
+    def count(self) -> int:
+        """Sweeps or episodes, those before the last edit too."""
+        return self.curves.offset + self.algorithm.count
 
     @property
     def learner(self) -> Learner | None:

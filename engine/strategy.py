@@ -31,14 +31,18 @@ def costliest(model: Model, policy: Array, n: int = 5) -> list[tuple[int, float]
     return [(int(s), float(cost[s])) for s in np.argsort(-cost, kind="stable")[:n] if cost[s] > 0]
 
 
-def cost_sentence(model: Model, policy: Array) -> str:
-    earns, best = model.evaluate(policy).start_value, model.best()
-    opening = f"This policy earns {number(earns)} a hand"
-    if not (worst := costliest(model, policy)):
-        return f"{opening}, as much as the best one."
+def costly_squares(model: Model, policy: Array) -> str:
     squares = "; ".join(
-        f"{model.label(s)} costs {number(cost, 2)} ({model.actions[best.policy[s]]} is best)"
-        for s, cost in worst
+        f"{model.label(s)} costs {number(cost, 2)} ({model.actions[model.best().policy[s]]} is best)"
+        for s, cost in costliest(model, policy)
     )
-    gap = number(best.start_value - earns, 3)
-    return f"{opening}, {gap} less than the best one. Its costliest squares: {squares}."
+    return squares and f"Its costliest squares: {squares}."
+
+
+def cost_sentence(model: Model, policy: Array) -> str:
+    earns = model.evaluate(policy).start_value
+    opening = f"This policy earns {number(earns)} a hand"
+    if not (squares := costly_squares(model, policy)):
+        return f"{opening}, as much as the best one."
+    gap = number(model.best().start_value - earns, 3)
+    return f"{opening}, {gap} less than the best one. {squares}"

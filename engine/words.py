@@ -38,7 +38,7 @@ def read_number(text: str) -> int | float | str:
     grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", tidy)
     top, slash, bottom = tidy.replace(",", "" if grouped else ".").partition("/")
     try:
-        if top.isdecimal() and not slash:
+        if top.removeprefix("-").isdecimal() and not slash:
             return int(top)
         return float(top) / float(bottom if slash else 1)
     except (ValueError, ZeroDivisionError):

@@ -61,10 +61,12 @@ class Document(QObject):
 
     @property
     def unsaved(self) -> bool:
-        """Whether closing would lose work. Trying out options on a preset is not work."""
+        """Whether closing would lose work. Trying out rules on a preset is not work, and the
+        algorithm's options are work only where there is a file to keep them."""
         if self.kept is None or self.path:
             return self.setup != self.kept
-        return _drawing(self.setup) != _drawing(self.kept)
+        other_rules = not self.preset and self.setup.world != self.kept.world
+        return other_rules or _drawing(self.setup) != _drawing(self.kept)
 
     def apply(self, setup: Setup, text: str, gesture: object = None) -> None:
         """Changes with the same `gesture` are one step of the history."""

@@ -98,7 +98,8 @@ class Exporting(QObject):
     def save_animation(self) -> None:
         shown, ink = self.shown(), self.ink
         assert isinstance(shown, Snapshot) and self.window.bench
-        view = self.window.bench.view
+        if (view := self.window.bench.view) in ("endings", "mine"):
+            raise InputError("This view cannot be animated. Choose another one first.")
         if not (path := ask_to_save(self.window, "Export animation", "run", (".gif",))):
             return
 
@@ -116,6 +117,8 @@ class Exporting(QObject):
 
     def _write(self, path: Path, shown: Snapshot | Results, show: str) -> None:
         if isinstance(shown, Results):
+            if self.window.runner and self.window.runner.concealed:
+                raise InputError("These numbers hold the exact answer. Show it first (Ctrl+H).")
             export.save_results(path, shown, show)
         else:
             self._start(

@@ -79,7 +79,7 @@ class Figure:
 
 def title_of(snapshot: Snapshot) -> str:
     world, algorithm = snapshot.setup.world, snapshot.algorithm
-    work = count(snapshot.curves.offset + algorithm.count, algorithm.unit)
+    work = count(snapshot.count, algorithm.unit)
     after = f" after {work}" if algorithm.work() else ""
     return f"{world.title or world.kind.capitalize()}: {algorithm.title}{after}, γ {world.gamma:g}"
 

@@ -71,7 +71,8 @@ class Filing(QObject):
             self.show(load_setup(source), preset=source)
         elif source.suffix.lower() == ".toml":
             with place(source):
-                kind = parse_toml(read_text(source)).get("kind")
+                table = parse_toml(read_text(source))
+            kind = table.get("kind", "experiment" if "runs" in table else None)
             if kind == "lesson":
                 window.lessons.open(source)
                 window.tabs.setCurrentWidget(window.lessons)
@@ -87,6 +88,14 @@ class Filing(QObject):
             self.reader.start(lambda task: read_map(source))
 
     def open_run(self, setup: Setup) -> None:
+        """One run of an experiment. If its world is the one that is open, that stays open."""
+        for tab in self.window.grid, self.window.blackjack:
+            if (now := tab.bench.document.setup).world == setup.world:
+                tab.bench.document.apply(
+                    replace(setup, painted=setup.painted or now.painted), "options"
+                )
+                self.window.tabs.setCurrentWidget(tab)
+                return
         self.show(setup)
 
     def show(

@@ -12,13 +12,19 @@ from typing import Any
 
 import platformdirs
 
-from engine.errors import InputError
-from engine.files.world import built_in_worlds
+from engine.errors import InputError, place
+from engine.files.text import RESOURCES, read_text
+from engine.files.world import built_in_worlds, parse_setup, parse_toml
 
 
 def launch(source: str | None) -> int:
     if source and source not in built_in_worlds() and not Path(source).exists():
         raise InputError(f"{source}: there is no such file.")
+    if source and source.lower().endswith(".toml"):
+        with place(source):
+            table = parse_toml(read_text(Path(source)))
+            if "runs" not in table and table.get("kind") != "lesson":
+                parse_setup(table)  # so that a script gets the complaint, and exit code 2
     app, _window = open_window(source)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in the terminal; a draft is kept
     return app.exec()
@@ -35,7 +41,6 @@ def open_window(source: str | None = None, home: Path | None = None) -> tuple[An
             f"Qt needs a system library that is missing ({error}). On Debian or Ubuntu: "
             "sudo apt install libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libxkbcommon0"
         ) from None
-    from engine.files.text import RESOURCES
     from rlgui.window import Window
     from rlgui.worker import compiler, message_for
 

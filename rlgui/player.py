@@ -29,7 +29,7 @@ class Player(QObject):
         super().__init__(parent)
         self.snapshot: Snapshot | None = None
         self.playing = self.hurrying = self.broken = False
-        self.unit, self.speed = "sweep", 5.0
+        self.unit, self.paced, self.speed = "sweep", "sweep", 5.0
         self._settled = 0  # orders that the worker has carried out
         self._clock = 0.0  # when the next step of a paced play is due
         self._worker = Worker()
@@ -88,8 +88,8 @@ class Player(QObject):
             self._worker.halt()
         self._set_playing(False)
 
-    def set_pace(self, unit: str, speed: float) -> None:
-        self.unit, self.speed = unit, speed
+    def set_pace(self, unit: str, paced: str, speed: float) -> None:
+        self.unit, self.paced, self.speed = unit, paced, speed
         if self.playing:
             self.play()
 
@@ -152,8 +152,7 @@ class Player(QObject):
             # Steps come in batches of a frame, and time lost to a slow step is not made up for.
             steps = max(1, round(self.speed * min(max(late + 0.03, 0.03), 0.1)))
             self._clock = max(self._clock + steps / self.speed, perf_counter() - 0.05)
-            unit = "move" if self.snapshot.learner else "state" if self.unit == "state" else "sweep"
-            self._order(partial(_step, unit=unit, steps=steps))
+            self._order(partial(_step, unit=self.paced, steps=steps))
 
 
 def _advance(
@@ -189,8 +188,7 @@ def _step_back(run: Run, unit: str, steps: int) -> Iterator[bool]:
     if unit in TICKS:
         return _go_to(run, max(0, algorithm.tick - steps))
     if isinstance(algorithm, PolicyIteration) and unit == "round":
-        at_an_end = algorithm.improving and algorithm.tick % run.model.n_states == 0
-        goal = algorithm.rounds - steps + (not at_an_end)
+        goal = algorithm.rounds - steps + (not algorithm.round_is_over)
         run.approach(
             max((c.tick for c in run.checkpoints if getattr(c, "rounds", 0) < goal), default=0)
         )

@@ -13,9 +13,10 @@ from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
     QFont,
+    QKeyEvent,
     QKeySequence,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QTabWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QMessageBox, QTabWidget
 
 from rlgui.exporting import Exporting
 from rlgui.filing import Filing
@@ -29,7 +30,7 @@ from rlgui.theme import DARK, LIGHT, apply_theme
 
 Standard = QKeySequence.StandardKey
 KEYS = """\
-Space: play or pause.  Ctrl+Right, Ctrl+Left: step, step back.  Ctrl+End: finish.  Ctrl+R: reset.
+Space or F5: play or pause.  Ctrl+Right, Ctrl+Left: step, step back.  Ctrl+End: finish.  Ctrl+R: reset.
 
 On the grid, the arrow keys move the selection and Enter paints it with the current brush. \
 Shift+arrows mark a rectangle for Enter to fill. A teleporter takes Enter at its source, then at \
@@ -151,7 +152,7 @@ class Window(QMainWindow):
         for i, title in enumerate(self.pages):
             add(view, title, partial(self.tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
 
-        add(run, "&Play or pause", self._toggle, "Space", "F5")
+        add(run, "&Play or pause", self._toggle, "F5")
         add(run, "&Step", self._on_bench(lambda b: b.player.step(1)), "Ctrl+Right", needs_run=True)
         add(
             run,
@@ -179,9 +180,21 @@ class Window(QMainWindow):
         action.setShortcuts(
             list({QKeySequence(key).toString(): QKeySequence(key) for key in keys}.values())
         )
-        action.triggered.connect(lambda: self.filing.guarded(act))
+        action.triggered.connect(lambda: self._command(act))
         self._needs_run += [action] * needs_run
         return action
+
+    def _command(self, act: Callable[[], object]) -> None:
+        if isinstance(field := self.focusWidget(), QLineEdit) and field.isModified():
+            field.editingFinished.emit()  # a number typed without Enter counts too
+        self.filing.guarded(act)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Not a shortcut, or Space could no longer press the button that has the focus.
+        if event.key() == Qt.Key.Key_Space:
+            self._toggle()
+        else:
+            super().keyPressEvent(event)
 
     def _on_bench(self, act: Callable[[Bench], object]) -> Callable[[], object]:
         return lambda: self.bench and act(self.bench)

@@ -79,10 +79,14 @@ class Algorithm:
         """All the estimates that it keeps of each state's value, by name."""
         return {"": self.values()}
 
+    def padded(self, values: Array) -> Array:
+        """Values as a backup reads them: the starting value where there is none, then endings."""
+        return self.mdp.with_endings(np.where(np.isnan(values), self.options.initial, values))
+
     def q(self, states: Array | None = None) -> Array:
         """Action values. By default they are read off the state values, one step ahead."""
-        known = np.where(np.isnan(values := self.values()), self.options.initial, values)
-        Q = action_values(self.mdp, self.mdp.with_endings(known), states)
+        values = self.values()
+        Q = action_values(self.mdp, self.padded(values), states)
         Q[np.isnan(values if states is None else values[states])] = np.nan
         return Q
 
@@ -95,9 +99,6 @@ class Algorithm:
         if self.controls or self.policy is None:
             return self.model.best()
         return self.model.evaluate(self.policy)
-
-    def target_name(self) -> str:
-        return "the best policy" if self.controls else "the policy being evaluated"
 
     def notes(self, values: Array, target: Array | None) -> list[str]:
         """What the user must know about these estimates."""

@@ -9,13 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.algorithms.agent import (
-    WEIGHTED,
-    Agent,
-    entry_of,
-    nudge,
-    step_size,
-)
+from engine.algorithms.agent import WEIGHTED, Agent, entry_of, nudge, step_size
 from engine.algorithms.learner import Learner
 from engine.declare import Declared, option
 from engine.errors import InputError

@@ -38,6 +38,10 @@ class Learner(Algorithm):
         self.epsilon = self.default_epsilon() if self.controls and acting is None else 0.0
         if getattr(options, "epsilon", None) is not None and acting is None:
             self.epsilon = options.epsilon
+        elif getattr(options, "epsilon", None) is not None:
+            self.remarks.append(
+                "ε has no effect, because the behaviour policy chooses the actions."
+            )
         with place("start"):
             self.start = -1 if options.start is None else model.state(options.start)
         halves = options.alpha_halves or (np.inf if options.alpha else self.default_halving())
@@ -197,11 +201,6 @@ class Learner(Algorithm):
         # A state's estimate is its largest Q, so that is what to hold it against.
         return soft.with_greedy_first_move()
 
-    def target_name(self) -> str:
-        if self.lasting_epsilon:
-            return f"the best policy that explores with ε {self.lasting_epsilon:g}"
-        return super().target_name()
-
     def inherit(self, old: "Learner", states: Array, theirs: Array) -> None:
         self.inherited = True
         for table, previous in zip(self.tables(), old.tables(), strict=True):
@@ -215,8 +214,8 @@ class Learner(Algorithm):
         notes = super().notes(values, target)
         if self.lasting_epsilon:
             notes.append(
-                f"With a fixed ε this method approaches {self.target_name()}, not the best "
-                "policy; the error is measured against that."
+                "With a fixed ε this method approaches the best policy that explores with ε "
+                f"{self.lasting_epsilon:g}, not the best policy; the error is measured against that."
             )
         if cuts := self.now("cuts"):
             notes.append(

@@ -2,14 +2,7 @@
 
 import numpy as np
 
-from engine.algorithms.agent import (
-    ORDINARY,
-    Agent,
-    act,
-    best_value,
-    learn,
-    next_move,
-)
+from engine.algorithms.agent import ORDINARY, Agent, act, best_value, learn, next_move
 from engine.algorithms.base import policy_option
 from engine.algorithms.importance import LARGEST_WEIGHT, OffPolicy, Sampling, learn_weighted
 from engine.algorithms.learner_options import ControlOptions

@@ -4,14 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from engine.algorithms.agent import (
-    ORDINARY,
-    Agent,
-    act,
-    last_move,
-    learn,
-    next_move,
-)
+from engine.algorithms.agent import ORDINARY, Agent, act, last_move, learn, next_move
 from engine.algorithms.base import policy_option
 from engine.algorithms.importance import LARGEST_WEIGHT, OffPolicy, Sampling, learn_weighted
 from engine.algorithms.learner_options import LearnerOptions

@@ -52,6 +52,10 @@ class PolicyIteration(Planner):
         self.seen: list[int] = []
         self.policy = self.resolve(options.policy)
 
+    @property
+    def round_is_over(self) -> bool:
+        return self.improving and self.tick % self.mdp.n_states == 0
+
     def begin_sweep(self) -> None:
         self.improving = self.evaluated or self.round_sweeps == self.options.evaluation_sweeps
         if self.round_sweeps == 0 and not self.improving:

@@ -5,12 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from engine.api import solve
 from engine.errors import Check
 from engine.experiment.plan import Experiment
 from engine.greedy import ties
 from engine.mdp import Array
 from engine.model import Model
 from engine.setup import Setup
+from engine.snapshot import Snapshot
 
 MOST_FLIPS = 40
 PRECISION = 1e-6  # as a share of the swept range
@@ -22,6 +24,7 @@ class Flip:
     changes: tuple[tuple[str, str, str], ...]  # state, best action below, best action above
     below: Setup
     above: Setup
+    solved: tuple[Snapshot, ...]  # the exact answer on each side
 
     def __str__(self) -> str:
         shown = "; ".join(f"{s}: {old} → {new}" for s, old, new in self.changes[:3])
@@ -47,11 +50,11 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
         return ties(Model(experiment.at(setup, value).world, check).best().q, 1e-9)
 
     values, model = sorted(experiment.sweep.values), Model(setup.world)
-    held = best_at(values[0])
+    held, most = best_at(values[0]), MOST_FLIPS if model.n_states < 20_000 else 3
     flips: list[Flip] = []
     for low, end in pairwise(values):
         at_end = best_at(end)
-        while differ(held, at_end).any() and len(flips) < MOST_FLIPS:
+        while differ(held, at_end).any() and len(flips) < most:
             high = end
             while high - low > PRECISION * (values[-1] - values[0]):
                 middle = (low + high) / 2
@@ -62,9 +65,9 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
                 (model.label(s), model.actions[held[s].argmax()], model.actions[now[s].argmax()])
                 for s in np.flatnonzero(flipped).tolist()
             )
-            flips.append(
-                Flip((low + high) / 2, changes, *(experiment.at(setup, v) for v in (low, high)))
-            )
+            below, above = (experiment.at(setup, value) for value in (low, high))
+            solved = solve(below.world).snapshot, solve(above.world).snapshot
+            flips.append(Flip((low + high) / 2, changes, below, above, solved))
             held, low = np.where(flipped[:, None], now, held & now), high
         held = np.where((held & at_end).any(axis=1, keepdims=True), held & at_end, at_end)
     return tuple(flips)

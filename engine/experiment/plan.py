@@ -8,9 +8,9 @@ from pydantic import AfterValidator, field_validator
 
 from engine.declare import Declared, option
 from engine.errors import InputError, place, unknown
+from engine.files.paths import as_read_from, as_written_to
 from engine.files.text import read_text, write_text
-from engine.files.world import built_in_worlds, load_setup, parse_toml, parse_world, write_toml
-from engine.policies import is_file
+from engine.files.world import load_setup, parse_toml, parse_world, write_toml
 from engine.setup import Setup
 from engine.worlds import Blackjack, Grid, World
 from engine.worlds.generate import generate
@@ -40,7 +40,6 @@ Measure = Literal[
     "backups",
 ]
 Axis = Literal["sweeps", "backups", "episodes", "steps", "seconds"]
-FILE_KEYS = ("world", "policy", "behavior")  # whose values may name a file
 
 
 def one_to(most: int) -> AfterValidator:
@@ -90,7 +89,7 @@ class Experiment(Declared):
         for number, run in enumerate(self.runs, 1):
             with place(f"run {number}"):
                 setup = _setup(base, dict(run))
-            label = str(run.get("label") or describe(run))
+            label = self.label(run)
             if any(entry.label == label for entry in entries):
                 label += f" ({number})"
             values = self.sweep.values if self.sweep else (None,)
@@ -101,17 +100,22 @@ class Experiment(Declared):
             raise unknown("option to sweep", self.sweep.option, names)
         return entries
 
+    def label(self, run: dict[str, Any]) -> str:
+        """The run's own, or one made of its algorithm and the options that were set."""
+        hidden = (
+            "algorithm",
+            "episodes",
+            "painted",
+            "label",
+            "world",
+            self.sweep and self.sweep.option,
+        )
+        options = [f"{key} {value}" for key, value in run.items() if key not in hidden]
+        return str(run.get("label") or ", ".join([str(run.get("algorithm")), *options]))
+
     def beside(self, file: Path) -> "Experiment":
         """Checked, and with the files that it names looked for beside the one it was read from."""
-
-        def located(key: str, value: Any) -> Any:
-            if key not in FILE_KEYS or not isinstance(value, str) or value in built_in_worlds():
-                return value
-            path = file.parent / value
-            return str(path.resolve()) if is_file(str(path)) else value
-
-        runs = [{key: located(key, value) for key, value in run.items()} for run in self.runs]
-        experiment = self.but(world=located("world", self.world), runs=runs)
+        experiment = self.parse(as_read_from(file, self.written()))
         experiment.entries()
         return experiment
 
@@ -138,13 +142,6 @@ class Entry:
     label: str
     value: float | None  # of the swept option
     setup: Setup
-
-
-def describe(run: dict[str, Any]) -> str:
-    """A label made of the algorithm and the options that were set."""
-    hidden = ("algorithm", "episodes", "painted", "label", "world")
-    options = [f"{key} {value}" for key, value in run.items() if key not in hidden]
-    return ", ".join([str(run.get("algorithm")), *options])
 
 
 def _world(source: Any) -> World:
@@ -176,4 +173,6 @@ def load_experiment(path: Path) -> Experiment:
 
 
 def save_experiment(path: Path, experiment: Experiment) -> None:
-    write_text(path, write_toml({"kind": experiment.kind} | experiment.written()))
+    write_text(
+        path, write_toml({"kind": experiment.kind} | as_written_to(path, experiment.written()))
+    )

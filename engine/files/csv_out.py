@@ -46,10 +46,12 @@ def results_csv(results: Results) -> str:
 
 
 def race_csv(results: Results) -> str:
-    header = ["run", results.axis, results.experiment.measure, "± 95%"]
+    """What the plot shows: the measure against work, or against the swept option."""
+    measure, sweep = results.experiment.measure, results.experiment.sweep
+    header = ["run", sweep.option if sweep else results.axis, measure, "± 95%"]
     rows = (
         (curve.label, *point)
-        for curve in results.race_curves()
+        for curve in (results.sweep_curves(measure) if sweep else results.race_curves())
         for point in zip(
             curve.x.tolist(), curve.mean.tolist(), curve.half_width.tolist(), strict=True
         )

@@ -10,8 +10,8 @@ from typing import Any
 import tomli_w
 
 from engine.errors import InputError, place, unknown
+from engine.files.paths import as_read_from, as_written_to, is_file
 from engine.files.text import RESOURCES, read_text, write_text
-from engine.policies import is_file
 from engine.setup import Setup
 from engine.worlds import Blackjack, Grid, World
 
@@ -34,14 +34,14 @@ def load_setup(source: str | Path, algorithm: str | None = None) -> Setup:
         raise unknown("world or file", source, built_in_worlds())
     with place(source):
         table = parse_toml(path.read_text("utf-8") if path else read_text(Path(source)))
-        setup = parse_setup(table)
+        setup = parse_setup(as_read_from(Path(source), table))
     if algorithm is None or algorithm == table.get("run", {}).get("algorithm"):
         return setup
     return Setup.of(setup.world, {"algorithm": algorithm, "painted": setup.painted})
 
 
 def save_setup(path: Path, setup: Setup) -> None:
-    write_text(path, write_toml(setup_table(setup)))
+    write_text(path, write_toml(as_written_to(path, setup_table(setup))))
 
 
 def parse_toml(text: str) -> dict[str, Any]:

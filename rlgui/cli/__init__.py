@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from engine.errors import InputError, unknown
+from engine.files.paths import is_file
 from engine.files.world import built_in_worlds
-from engine.policies import is_file
 from rlgui.cli.bring import check_answer, import_map
 from rlgui.cli.compare import compare
 from rlgui.cli.lesson import check_lessons

@@ -26,7 +26,7 @@ class Transport(QWidget):
     stepped = Signal(int)
     toggled = Signal()
     finished = Signal()
-    paced = Signal(str, float)
+    paced = Signal(str, str, float)  # the size of a step, what the speed counts, and the speed
     sought = Signal(object)  # a tick
 
     def __init__(self) -> None:
@@ -90,19 +90,22 @@ class Transport(QWidget):
     def show_playing(self, playing: bool) -> None:
         self.buttons["Play"].setText("❚❚ Pause" if playing else "▶ Play")
 
-    def show_position(self, snapshot: Snapshot) -> None:
-        algorithm = snapshot.algorithm
-        self.position.setText(count(snapshot.curves.offset + algorithm.count, algorithm.unit))
+    def show_position(self, snapshot: Snapshot | None) -> None:
+        tick, frontier, text = 0, 0, ""
+        if snapshot:
+            algorithm, frontier = snapshot.algorithm, snapshot.frontier
+            tick, text = algorithm.tick, count(snapshot.count, algorithm.unit)
+        self.position.setText(text)
         self.position.setMinimumWidth(em(self, 9))
         play = self.buttons["Play"]
         for widget, lines in (self.speed_text, 6.2), (self.speed, 6), (play, 5.5):
             widget.setFixedWidth(em(self, lines))
         if not self.timeline.isSliderDown():
-            self.frontier = snapshot.frontier
+            self.frontier = frontier
             with QSignalBlocker(self.timeline):
                 self.timeline.setMaximum(steps := min(self.frontier, FINEST))
                 self.timeline.setPageStep(max(1, steps // 20))
-                self.timeline.setValue(algorithm.tick * steps // max(self.frontier, 1))
+                self.timeline.setValue(tick * steps // max(self.frontier, 1))
 
     def _seek(self, position: int) -> None:
         self.sought.emit(position * self.frontier // max(self.timeline.maximum(), 1))
@@ -114,4 +117,4 @@ class Transport(QWidget):
         self.speed_text.setText(
             "flat out" if speed == inf else f"{amount} {paced}{'s' * (speed > 1)}/s"
         )
-        self.paced.emit(unit, speed)
+        self.paced.emit(unit, paced, speed)

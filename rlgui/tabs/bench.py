@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import cycle
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -35,12 +34,8 @@ from rlgui.controls.parts import (
 from rlgui.controls.transport import Transport
 from rlgui.document import Document
 from rlgui.player import WALKING_PACE, Player
-from rlgui.views.graphs import run_graphs
-from rlgui.views.inspector import Inspector
-from rlgui.views.plot import Plot
+from rlgui.views.panels import Panels, Subject
 from rlgui.worker import compiler
-
-PANEL_PAUSE = 40  # milliseconds between two panels while the run goes on
 
 
 class Bench(QWidget):
@@ -51,6 +46,7 @@ class Bench(QWidget):
         self,
         presets: list[str],
         rules: Form,
+        algorithm: AlgorithmPanel,
         views: dict[str, str],
         learner_speed: float,
         drafts: Path,
@@ -61,21 +57,14 @@ class Bench(QWidget):
         self.snapshot: Snapshot | None = None  # as the user may see it
         self.concealed = self.loaded = False
         self.selected: int | None = None  # a state's key
-        self.not_a_state = "Select a state to see why it has its value."
 
         self.presets = Choice("Preset", {name: load_setup(name).world.title for name in presets})
         self.rules, self.banner, self.transport = rules, Banner(), Transport()
-        self.algorithm = AlgorithmPanel(("exploring_starts",) * (learner_speed > 1e9))
+        self.algorithm = algorithm
         self.views = having(QTabBar(expanding=False, drawBase=False), accessibleName="View")
         for name, title in views.items():
             self.views.setTabData(self.views.addTab(title), name)
-        self.story, self.inspector, self.plots = Story(), Inspector(), [Plot() for _ in range(3)]
-
-        # The panels take turns, so that no single frame has to draw them all.
-        self._panels = [self._show_text, *(self._plotter(i) for i in range(3)), self._show_history]
-        self._turns, self._owed = cycle(self._panels), 0
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._next_panel)
+        self.story, self.panels = Story(), Panels(self)
 
         self.presets.activated.connect(lambda: self.wants_preset.emit(self.presets.currentData()))
         self.rules.changed.connect(self._set_rule)
@@ -110,11 +99,11 @@ class Bench(QWidget):
         side = SidePanel(label("World", bold=True), self.presets, *world, algorithm, self.algorithm)
         top = holding(column(row(self.views, None, *above), self.banner, picture, self.story))
         picture.setSizePolicy(Policy.Expanding, Policy.Expanding)
-        middle = split(Qt.Orientation.Vertical, top, holding(row(*self.plots)), 0.76)
-        for plot in self.plots:
+        middle = split(Qt.Orientation.Vertical, top, holding(row(*self.panels.plots)), 0.76)
+        for plot in self.panels.plots:
             plot.setSizePolicy(Policy.Ignored, Policy.Preferred)
         whole = split(
-            Qt.Orientation.Horizontal, middle, holding(column(*beside, self.inspector)), 0.73
+            Qt.Orientation.Horizontal, middle, holding(column(*beside, self.panels.inspector)), 0.73
         )
         layout = column(row(side, whole), self.transport)
         layout.setStretch(0, 1)
@@ -184,7 +173,8 @@ class Bench(QWidget):
         self.player.play(hurry=True)
 
     def restart(self) -> None:
-        self.banner.hide()
+        if self.loaded:  # a message from the launch is still to be read
+            self.banner.hide()
         self.show_setup()
         self.loaded = True
         self.player.load(self.document.setup)
@@ -194,37 +184,41 @@ class Bench(QWidget):
         setup = self.document.setup
         self.presets.setPlaceholderText(self.document.name)
         self.presets.select(self.document.preset)
-        self.rules.show_values(
-            setup.world,
-            without=("surrender",) * (getattr(setup.world, "rules", "casino") != "casino"),
-        )
+        casino = "surrender" in setup.world.actions
+        self.rules.show_values(setup.world, without=() if casino else ("surrender",))
         self.algorithm.show_setup(setup)
         if issubclass(setup.algorithm, Learner):
             self.transport.offer(("move", "episode"), self.learner_speed)
         else:
-            self.transport.offer(
-                ("state", "sweep", "round")[: 2 + (setup.algorithm is PolicyIteration)], 5
-            )
+            rounds = ("round",) if setup.algorithm is PolicyIteration else ()
+            self.transport.offer(("state", "sweep", *rounds), 5)
 
     def refresh(self) -> None:
         snapshot = self.player.snapshot
         self.snapshot = snapshot.without_exact() if snapshot and self.concealed else snapshot
+        self.transport.show_position(self.snapshot)
         if self.snapshot:
-            self.transport.show_position(self.snapshot)
             self.algorithm.form.explain_auto(automatic_choices(self.snapshot))
+        subject = self.document.setup.algorithm, self.snapshot, self.state, self._not_a_state()
+        self.panels.show(Subject(*subject, busy=not self.player.idle, at_speed=self.at_speed))
         self.changed.emit()
-        self._owed = len(self._panels)
-        if not self._timer.isActive():
-            self._timer.start(1 if self.player.idle else PANEL_PAUSE)
+
+    def _not_a_state(self) -> str:
+        world = self.document.setup.world
+        if self.snapshot and isinstance(world, Grid) and self.selected is not None:
+            return (
+                f"The agent never rests in cell {world.label(self.selected)}, so it has no value."
+            )
+        return "Select a state to see why it has its value."
 
     @property
     def settled(self) -> bool:
         """Whether all that was asked for is on screen."""
-        return self.loaded and self.player.idle and not self._owed
+        return self.loaded and self.player.idle and not self.panels.owed
 
     def shut_down(self) -> None:
         self.loaded = True
-        self._timer.stop()
+        self.panels.timer.stop()
         self.player.close()
         self.document.close()
 
@@ -243,12 +237,10 @@ class Bench(QWidget):
 
     def _edited(self, before: Setup) -> None:
         setup = self.document.setup
-        used = "painted" in (getattr(setup.options, name, None) for name in ("policy", "behavior"))
-        now = setup if used else replace(setup, painted=before.painted)
+        now = setup if setup.uses_painted else replace(setup, painted=before.painted)
         same_run = now == before and not self.player.broken
-        if not same_run and not (
-            isinstance(setup.world, Grid) and now == replace(before, world=setup.world)
-        ):
+        redrawn = isinstance(setup.world, Grid) and now == replace(before, world=setup.world)
+        if not (same_run or redrawn):
             self.restart()
             return
         if not same_run:
@@ -264,33 +256,7 @@ class Bench(QWidget):
     def _switched(self) -> None:
         self.transport.show_playing(self.player.playing)
 
-    def _next_panel(self) -> None:
-        next(self._turns)()
-        self._owed -= 1
-        if self._owed <= 0:
-            self._timer.stop()
-        else:
-            self._timer.setInterval(5 if self.player.idle else PANEL_PAUSE)
-
-    def _show_text(self) -> None:
-        self.inspector.show_text(self.snapshot, self.state, self.not_a_state, self.at_speed)
-
-    def _show_history(self) -> None:
-        self.inspector.show_plots(self.snapshot, self.state)
-
-    def _plotter(self, index: int) -> Callable[[], None]:
-        def show() -> None:
-            graphs = run_graphs(self.snapshot, self.document.setup.algorithm)
-            self.plots[index].setVisible(index < len(graphs))
-            if index < len(graphs):
-                self.plots[index].show_graph(graphs[index])
-
-        return show
-
 
 def _with_rule(setup: Setup, name: str, value: object) -> Setup:
-    if name != "rules":
-        return setup.but(**{name: value})
-    # Other rules have other states, so a strategy listed state by state no longer fits.
-    setup = replace(setup, painted="" if setup.painted.startswith("state,") else setup.painted)
-    return setup.but(rules=value, surrender=False, title="")
+    others = {"surrender": False, "title": ""} if name == "rules" else {}
+    return setup.but(**{name: value}, **others)

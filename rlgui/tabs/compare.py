@@ -1,15 +1,15 @@
 """The Compare tab: races and sweeps."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
 
+from engine.declare import Option
 from engine.errors import InputError
-from engine.experiment.plan import Experiment, describe, save_experiment
+from engine.experiment.plan import Experiment, save_experiment
 from engine.files.world import built_in_worlds, load_setup, world_table
 from engine.setup import Setup
 from engine.words import read_number
@@ -27,6 +27,12 @@ FIRST = {
     "runs": [
         {"algorithm": name, "alpha": 0.5, "episodes": 500} for name in ("sarsa", "q-learning")
     ],
+}
+USUAL_VALUES = {
+    "gamma": "0.5 0.7 0.9 0.99",
+    "size": "4 8 16",
+    "step": "-2 -1 -0.1",
+    "bump": "-5 -1",
 }
 PLOT_ONLY = ("against", "log_y", "measure")  # a change of these needs no new runs
 
@@ -80,8 +86,7 @@ class CompareTab(QWidget):
 
     @property
     def unsaved(self) -> bool:
-        """A few clicks on the first example are not work; changes to a file are."""
-        return self.path is not None and self.experiment != self.kept
+        return self.experiment != self.kept
 
     def open(self, experiment: Experiment, path: Path | None = None) -> None:
         self.experiment, self.kept, self.path, self.source = experiment, experiment, path, ""
@@ -109,14 +114,10 @@ class CompareTab(QWidget):
         else:
             self.experiment = experiment
             self.runner.banner.hide()
-            view = self.runner.views[0]
-            replot = set(changes) <= set(PLOT_ONLY) and changes.get("measure") != "earned"
-            if view.results and replot and not self.runner.job.busy:
-                view.show_results(
-                    replace(view.results, experiment=view.results.experiment.but(**changes))
-                )
-            elif view.results:
-                self.runner.status.setText("The settings have changed. Press Run again.")
+            if set(changes) <= set(PLOT_ONLY) and changes.get("measure") != "earned":
+                self.runner.replot(changes)
+            elif self.runner.latest or self.runner.job.busy:
+                self.runner.banner.say("The settings have changed since these results. Run again.")
         self._show()
 
     def _show(self) -> None:
@@ -128,21 +129,15 @@ class CompareTab(QWidget):
         with QSignalBlocker(self.runs):
             current = min(max(self.runs.currentRow(), 0), len(experiment.runs) - 1)
             self.runs.clear()
-            self.runs.addItems([str(run.get("label") or describe(run)) for run in experiment.runs])
+            self.runs.addItems([experiment.label(run) for run in experiment.runs])
             self.runs.setCurrentRow(current)
         self.remove.setEnabled(len(experiment.runs) > 1)
         self.form.show_values(experiment)
-        setups = self._setups()
-        options = {
-            n: o for s in setups for part in (s.world, s.options) for n, o in part.options().items()
-        }
-        numeric = {
-            n: o.title for n, o in options.items() if not o.choices and o.type not in (bool, str)
-        }
-        size = {"size": "Size of the world"} if isinstance(setups[0].world, Grid) else {}
+        numeric = {name: option.title for name, option in self._numeric_options().items()}
+        size = {"size": "Size of the world"} if isinstance(self._setups()[0].world, Grid) else {}
         self.swept.offer({"": "none"} | numeric | size)
         self.swept.select(sweep.option if sweep else "")
-        self.values.setText("  ".join(f"{value:g}" for value in sweep.values) if sweep else "")
+        self.values.setText("  ".join(f"{value:.12g}" for value in sweep.values) if sweep else "")
         self.shape.select(sweep.shape if sweep else "two-exits")
         self.sweep.setRowVisible(self.values, sweep is not None)
         self.sweep.setRowVisible(self.shape, sweep is not None and sweep.option == "size")
@@ -151,20 +146,33 @@ class CompareTab(QWidget):
     def _setups(self) -> list[Setup]:
         return [entry.setup for entry in self.experiment.but(sweep=None).entries()]
 
+    def _numeric_options(self) -> dict[str, Option]:
+        parts = (part for setup in self._setups() for part in (setup.world, setup.options))
+        return {n: o for part in parts for n, o in part.options().items() if o.type in (int, float)}
+
     def _show_run(self) -> None:
         self.algorithm.show_setup(self._setups()[self.runs.currentRow()])
 
     def _set_run(self, setup: Setup) -> None:
-        runs, index = list(self.experiment.runs), self.runs.currentRow()
-        own = {
-            key: value
-            for key, value in runs[index].items()
-            if key in ("world", *setup.world.options())
-        }
-        if "painted" in setup.run_table().values() and self.source:
-            setup = replace(setup, painted=self.drawn[self.source]().painted)
-        runs[index] = setup.run_table() | own
-        self._change(runs=runs)
+        runs, index, before = (
+            list(self.experiment.runs),
+            self.runs.currentRow(),
+            self.algorithm.setup,
+        )
+        assert before
+        old, new = before.run_table(), setup.run_table()
+        # Only what the user touched: the number of episodes, for one, may still follow the world.
+        run = {key: value for key, value in runs[index].items() if key in new or key not in old}
+        run |= {key: value for key, value in new.items() if value != old.get(key)}
+        if setup.algorithm is not before.algorithm:
+            run = {k: v for k, v in run.items() if k in (*new, "world", *setup.world.options())}
+        runs[index] = run
+        self._change(runs=self._repainted(runs))
+
+    def _repainted(self, runs: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+        """With the policy that is painted in the other tab now, where a run uses it."""
+        painted = {"painted": self.drawn[self.source]().painted} if self.source else {}
+        return [run | painted if "painted" in run.values() else run for run in runs]
 
     def _add(self) -> None:
         run = self.experiment.runs[self.runs.currentRow()]
@@ -179,22 +187,14 @@ class CompareTab(QWidget):
     def _choose_world(self) -> None:
         name = self.worlds.currentData()
         self.source = name if name in self.drawn else ""
-        self._change(world=world_table(self.drawn[name]().world) if self.source else name)
+        world = world_table(self.drawn[name]().world) if self.source else name
+        self._change(world=world, runs=self._repainted(self.experiment.runs))
 
     def _choose_sweep(self) -> None:
-        usual = {
-            "gamma": "0.5 0.7 0.9 0.99",
-            "size": "4 8 16",
-            "step": "-2 -1 -0.1",
-            "bump": "-5 -1 0",
-        }
-        option = self.algorithm.form.fields.get(name := self.swept.currentData())
-        whole = (
-            name in ("seed", "episodes")
-            or (option and (option.option.low or 0) >= 1)
-            or (option and option.option.type is int)
-        )
-        self.values.setText(usual.get(name, "1 10 100" if whole else "0.05 0.1 0.2 0.5"))
+        name = self.swept.currentData()
+        option = self._numeric_options().get(name)
+        whole = option is not None and (option.type is int or (option.low or 0) >= 1)
+        self.values.setText(USUAL_VALUES.get(name, "1 10 100" if whole else "0.05 0.1 0.2 0.5"))
         self._set_sweep()
 
     def _set_sweep(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from engine import decisions, explain
@@ -18,21 +18,21 @@ from engine.files.world import built_in_worlds
 from engine.layers import Layer, cells_of, chance_layer, layer_of
 from engine.mdp import Array
 from engine.model import Model
-from engine.play import Episode
 from engine.snapshot import Snapshot
 from engine.words import number
 from engine.worlds.grid import Cell, Grid
+from rlgui.controls.algorithm_panel import AlgorithmPanel
 from rlgui.controls.brushes import Brushes
 from rlgui.controls.cell_editor import CellEditor
 from rlgui.controls.dialogs import Size, ask_settings
 from rlgui.controls.form import Form
 from rlgui.controls.parts import Fold, button, column, having, holding, row
 from rlgui.tabs.bench import Bench
+from rlgui.tabs.grid_marks import Marker
 from rlgui.tabs.grid_tools import GridTools
 from rlgui.tabs.strokes import resized
 from rlgui.views.grid import GridPicture
 from rlgui.views.grid_canvas import GridCanvas
-from rlgui.views.marks import Marks
 from rlgui.views.paint import Picture
 from rlgui.views.surface import SurfacePicture, SurfaceView
 from rlgui.worker import Job
@@ -46,7 +46,6 @@ VIEWS = {
     "endings": "Endings",
     "3d": "3-D",
 }
-LONGEST_TRAIL, MOST_FLAGS = 300, 2000
 _drawing = lru_cache(1)(read_drawing)
 
 
@@ -67,7 +66,9 @@ class GridTab(QWidget):
         super().__init__()
         presets = ["teleport-5x5", *(name for name in built_in_worlds() if "blackjack" not in name)]
         rules = Form(("gamma", "slip"), "More rules")
-        bench = self.bench = Bench(list(dict.fromkeys(presets)), rules, VIEWS, 500, drafts)
+        bench = self.bench = Bench(
+            list(dict.fromkeys(presets)), rules, AlgorithmPanel(), VIEWS, 500, drafts
+        )
         self.canvas, self.surface, self.brushes = GridCanvas(), SurfaceView(), Brushes()
         self.tools, self.editor = GridTools(bench, self.canvas, self.brushes), CellEditor()
         self.route = having(
@@ -96,9 +97,8 @@ class GridTab(QWidget):
         self.job = Job(self)
         self.insight: Insight | None = None
         self.asked: object = None
-        self.flowed, self.flow_of = 0, -1  # returns on show so far, and the tick that they are of
-        self.flow = QTimer(self, interval=60)
-        self.flow.timeout.connect(self._flow_on)
+        self.marker = Marker(bench, self.tools)
+        self.marker.changed.connect(self._draw)
         self.job.done.connect(self._learn)
         self.job.failed.connect(bench.banner.say)
         self.editor.changed.connect(self.tools.set_tile)
@@ -143,9 +143,6 @@ class GridTab(QWidget):
             or self.editor.form.shown is None
         ):
             self.editor.show_tile(tile)
-        bench.not_a_state = "The agent never rests in cell {},{}, so it has no value.".format(
-            *self.tools.cell
-        )
         self.use_painted.setVisible(self.brushes.tool == "Policy")
         self.followed.setVisible(not bench.document.setup.algorithm.controls)
         self._ask()
@@ -155,8 +152,10 @@ class GridTab(QWidget):
                 SurfacePicture(snapshot.model, layer, angle=self.surface.angle)
             )
         else:
-            model = snapshot.model if snapshot else None
-            picture = GridPicture(grid, model, layer, self._marks(), self.canvas.camera)
+            model, marks = snapshot.model if snapshot else None, self.marker.marks()
+            if self.insight and self.route.isChecked():
+                marks = replace(marks, route=self.insight.route)
+            picture = GridPicture(grid, model, layer, marks, self.canvas.camera)
             self.canvas.show_picture(self._arrows(picture), bench.waiting)
         self.stack.setCurrentIndex(bench.view == "3d" and snapshot is not None)
         bench.tell(self._headline())
@@ -164,13 +163,11 @@ class GridTab(QWidget):
     def _layer(self, snapshot: Snapshot) -> Layer:
         if self.bench.view != "endings":
             return layer_of(snapshot, self.bench.view)
-        if self.insight and self.insight.chances:
+        if self.insight and self.insight.chances and not snapshot.concealed:
             return chance_layer(snapshot, *self.insight.chances)
+        why = "Working it out…" if snapshot.model.mdp.n_endings else "This world never ends."
         blank = chance_layer(snapshot, "chance of ending", snapshot.values * np.nan)
-        return replace(
-            blank,
-            missing="Working it out…" if snapshot.model.mdp.n_endings else "This world never ends.",
-        )
+        return replace(blank, missing="The exact answer is hidden." if snapshot.concealed else why)
 
     def _arrows(self, picture: GridPicture) -> GridPicture:
         """Greedy arrows give way to the policy being painted, or to the algorithm's own."""
@@ -185,66 +182,6 @@ class GridTab(QWidget):
             return picture
         own = isinstance(snapshot.algorithm, PolicyIteration) or self.followed.isChecked()
         return replace(picture, policy=snapshot.algorithm.policy) if own else picture
-
-    def _marks(self) -> Marks:
-        bench, snapshot, stroke = self.bench, self.bench.snapshot, self.tools.stroke
-        marks: dict[str, Any] = {"selected": self.tools.cell}
-        if stroke and (stroke.spans or stroke.tool == "Teleport"):
-            marks["span" if stroke.spans else "link"] = stroke.first.cell, stroke.last
-        if snapshot is None:
-            return Marks(**marks)
-        model, algorithm, play = snapshot.model, snapshot.algorithm, self.tools.walk()
-        if bench.state is not None and not snapshot.learner and not play:
-            mdp, first = model.mdp, bench.state * len(model.actions)
-            read = mdp.next[mdp.first[first] : mdp.first[first + len(model.actions)]]
-            marks["read"] = cells_of(model, np.setdiff1d(read, bench.state))
-        if (
-            isinstance(algorithm, PolicyIteration)
-            and algorithm.improving
-            and algorithm.tick % model.n_states == 0
-        ):
-            marks["flagged"], marks["flag_name"] = (
-                cells_of(model, np.flatnonzero(algorithm.flipped)[:MOST_FLAGS]),
-                "flipped",
-            )
-        elif (
-            bench.player.unit == "state"
-            and (last := getattr(algorithm, "last_state", None)) is not None
-        ):
-            marks["flagged"], marks["flag_name"] = cells_of(model, [last]), "just updated"
-        if self.insight and self.route.isChecked():
-            marks["route"] = self.insight.route
-        episode = (
-            play.episode() if play else Episode.of(snapshot.learner) if snapshot.learner else None
-        )
-        if episode and (play or not (algorithm.done and algorithm.count > 1)):
-            marks["trail"] = cells_of(model, episode.path(30 if bench.at_speed else LONGEST_TRAIL))
-            marks["returns"] = (
-                self._returns(snapshot) if episode.over and not play and not bench.at_speed else ()
-            )
-        return Marks(**marks)
-
-    def _returns(self, snapshot: Snapshot) -> list[tuple[Cell, str]]:
-        """A finished episode's returns, revealed from its end back to its start."""
-        assert snapshot.learner
-        returns = explain.returns_along(snapshot.learner)
-        if self.flow_of != snapshot.algorithm.tick:
-            self.flowed, self.flow_of = 0, snapshot.algorithm.tick
-        if self.flowed < 15 and returns:
-            self.flow.start()
-        shown = dict(returns[: -(-len(returns) * self.flowed // 15)])
-        return list(
-            zip(
-                cells_of(snapshot.model, list(shown)),
-                (f"G {number(G, 3)}" for G in shown.values()),
-                strict=True,
-            )
-        )
-
-    def _flow_on(self) -> None:
-        self.flow.stop()
-        self.flowed += 1
-        self._draw()
 
     def _headline(self) -> str:
         snapshot, insight = self.bench.snapshot, self.insight
@@ -261,7 +198,7 @@ class GridTab(QWidget):
             earned, best = map(number, insight.earnings)
             truth = f"The greedy policy really earns {earned} an episode; the best earns {best}."
             return f"{explain.narrate(snapshot)}\n{truth}"
-        if snapshot and self.bench.view == "endings" and snapshot.model.mdp.n_endings:
+        if snapshot and self.bench.view == "endings" and insight and not snapshot.concealed:
             policy = "greedy policy" if snapshot.algorithm.controls else "policy being evaluated"
             return f"Exact chances under the {policy}. Click a goal or a pit to see its own."
         return ""

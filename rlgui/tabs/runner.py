@@ -1,7 +1,9 @@
 """Runs experiments in the background and shows them fill in. Compare and Lessons share it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from time import perf_counter
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
@@ -12,8 +14,6 @@ from engine.experiment.results import Results
 from rlgui.controls.parts import Banner, Policy, accent_button, column, label, row
 from rlgui.views.results import ResultsView
 from rlgui.worker import Job, Task, compiler
-
-MOST_EXPERIMENTS = 3
 
 
 class Runner(QWidget):
@@ -34,6 +34,7 @@ class Runner(QWidget):
         self.pages = QTabWidget(tabBarAutoHide=True, documentMode=True)
         self.views: list[ResultsView] = []
         self.latest: tuple[Results, ...] = ()
+        self.plotting: dict[str, Any] = {}
         self.began = self.due = 0.0
         self.job = Job(self)
         self.job.progressed.connect(self._progressed)
@@ -52,7 +53,7 @@ class Runner(QWidget):
         self._stopped("")
         self.banner.hide()
         self.pages.clear()
-        self.latest = ()
+        self.latest, self.plotting = (), {}
         self.progress.reset()
         while len(self.views) < len(titles):
             self.views.append(ResultsView())
@@ -66,6 +67,11 @@ class Runner(QWidget):
         self.concealed = concealed
         for view in self.views:
             view.conceal(concealed)
+
+    def replot(self, changes: dict[str, Any]) -> None:
+        """Show the same runs by another measure, or on other axes."""
+        self.plotting |= changes
+        self._show()
 
     def toggle(self) -> None:
         if not self.job.busy:
@@ -112,6 +118,8 @@ class Runner(QWidget):
 
     def _show(self) -> None:
         for view, results in zip(self.views, self.latest, strict=False):
+            if self.plotting:
+                results = replace(results, experiment=results.experiment.but(**self.plotting))
             if view.results is not results:
                 view.show_results(results)
 

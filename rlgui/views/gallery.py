@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from engine.api import solve
 from engine.decisions import decisions
 from engine.experiment.flips import Flip
 from engine.experiment.results import Results
@@ -60,11 +59,7 @@ class Gallery:
     @classmethod
     def of_flip(cls, flip: Flip) -> "Gallery":
         """The best policy on each side, with the states that flip marked."""
-        sides = zip(
-            ("just below", "just above"),
-            (solve(s.world).snapshot for s in (flip.below, flip.above)),
-            strict=True,
-        )
+        sides = zip(("just below", "just above"), flip.solved, strict=True)
         gallery = cls.of(
             [(f"{side} {number(flip.value, 5)}", s, layer_of(s, "exact")) for side, s in sides]
         )

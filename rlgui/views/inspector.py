@@ -31,7 +31,7 @@ class Inspector(QWidget):
         return QSize(em(self, 15), 0)
 
     def show_text(
-        self, snapshot: Snapshot | None, s: int | None, otherwise: str, brief: bool
+        self, snapshot: Snapshot | None, s: int | None, otherwise: str, remark: str, brief: bool
     ) -> None:
         """`brief` leaves out the sums, which nobody can read at speed."""
         ink, parts = ink_of(self), []
@@ -43,9 +43,8 @@ class Inspector(QWidget):
             parts += updates_html(
                 "The latest updates", snapshot, explain.latest_updates(snapshot.learner)
             )
-        notes = (
-            [f'<p class="note">{escape(note)}</p>' for note in snapshot.notes] if snapshot else []
-        )
+        said = filter(None, [remark, *(snapshot.notes if snapshot else ())])
+        notes = [f'<p class="note">{escape(note)}</p>' for note in said]
         style = (
             f".faint {{color: {ink.faint}}} .note {{color: {ink.accent}}} "
             "p {margin: 4px 0} h4 {margin: 8px 0 2px 0} td {padding-right: 4px}"

@@ -98,6 +98,7 @@ def _card(p: QPainter, box: QRectF, card: int, suit: str, ten: str) -> None:
 @dataclass
 class RatesPicture:
     learner: Learner | None
+    planning: bool
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
         area, learner = _felt(p, rect), self.learner
@@ -106,7 +107,7 @@ class RatesPicture:
             p.drawText(
                 area,
                 WRAPPED,
-                "Press Step, or play slowly, to see the cards." if learner else planner,
+                "Press Step, or play slowly, to see the cards." if not self.planning else planner,
             )
             return
         em, hands, height = p.fontMetrics().height(), learner.count, area.height() / 4

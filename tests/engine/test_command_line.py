@@ -178,3 +178,22 @@ def test_a_bad_key_gets_one_sentence(cli, file, text, words):
 )
 def test_a_bad_world_gets_one_sentence(cli, file, text, words):
     assert words in complaint(cli("solve", file(text)))
+
+
+def test_files_that_name_each_other_can_be_moved_together(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old/p.txt").write_text("→ → .", "utf-8")
+    run = '[run]\nalgorithm = "policy-evaluation"\npolicy = "p.txt"'
+    (tmp_path / "old/w.toml").write_text(f'map = "S.G"\ngamma = 1\n{run}')
+    assert cli("compare", "old/w.toml", "value-iteration", "--out", "old/e.toml").exit_code == 0
+    (tmp_path / "old").rename("new")
+    assert cli("compare", "new/e.toml").exit_code == 0
+    assert '"start_value": -2.0' in cli("run", "policy-evaluation", "new/w.toml", "--json").stdout
+
+
+def test_opening_the_window_on_a_bad_file_complains_at_once(cli, tmp_path):
+    (tmp_path / "bad.toml").write_text('map = "S.G"\ngama = 1')
+    result = cli(tmp_path / "bad.toml")
+    assert result.exit_code == 2
+    assert "did you mean 'gamma'" in result.stderr

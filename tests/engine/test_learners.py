@@ -73,10 +73,7 @@ def test_q_learning_finds_the_edge_of_the_cliff_and_sarsa_keeps_off_it():
         (("sarsa", {"lam": 1e-9}), ("sarsa", {})),
         (("td-prediction", {"n": 1000}), ("mc-prediction", {"visits": "every"})),
         (("off-policy-prediction", {"policy": "random"}), ("mc-prediction", {"visits": "every"})),
-        (
-            ("off-policy-prediction", {"policy": "random", "visits": "first"}),
-            ("mc-prediction", {}),
-        ),
+        (("off-policy-prediction", {"policy": "random", "visits": "first"}), ("mc-prediction", {})),
     ],
     ids=str,
 )

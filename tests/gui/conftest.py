@@ -135,7 +135,7 @@ class Hand:
 
     def inspected(self):
         self.settle()
-        return self.bench.inspector.text.toPlainText()
+        return self.bench.panels.inspector.text.toPlainText()
 
 
 @pytest.fixture

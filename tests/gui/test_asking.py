@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from engine import explain
 from engine.algorithms import ALGORITHMS
@@ -102,12 +103,12 @@ def test_hiding_the_exact_answer_hides_it_everywhere(hand):
     hand.menu("Hide the exact answer")
     assert "8.78929" not in hand.inspected()
     assert hand.canvas.picture.layer.exact is None
-    assert hand.bench.inspector.history.graph.level is None
-    for view in "exact", "error":
+    assert hand.bench.panels.inspector.history.graph.level is None
+    for view in "exact", "error", "endings":
         hand.bench.choose_view(view)
         assert np.isnan(hand.canvas.picture.layer.values).all()
     hand.press("Step")
-    assert not np.isfinite(hand.bench.plots[1].graph.series[0].y).any()
+    assert not np.isfinite(hand.bench.panels.plots[1].graph.series[0].y).any()
 
 
 def test_cells_with_no_finite_value_give_the_reason(hand):
@@ -160,3 +161,28 @@ def test_an_error_in_the_worker_becomes_a_message(hand, monkeypatch):
     hand.press("Reset")
     hand.press("Step")
     assert hand.value("0,1") == 10
+
+
+def test_space_plays_unless_a_button_has_the_focus(hand):
+    hand.keys("Space")
+    assert hand.bench.player.playing
+    hand.qtbot.keyClick(hand.window.grid.route, Qt.Key_Space)
+    assert hand.window.grid.route.isChecked()
+    assert hand.bench.player.playing
+
+
+def test_the_sentence_and_the_counter_agree_after_an_edit(hand):
+    hand.bench.player.step(3)
+    hand.settle()
+    hand.tool("Wall")
+    hand.drag((2, 2))
+    hand.press("Step")
+    assert hand.bench.story.text().startswith("Sweep 4 ")
+    assert hand.bench.transport.position.text() == "4 sweeps"
+
+
+def test_a_large_worlds_exact_answer_arrives_later_and_fills_in_the_curve(hand):
+    hand.new_grid(rows=200, columns=200, shape="frozen-lake")
+    hand.bench.player.step(3)
+    hand.until(lambda: hand.snapshot.target and hand.bench.settled)
+    assert np.isfinite(hand.snapshot.curves.points["error"]).tolist() == [True] * 4

@@ -14,7 +14,7 @@ def tab(hand):
 
 def click_square(hand, tab, label):
     hand.window.repaint()
-    s = tab.last.model.state(label)
+    s = tab.chart.picture.model.state(label)
     box, states = next((b, ss) for b, ss in tab.chart.picture.boxes if s in ss)
     ((r,), (c,)) = (states == s).nonzero()
     offset = QPointF((c + 0.5) * box.width() / 10, (r + 0.5) * box.height() / len(states))
@@ -30,7 +30,7 @@ def test_the_first_play_learns_the_strategy(hand, tab):
     assert card.differs.sum() <= 3
     assert not (card.differs & ~card.unsure).any()
     hand.until(lambda: f"{200 - card.differs.sum()} of 200" in hand.bench.story.text())
-    assert isinstance(tab.table.picture, RatesPicture)
+    assert isinstance(tab.table.view.picture, RatesPicture)
 
 
 def test_a_fixed_epsilon_is_measured_against_its_own_target_and_says_so(hand, tab):
@@ -41,7 +41,7 @@ def test_a_fixed_epsilon_is_measured_against_its_own_target_and_says_so(hand, ta
 def test_showing_the_cards_changes_no_result(hand, tab):
     for _ in range(25):
         hand.press("Step")
-        assert isinstance(tab.table.picture, HandPicture)
+        assert isinstance(tab.table.view.picture, HandPicture)
     watched = hand.snapshot.learner.entries().tobytes()
     hand.press("Reset")
     hand.bench.player.step(25)
@@ -50,13 +50,14 @@ def test_showing_the_cards_changes_no_result(hand, tab):
 
 
 def test_your_own_strategy_is_priced_and_can_be_evaluated(hand, tab):
-    tab.threshold.setValue(20)
+    tab.own.threshold.setValue(20)
     click_square(hand, tab, "hard 21 v 2")  # stick becomes hit,
     assert "35.01" not in hand.bench.story.text()
     for _ in range(2):  # then a mix, and then stick again
         click_square(hand, tab, "hard 21 v 2")
-    assert "35.01" in hand.bench.story.text() or "0.3501" in hand.bench.story.text()
-    tab._use("policy")
+    assert "35.01" in hand.bench.story.text()
+    assert "Its costliest squares" in hand.inspected()
+    tab.own.evaluate.click()
     hand.settle()
     assert hand.snapshot.target.start_value == pytest.approx(-0.350111, abs=1e-6)
 
@@ -64,17 +65,33 @@ def test_your_own_strategy_is_priced_and_can_be_evaluated(hand, tab):
 def test_a_behaviour_that_misses_an_action_is_refused_with_the_state(hand, tab):
     hand.use("off-policy-prediction", policy="stick:18", behavior="stick:20")
     assert "never takes 'stick' in hard 18 v 2" in hand.message
+    assert tab.chart.picture is None
+    assert hand.bench.story.text() == ""
     hand.fill(hand.bench.algorithm.form, behavior="random", episodes=20_000)
     hand.press("Play")
     assert "Effective sample size" in hand.inspected()
-    assert [s.name for s in hand.bench.inspector.history.graph.series] == ["ordinary", "weighted"]
+    assert [s.name for s in hand.bench.panels.inspector.history.graph.series] == [
+        "ordinary",
+        "weighted",
+    ]
 
 
 def test_the_coach_prices_a_mistake(hand, tab):
-    hand.click(tab.deal)
-    while tab.play.over or not tab.play.model.label(tab.play.state).startswith("hard 20"):
-        tab.play.begin()
-    stick, hit = hand.snapshot.best.q[tab.play.state]
+    hand.click(tab.table.deal)
+    while tab.table.play.over or not tab.table.play.model.label(tab.table.play.state).startswith(
+        "hard 20"
+    ):
+        tab.table.play.begin()
+    stick, hit = hand.snapshot.best.q[tab.table.play.state]
     hand.bench.refresh()
-    hand.click(tab.moves["hit"])
+    hand.click(tab.table.moves["hit"])
     assert f"costs {stick - hit:.3g} on average: stick was best" in hand.bench.story.text()
+
+
+def test_a_strategy_outlives_a_change_of_rules(hand, tab):
+    tab.own.threshold.setValue(20)
+    painted = hand.bench.document.setup.painted
+    hand.fill(hand.bench.rules, rules="casino")
+    hand.settle()
+    assert "does not fit these rules" in hand.message
+    assert hand.bench.document.setup.painted == painted

@@ -74,3 +74,31 @@ def test_a_lesson_runs_and_states_its_conclusions(hand):
     assert "✓ Under the random policy A is worth 8.789" in lessons.text.toPlainText()
     hand.menu("Hide the exact answer")
     assert "8.789" not in lessons.text.toPlainText()
+
+
+def test_a_race_uses_the_policy_as_it_is_painted_now(hand, tab):
+    hand.choose(tab.worlds, "The Grid world tab's world")
+    hand.choose(tab.algorithm.choice, "policy-evaluation")
+    hand.fill(tab.algorithm.form, policy="painted")
+    hand.menu("Grid world")
+    hand.tool("Policy")
+    hand.drag((4, 1), (0, 1))
+    hand.menu("Compare")
+    hand.fill(tab.form, seeds=1)
+    assert run(hand).results.lines[0].values[1] == pytest.approx(24.419428, abs=1e-4)
+
+
+def test_editing_a_run_changes_only_what_was_touched(hand, tab):
+    tab.open(tab.experiment.but(runs=[{"algorithm": "sarsa", "label": "mine", "slip": 0.1}]))
+    hand.fill(tab.algorithm.form, alpha=0.2)
+    assert tab.experiment.runs == (
+        {"algorithm": "sarsa", "label": "mine", "slip": 0.1, "alpha": 0.2},
+    )
+
+
+def test_another_measure_is_plotted_from_the_same_runs(hand, tab):
+    hand.fill(tab.form, seeds=2)
+    hand.click(tab.runner.button)
+    hand.fill(tab.form, measure="length")
+    hand.settle()
+    assert tab.runner.view.plots[0].graph.y_title == "moves per episode"

@@ -178,3 +178,21 @@ def test_the_command_line_draws_with_the_same_code(qapp, cli, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     assert cli(*words.split()).exit_code == 0
     assert (tmp_path / words.split()[-1]).stat().st_size > 5000
+
+
+def test_a_number_typed_without_enter_is_saved(hand, tmp_path):
+    editor, hand.file = hand.bench.rules.fields["gamma"].editor, tmp_path / "typed.toml"
+    editor.setFocus()
+    editor.selectAll()
+    hand.qtbot.keyClicks(editor, "0.5")
+    hand.menu("Save")
+    assert load_setup(hand.file).world.gamma == 0.5
+
+
+def test_the_rules_of_a_new_grid_are_work_but_those_of_a_preset_are_not(hand):
+    hand.fill(hand.bench.rules, gamma=0.5)
+    hand.new_grid(shape="maze")
+    assert hand.questions == []
+    hand.fill(hand.bench.rules, gamma=0.5)
+    hand.open("cliff")
+    assert len(hand.questions) == 1

@@ -1,5 +1,6 @@
 """A seeded monkey works the window, always in mid-run. MONKEY_ACTIONS=20000 makes it a long day."""
 
+import gc
 import os
 import random
 
@@ -110,6 +111,8 @@ def test_the_monkey_breaks_nothing(hand, tmp_path, monkeypatch, capsys):
         monkey.act()
         hand.qtbot.wait(2)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if step % 100 == 0:
+            gc.collect(1)  # as the app's timer does
         widgets = max(widgets, len(QApplication.allWidgets())) if step < ACTIONS / 2 else widgets
         if "Traceback" in (errors := capsys.readouterr().err):
             pytest.fail(f"after {step} actions:\n{errors}")
