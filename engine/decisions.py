@@ -38,7 +38,7 @@ def decisions(snapshot: Snapshot, policy: Array | None = None) -> Decisions:
 def earned_and_best(snapshot: Snapshot, policy: Array | None = None) -> tuple[float, float]:
     """The exact return per episode of the greedy policy, or of the one given, and of the best."""
     model = snapshot.model
-    mine = model.evaluate(model.always(snapshot.policy) if policy is None else policy)
+    mine = model.evaluate(snapshot.algorithm.greedy_mix() if policy is None else policy)
     earned, best = (value_at_start(snapshot.algorithm, s.values) for s in (mine, model.best()))
     return earned, best
 
@@ -66,12 +66,12 @@ def verdict(snapshot: Snapshot, policy: Array | None = None) -> str:
 
 def greedy_route(snapshot: Snapshot) -> list[int]:
     """From the first start, the greedy actions' likeliest outcomes, to an ending or a loop."""
-    mdp, policy, learner = snapshot.model.mdp, snapshot.policy, snapshot.learner
+    mdp, policy, learner = snapshot.model.mdp, snapshot.algorithm.greedy_mix(), snapshot.learner
     node = learner.start if learner and learner.start >= 0 else int(mdp.next[mdp.starts][0])
     route: dict[int, None] = {}
-    while node not in route and node < mdp.n_states and policy[node] >= 0:
+    while node not in route and node < mdp.n_states and not np.isnan(snapshot.values[node]):
         route[node] = None
-        k = mdp.outcomes(node, int(policy[node]))
+        k = mdp.outcomes(node, int(policy[node].argmax()))
         chances = mdp.prob[k] - (mdp.next[k] == node)  # staying put only delays
         node = int(mdp.next[k][chances.argmax()])
     return [*route, node]
@@ -87,7 +87,7 @@ def ending_chances(snapshot: Snapshot, key: int | None) -> tuple[str, Array]:
         ends = mdp.next >= mdp.n_states
         best = ends & (mdp.reward == mdp.reward.max(where=ends, initial=-np.inf))
         endings = np.unique(mdp.next[best]) - mdp.n_states
-    policy = model.always(snapshot.policy) if algorithm.controls else algorithm.policy
+    policy = snapshot.algorithm.greedy_mix() if algorithm.controls else algorithm.policy
     assert policy is not None
     name = model.label(mdp.n_states + endings[0]) if len(endings) == 1 else "a goal"
     return f"chance of ending in {name}", exact.chance_of_ending(mdp, policy, endings, model.check)

@@ -74,8 +74,9 @@ def _planner_story(planner: Planner, sweeps: int) -> str:
     sweep = f"Sweep {sweeps + (not whole):,}"
     if isinstance(planner, PolicyIteration):
         if planner.round_is_over:
-            flips = count(int(planner.flipped.sum()), "state")
-            return f"Round {planner.rounds}, improvement: the policy changed in {flips}."
+            flips = int(planner.flipped.sum())
+            how = f"changed in {count(flips, 'state')}" if flips else "stayed the same"
+            return f"Round {planner.rounds}, improvement: the policy {how}."
         if planner.improving:
             best = " or ".join(np.compress(planner.tied[s], model.actions))
             return f"Round {planner.rounds + 1}, improvement: in {model.label(s)}, {best} is best."

@@ -56,7 +56,10 @@ def layer_of(snapshot: Snapshot, name: str) -> Layer:
         with np.errstate(invalid="ignore"):
             runner_up = -np.sort(-Q, axis=1)[:, 1]
             margin = largest(Q) - runner_up
-        return Layer("best action's lead", margin, 0, round_range(margin)[1], base.q)
+        usual = np.sort(margin[np.isfinite(margin)])  # a few huge leads should not set the scale
+        return Layer(
+            "best action's lead", margin, 0, round_range(usual[: len(usual) * 3 // 4])[1], base.q
+        )
     if name == "soft-hard":
         gain = soft_minus_hard(snapshot.model.keys, values)
         exact = None if target is None else soft_minus_hard(snapshot.model.keys, target.values)

@@ -37,13 +37,12 @@ class Earnings:
     """What a run's greedy policy really earns an episode. Where it knows nothing, it is random."""
 
     def __init__(self) -> None:
-        self.choice, self.earned = np.zeros(0), np.nan
+        self.policy, self.earned = np.zeros(0), np.nan
 
     def of(self, algorithm: Algorithm) -> float:
-        choice, model = algorithm.greedy(), algorithm.model
-        if not np.array_equal(choice, self.choice):
-            exact = model.evaluate(model.always(choice))
-            self.choice, self.earned = choice, value_at_start(algorithm, exact.values)
+        if not np.array_equal(policy := algorithm.greedy_mix(), self.policy):
+            exact = algorithm.model.evaluate(policy)
+            self.policy, self.earned = policy, value_at_start(algorithm, exact.values)
         return self.earned
 
 

@@ -32,8 +32,9 @@ def costliest(model: Model, policy: Array, n: int = 5) -> list[tuple[int, float]
 
 
 def costly_squares(model: Model, policy: Array) -> str:
+    best = model.best().policy
     squares = "; ".join(
-        f"{model.label(s)} costs {number(cost, 2)} ({model.actions[model.best().policy[s]]} is best)"
+        f"{model.label(s)} costs {number(cost, 2)} ({model.actions[best[s]]} is best)"
         for s, cost in costliest(model, policy)
     )
     return squares and f"Its costliest squares: {squares}."

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine.errors import InputError
+from engine.files.text import write_text
 from engine.files.world import load_setup, save_setup
 from engine.setup import Setup
 from rlgui.worker import Job
@@ -99,8 +99,10 @@ class Document(QObject):
             lock = _lock_of(draft)
             if lock.tryLock(0):
                 try:
-                    self.replace(load_setup(draft), kept=False)
-                except InputError:
+                    setup, origin = load_setup(draft), draft.with_suffix(".origin")
+                    path = Path(origin.read_text("utf-8")) if origin.exists() else None
+                    self.replace(setup, path, kept=False)
+                except (ValueError, OSError):
                     lock.unlock()
                     continue
                 self.draft, self._lock = draft, lock
@@ -112,15 +114,25 @@ class Document(QObject):
         self._timer.stop()
         self._writer.close()
         if self._lock.isLocked():
-            self.draft.unlink(missing_ok=True)
+            _write_draft(self.draft, None, None)
             self._lock.unlock()
 
     def _keep_draft(self) -> None:
-        setup, draft = self.setup, self.draft
-        if self.unsaved and (self._lock.isLocked() or self._lock.tryLock(0)):
-            self._writer.start_next(lambda task: save_setup(draft, setup))
-        elif self._lock.isLocked():
-            self._writer.start_next(lambda task: draft.unlink(missing_ok=True))
+        setup, draft, path = self.setup if self.unsaved else None, self.draft, self.path
+        if self._lock.isLocked() or (setup and self._lock.tryLock(0)):
+            self._writer.start_next(lambda task: _write_draft(draft, setup, path))
+
+
+def _write_draft(draft: Path, setup: Setup | None, path: Path | None) -> None:
+    """The work, and beside it the name of the file that it came from. No work, no draft."""
+    origin = draft.with_suffix(".origin")
+    origin.unlink(missing_ok=True)
+    if setup is None:
+        draft.unlink(missing_ok=True)
+        return
+    save_setup(draft, setup)
+    if path:
+        write_text(origin, str(path.resolve()))
 
 
 def _lock_of(draft: Path) -> QLockFile:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QMimeData, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.errors import InputError, place
-from engine.experiment.plan import load_experiment
+from engine.experiment.plan import Experiment, load_experiment
 from engine.files.maps import Draft, parse_map, read_map
 from engine.files.policy import read_policy, write_policy
 from engine.files.text import read_text
@@ -38,6 +38,7 @@ class Filing(QObject):
         self.reader.done.connect(self._preview)
         self.reader.failed.connect(window.say)
         window.grid.wants_new.connect(partial(self.guarded, self.new_grid))
+        window.lessons.to_compare.connect(self.open_experiment)
         for bench in window.benches:
             bench.wants_preset.connect(self.open)
         for runner in window.compare.runner, window.lessons.runner:
@@ -78,9 +79,8 @@ class Filing(QObject):
                 window.tabs.setCurrentWidget(window.lessons)
             elif kind != "experiment":
                 self.show(load_setup(source), source)
-            elif (experiment := load_experiment(source)) and self.may_drop(window.compare):
-                window.compare.open(experiment, source)
-                window.tabs.setCurrentWidget(window.compare)
+            else:
+                self.open_experiment(load_experiment(source), source)
             self._remember(source)
         elif window.tabs.currentWidget() is window.blackjack and source.suffix.lower() == ".csv":
             self.import_policy(source)
@@ -88,20 +88,30 @@ class Filing(QObject):
             self.reader.start(lambda task: read_map(source))
 
     def open_run(self, setup: Setup) -> None:
-        """One run of an experiment. If its world is the one that is open, that stays open."""
-        for tab in self.window.grid, self.window.blackjack:
-            if (now := tab.bench.document.setup).world == setup.world:
-                tab.bench.document.apply(
-                    replace(setup, painted=setup.painted or now.painted), "options"
-                )
-                self.window.tabs.setCurrentWidget(tab)
-                return
-        self.show(setup)
+        """One run of an experiment, to its end. If its world is already open, that stays open."""
+        tab = self._tab_for(setup)
+        if (now := tab.bench.document.setup).world == setup.world:
+            tab.bench.document.apply(
+                replace(setup, painted=setup.painted or now.painted), "options"
+            )
+            tab.bench.restart()
+            self.window.tabs.setCurrentWidget(tab)
+        elif not self.show(setup):
+            return
+        tab.bench.finish()
+
+    def open_experiment(self, experiment: Experiment, path: Path | None = None) -> None:
+        if self.may_drop(self.window.compare):
+            self.window.compare.open(experiment, path)
+            self.window.tabs.setCurrentWidget(self.window.compare)
+
+    def _tab_for(self, setup: Setup) -> Any:
+        return self.window.grid if isinstance(setup.world, Grid) else self.window.blackjack
 
     def show(
         self, setup: Setup, path: Path | None = None, preset: str = "", kept: bool = True
     ) -> bool:
-        tab = self.window.grid if isinstance(setup.world, Grid) else self.window.blackjack
+        tab = self._tab_for(setup)
         if not self.may_drop(tab):
             tab.bench.show_setup()
             return False

@@ -30,7 +30,8 @@ from rlgui.theme import DARK, LIGHT, apply_theme
 
 Standard = QKeySequence.StandardKey
 KEYS = """\
-Space or F5: play or pause.  Ctrl+Right, Ctrl+Left: step, step back.  Ctrl+End: finish.  Ctrl+R: reset.
+Space or F5: play or pause.  Ctrl+Right, Ctrl+Left: step, step back.
+Ctrl+End: finish.  Ctrl+R: reset.
 
 On the grid, the arrow keys move the selection and Enter paints it with the current brush. \
 Shift+arrows mark a rectangle for Enter to fill. A teleporter takes Enter at its source, then at \

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.declare import Declared, option
 from engine.exact import Solution
-from engine.greedy import greedy
+from engine.greedy import greedy, ties
 from engine.mdp import Array, action_values
 from engine.model import Model
 from engine.policies import resolve_policy
@@ -93,6 +93,11 @@ class Algorithm:
     def greedy(self) -> Array:
         """Per state, an action that is greedy for the estimates, or -1 where there are none."""
         return greedy(self.mdp, self.model.links, self.q())
+
+    def greedy_mix(self) -> Array:
+        """The chances of acting on the estimates alone: evenly among the actions that tie.
+        `greedy` would settle ties by the model, and so find the goal before anything is learned."""
+        return self.model.evenly(ties(self.q()))
 
     def target(self) -> Solution:
         """What the estimates should converge to."""

@@ -214,8 +214,9 @@ class Learner(Algorithm):
         notes = super().notes(values, target)
         if self.lasting_epsilon:
             notes.append(
-                "With a fixed ε this method approaches the best policy that explores with ε "
-                f"{self.lasting_epsilon:g}, not the best policy; the error is measured against that."
+                "With a fixed ε this method approaches the best policy that explores with "
+                f"ε {self.lasting_epsilon:g}, not the best policy; "
+                "the error is measured against that."
             )
         if cuts := self.now("cuts"):
             notes.append(

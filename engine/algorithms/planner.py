@@ -123,6 +123,9 @@ class Planner(Algorithm):
         first = graph.first_action(ties(Q))
         return avoid_cycles(self.mdp, self.model.links, first, self.near_ties(Q), largest(Q))
 
+    def greedy_mix(self) -> Array:
+        return self.model.always(self.greedy()) if self.converged else super().greedy_mix()
+
     def work(self) -> dict[str, int]:
         return {"sweeps": self.count, "backups": self.backups}
 

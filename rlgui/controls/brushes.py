@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLineEdit, QToolButton,
 
 from engine.errors import InputError
 from engine.words import read_number
-from rlgui.controls.parts import Policy, column, having, holding, label, row
+from rlgui.controls.parts import ACCENT, Policy, column, having, holding, label, row, tint
 
 
 class Tool(NamedTuple):
@@ -58,9 +58,6 @@ class Brushes(QWidget):
                 grid.addWidget(button, 0, 4 * place, 1, 4)
         for i in range(12):
             grid.setColumnStretch(i, 1)
-        self.setStyleSheet(
-            "QToolButton:checked {background: #1f66d0; color: white; border-radius: 3px}"
-        )
         self.hint, self.amount_name = label(wrap=True), label()
         self.hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.amount_field = having(
@@ -81,6 +78,9 @@ class Brushes(QWidget):
 
     def _chosen(self, button: QToolButton) -> None:
         self.tool, tool = button.text(), TOOLS[button.text()]
+        for other in self.buttons.values():
+            other.setPalette(QPalette())
+        tint(button, *ACCENT)
         self.hint.setText(tool.hint)
         self.amount_name.setText(tool.amount)
         self.amount_field.clear()

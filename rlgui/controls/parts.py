@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 from rlgui.theme import em
 
 Policy = QSizePolicy.Policy
+ACCENT = "#1758bd", "white"
 W = TypeVar("W", bound=QObject)
 
 
@@ -82,13 +83,23 @@ def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButto
     return widget
 
 
+def tint(widget: QWidget, back: str, text: str) -> None:
+    """Not a style sheet, which would cut the widget off from later fonts and themes."""
+    palette, Role = QPalette(), QPalette.ColorRole
+    for role, colour in (
+        (Role.Button, back),
+        (Role.Window, back),
+        (Role.ButtonText, text),
+        (Role.WindowText, text),
+    ):
+        palette.setColor(role, QColor(colour))
+    widget.setPalette(palette)
+
+
 def accent_button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
     """The one button to press first."""
     widget = button(text, action, tip)
-    widget.setStyleSheet(
-        "QPushButton {background: #1f66d0; color: white; border-radius: 3px; padding: 4px 12px} "
-        "QPushButton:hover, QPushButton:focus {background: #1650a8}"
-    )
+    tint(widget, *ACCENT)
     return widget
 
 
@@ -175,8 +186,8 @@ class Banner(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("banner")
-        self.setStyleSheet("#banner {background: #ffe9b8} QLabel, QToolButton {color: #3d2c00}")
+        self.setAutoFillBackground(True)
+        tint(self, "#ffe9b8", "#3d2c00")
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         close = having(QToolButton(autoRaise=True), text="✕", accessibleName="Dismiss")

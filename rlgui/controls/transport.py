@@ -98,7 +98,7 @@ class Transport(QWidget):
         self.position.setText(text)
         self.position.setMinimumWidth(em(self, 9))
         play = self.buttons["Play"]
-        for widget, lines in (self.speed_text, 6.2), (self.speed, 6), (play, 5.5):
+        for widget, lines in (self.speed_text, 6.2), (self.speed, 6), (play, 6):
             widget.setFixedWidth(em(self, lines))
         if not self.timeline.isSliderDown():
             self.frontier = frontier

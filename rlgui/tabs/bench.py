@@ -100,8 +100,6 @@ class Bench(QWidget):
         top = holding(column(row(self.views, None, *above), self.banner, picture, self.story))
         picture.setSizePolicy(Policy.Expanding, Policy.Expanding)
         middle = split(Qt.Orientation.Vertical, top, holding(row(*self.panels.plots)), 0.76)
-        for plot in self.panels.plots:
-            plot.setSizePolicy(Policy.Ignored, Policy.Preferred)
         whole = split(
             Qt.Orientation.Horizontal, middle, holding(column(*beside, self.panels.inspector)), 0.73
         )

@@ -61,6 +61,7 @@ class BlackjackTab(QWidget):
         self.job.done.connect(self._judged)
         self.job.failed.connect(bench.banner.say)
         self.stage.activated.connect(bench.refresh)
+        bench.views.currentChanged.connect(self._viewed)
         self.chart.clicked.connect(self._click)
         self.chart.moved.connect(self._select)
         bench.changed.connect(self._draw)
@@ -147,6 +148,10 @@ class BlackjackTab(QWidget):
             bench.tell(f"{verdict}\n{explain.narrate(snapshot) if in_detail else ''}".strip())
         else:
             bench.tell("")
+
+    def _viewed(self) -> None:
+        if self.bench.view == "mine":  # its worth goes where the coach's words are
+            self.table.leave.click()
 
     def _click(self, state: int) -> None:
         if self.bench.view == "mine":

@@ -23,8 +23,10 @@ class CardTable(QWidget):
         self.moves = {name: button(name.capitalize(), partial(self._act, name)) for name in LETTERS}
         for move in self.moves.values():
             move.setSizePolicy(Policy.Ignored, Policy.Fixed)
+        self.leave = button("Leave the table", self._leave)
+        self.leave.clicked.connect(bench.refresh)
         stick, hit, *rarer = self.moves.values()
-        self.setLayout(column(self.view, row(self.deal, stick, hit), row(*rarer)))
+        self.setLayout(column(self.view, row(stick, hit), row(*rarer), row(self.deal, self.leave)))
         self.setSizePolicy(Policy.Ignored, Policy.Fixed)
         bench.transport.stepped.connect(self._leave)
 
@@ -47,6 +49,8 @@ class CardTable(QWidget):
     def coaching(self) -> str:
         assert self.play and self.bench.snapshot
         play, best = self.play, self.bench.snapshot.best
+        if not play.finished:
+            return f"{play.advice(best)} Your move.".strip()
         luck = f"{'up' if play.total >= 0 else 'down'} {abs(play.total):g}"
         cost = f"; mistakes cost {number(play.lost, 3)}" if best else ""
         return f"{play.advice(best)}\n{count(play.finished, 'hand')}: you are {luck}{cost}.".strip()
@@ -69,6 +73,7 @@ class CardTable(QWidget):
             self.view.show_picture(RatesPicture(learner, planning=bool(snapshot and not learner)))
         self.view.setFixedHeight(em(self, 9))
         self.deal.setText("Deal" if play else "Play a hand yourself")
+        self.leave.setVisible(play is not None)
         self.deal.setEnabled(snapshot is not None and (play is None or play.over))
         for name, move in self.moves.items():
             move.setVisible(play is not None and name in actions)

@@ -134,6 +134,7 @@ class GridTab(QWidget):
     def _use_painted(self, algorithm: str) -> None:
         self.bench.edit(lambda setup: setup.using(algorithm).but(policy="painted"), "options")
         self.brushes.buttons["Inspect"].click()
+        self.followed.setChecked(True)
         self.bench.player.play()
 
     def _draw(self) -> None:

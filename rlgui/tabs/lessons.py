@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
@@ -17,6 +17,8 @@ from rlgui.worker import Job
 
 
 class LessonsTab(QWidget):
+    to_compare = Signal(object)  # an Experiment
+
     def __init__(self) -> None:
         super().__init__()
         self.lessons: list[Lesson] = []
@@ -29,6 +31,10 @@ class LessonsTab(QWidget):
         self.judging = Job(self)
         chooser = row(self.choice, button("Next", self._next), margin=4)
         chooser.setStretch(0, 1)
+        self.change = button(
+            "Change it in Compare", self._hand_over, "Open this experiment in the Compare tab"
+        )
+        self.runner.bar.addWidget(self.change)
         self.setLayout(
             column(
                 split(
@@ -93,6 +99,9 @@ class LessonsTab(QWidget):
         self._write()
         self.text.verticalScrollBar().setValue(0)
 
+    def _hand_over(self) -> None:
+        self.to_compare.emit(self.lesson.experiments[self.runner.pages.currentIndex()])
+
     def _start(self) -> None:
         self.runner.start(self.lesson.experiments)
 
@@ -110,7 +119,12 @@ class LessonsTab(QWidget):
             return
         lesson, ink = self.lesson, ink_of(self)
         parts = [f"<h2>{escape(lesson.title)}</h2><p><b>{escape(lesson.question)}</b></p>"]
-        parts += [f"<p>{escape(paragraph)}</p>" for paragraph in lesson.text.split("\n\n")]
+        parts += [
+            f'<p style="white-space: pre-wrap">{escape(text)}</p>'
+            for text in lesson.text.split("\n\n")
+        ]
+        if self.findings and self.runner.concealed:
+            parts.append("<p><i>The conclusions are hidden with the exact answer (Ctrl+H).</i></p>")
         if self.findings and not self.runner.concealed:
             parts.append('<h3><a name="found">What the experiment found</a></h3>')
             marks = {

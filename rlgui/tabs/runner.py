@@ -40,7 +40,7 @@ class Runner(QWidget):
         self.job.progressed.connect(self._progressed)
         self.job.done.connect(self._done)
         self.job.failed.connect(self._failed)
-        bar = row(self.button, self.progress, margin=4)
+        bar = self.bar = row(self.button, self.progress, margin=4)
         bar.addWidget(self.status, 2)
         self.setLayout(column(bar, self.banner, self.pages))
 

@@ -32,6 +32,7 @@ from rlgui.views.paint import (
     set_font,
     short,
     upright,
+    write_key,
 )
 
 ACTION_COLOURS = ("#f6d776", "#a8d4f2", "#8fdcb0", "#dcb6ee", "#d9d9d9")
@@ -48,6 +49,7 @@ class ChartPicture:
     updated: Collection[int] = ()
     bare: bool = False
     boxes: list[tuple[QRectF, Array]] = field(default_factory=list)  # as last painted
+    key: dict[str, None] = field(default_factory=dict)  # to what was last painted, in order
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
         em = p.fontMetrics().height()
@@ -55,7 +57,8 @@ class ChartPicture:
         most_rows = max(map(len, blocks.values()))
         both = self.layer and self.decisions and rect.height() > 2 * (0.85 * most_rows + 3) * em
         layer = self.layer if both or not self.decisions else None
-        area = rect if self.bare else framed(p, rect, ink, layer, self.key(layer is not None))
+        area = rect if self.bare else framed(p, rect, ink, layer)
+        self.key = {}
         bands = [None] * (self.decisions is not None) + [layer] * (layer is not None)
         width, height = (area.width() - em) / len(blocks), area.height() / len(bands)
         cell_width = (width - 1.7 * em) / 10
@@ -72,17 +75,10 @@ class ChartPicture:
                 self._squares(p, ink, box, states, band)
                 p.restore()
             top += most_rows * cell_height + 2.1 * em
+        if not self.bare:
+            write_key(p, rect, ink, list(self.key))
         if layer and layer.missing:
             notice(p, area, ink, layer.missing)
-
-    def key(self, mapped: bool = True) -> str:
-        parts = []
-        if self.decisions:
-            parts.append(", ".join(f"{LETTERS[action]} {action}" for action in self.model.actions))
-            parts += ["red frame: differs from the best", "?: too close to call yet"]
-        if mapped and self.layer and self.layer.exact is not None and not self.decisions:
-            parts.append("small number: exact value")
-        return "   ·   ".join(parts)
 
     def _labels(
         self, p: QPainter, ink: Ink, box: QRectF, states: Array, kind: str, first: bool
@@ -137,10 +133,12 @@ class ChartPicture:
         fills = colours_of(layer, layer.values, ink).tolist()
         for s, square in squares.items():
             p.fillRect(square, colour(fills[s]))
-        size, room = min(0.36 * width, 0.7 * height, 17), 4
+        room = 4 if width >= 21 else 3
+        size = min(1.44 * width / room, 0.7 * height, 17)
         lines = [(layer.values, 0.0, size)]
         if layer.exact is not None and height > 2.3 * size > 20:
             lines = [(layer.values, -0.2, size), (layer.exact, 0.22, 0.82 * size)]
+            self.key["small number: exact value"] = None
         for numbers, lower, pixels in lines if size >= 7 else ():
             set_font(p, pixels)
             values = numbers.tolist()
@@ -156,6 +154,12 @@ class ChartPicture:
         choice, unsure = decisions.choice.tolist(), decisions.unsure.tolist()
         fills = [QColor(name) for name in (*ACTION_COLOURS, ink.empty)]
         letters = [*(LETTERS[action] for action in self.model.actions), ""]
+        marks = {
+            ", ".join(f"{LETTERS[action]} {action}" for action in self.model.actions): True,
+            "red frame: differs from the best": decisions.differs.any(),
+            "?: too close to call yet": decisions.unsure.any(),
+        }
+        self.key |= dict.fromkeys(name for name, present in marks.items() if present)
         set_font(p, min(0.68 * size, 22))
         p.setPen(BLACK)
         for s, square in squares.items():

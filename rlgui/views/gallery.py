@@ -18,7 +18,7 @@ from rlgui.theme import Ink
 from rlgui.views.chart import ChartPicture
 from rlgui.views.grid import GridPicture
 from rlgui.views.marks import Marks
-from rlgui.views.paint import CENTRE, framed
+from rlgui.views.paint import CENTRE, framed, write_key
 
 
 def picture_of(snapshot: Snapshot, layer: Layer, card: bool = True) -> GridPicture | ChartPicture:
@@ -45,6 +45,9 @@ class Gallery:
             replace(picture_of(s, layer), bare=True)
             for (_, s, _), layer in zip(titled, layers, strict=True)
         ]
+        for picture in pictures:  # there is room for a card or a map, not for both
+            if isinstance(picture, ChartPicture) and picture.decisions:
+                picture.layer = None
         return cls([title for title, _, _ in titled], pictures)
 
     @classmethod
@@ -78,7 +81,9 @@ class Gallery:
         if not self.pictures:
             return
         first, em, n = self.pictures[0], p.fontMetrics().height(), len(self.pictures)
-        area = framed(p, rect, ink, first.layer, first.key())
+        area = framed(
+            p, rect, ink, next((each.layer for each in self.pictures if each.layer), None)
+        )
         aspect = (
             first.grid.shape[1] / first.grid.shape[0] if isinstance(first, GridPicture) else 2.2
         )
@@ -103,3 +108,4 @@ class Gallery:
             title = p.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, int(width - em))
             p.drawText(QRectF(box.left(), box.top(), width, 1.2 * em), CENTRE, title)
             picture.paint(p, box.adjusted(0, 1.2 * em, -em / 3, -em / 4), ink)
+        write_key(p, rect, ink, list(dict.fromkeys(k for each in self.pictures for k in each.key)))

@@ -1,5 +1,6 @@
 """Which graphs a run or an experiment has."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,10 @@ def run_graphs(snapshot: Snapshot | None, algorithm: type[Algorithm]) -> list[Gr
     curves, learner = snapshot.curves if snapshot else Curves(), issubclass(algorithm, Learner)
     points, x, unit = curves.points, curves.points["count"], f"{algorithm.unit}s"
     common: dict[str, Any] = {"log_x": learner, "events": ("edit", curves.edits)}
-    waiting, no_exact = "" if len(points) > 1 else "Press Play.", ""
+    waiting, no_exact = "", ""
+    if len(points) < 2:
+        begun = snapshot and snapshot.algorithm.tick
+        waiting = f"The first {algorithm.unit} is under way." if begun else "Press Play."
     if snapshot and not snapshot.target:
         no_exact = HIDDEN if snapshot.concealed else "Exact answer pending…"
     errors = [Series("all states" if learner else "", x, points["error"])]
@@ -97,21 +101,30 @@ def experiment_graphs(results: Results, concealed: bool = False) -> list[Graph]:
     logs = experiment.log_x, experiment.log_y
     if concealed and experiment.measure in NEEDS_EXACT:
         return [Graph(x_title, results.y_title, message=HIDDEN)]
+    curves = results.sweep_curves(experiment.measure) if sweep else results.race_curves()
+    drawn = any((np.isfinite(curve.x) & np.isfinite(curve.mean)).any() for curve in curves)
+    message = f"These runs have no {results.y_title} by {x_title}. Choose another Measure."
+    graph = Graph(
+        x_title,
+        results.y_title,
+        _series(curves, sweep is not None),
+        *logs,
+        message="" if drawn else message,
+    )
     if sweep is None:
         exact = {line.exact for line in results.lines}
         one_truth = experiment.measure == "estimate" and len(exact) == 1 and not concealed
-        series = _series(results.race_curves(), False)
-        drawn = any(np.isfinite(s.x + s.y).any() for s in series) or not series
-        message = "" if drawn else f"These runs have no {results.y_title} by {x_title}."
-        level = ("exact", exact.pop()) if one_truth else None
-        return [Graph(x_title, results.y_title, series, *logs, level, message=message)]
-    flips = "policy flips", [] if concealed else [flip.value for flip in results.flips]
+        return [replace(graph, level=("exact", exact.pop())) if one_truth else graph]
+    graph = replace(
+        graph, events=("policy flips", [] if concealed else [f.value for f in results.flips])
+    )
+    work = results.sweep_curves(results.axis)
+    steady = len({amount for curve in work for amount in curve.mean.tolist()}) < 2
+    if steady or results.axis in (sweep.option, experiment.measure):
+        return [graph]
     return [
-        Graph(x_title, title, _series(results.sweep_curves(name), True), *logs, events=flips)
-        for name, title in (
-            (experiment.measure, results.y_title),
-            (results.axis, f"work, in {results.axis}"),
-        )
+        graph,
+        replace(graph, y_title=f"work, in {results.axis}", series=_series(work, True), message=""),
     ]
 
 

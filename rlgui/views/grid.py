@@ -24,6 +24,7 @@ from rlgui.views.paint import (
     notice,
     set_font,
     short,
+    write_key,
 )
 
 ARROWS_FROM, NUMBERS_FROM, EXACT_FROM = 13, 32, 50  # pixels a cell
@@ -77,11 +78,12 @@ class GridPicture:
     policy: Array | None = None  # chances to draw instead of the greedy actions
     painted: Array | None = None  # or a drawing: per cell, a bit for each arrow
     bare: bool = False  # without colour bar and key
+    key: list[str] = field(default_factory=list)  # to what was last painted
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
         em, camera, layer = p.fontMetrics().height(), self.camera, self.layer
-        camera.aim(camera.area or rect, self.grid.shape)  # the key depends on the cells' size
-        area = rect if self.bare else framed(p, rect, ink, layer, self.key())
+        area = rect if self.bare else framed(p, rect, ink, layer)
+        self.key = []
         wind = 1.2 * em if any(self.grid.wind) else 0
         camera.aim(area.adjusted(1.7 * em, em, 0, -wind), self.grid.shape)
         rows, columns = camera.in_sight(self.grid.shape)
@@ -109,20 +111,11 @@ class GridPicture:
         terrain.paint_labels(p, self.grid, camera.box, rows, columns, shades, ink)
         paint_marks(p, self.marks, camera.box, ink)
         p.restore()
+        self.key += self.marks.key
+        if not self.bare:
+            write_key(p, rect, ink, self.key)
         if layer and layer.missing:
             notice(p, camera.area, ink, layer.missing)
-
-    def key(self) -> str:
-        layer, parts = self.layer, ["▸ greedy actions" if self.policy is None else "▸ the policy π"]
-        if self.painted is not None:
-            parts = ["▸ your policy; no arrow means random"]
-        if layer and layer.per_action:
-            parts = ["a patch for each action; the best in bold"]
-        elif layer and layer.exact is not None and self.camera.size >= EXACT_FROM:
-            parts.append("small number: exact value")
-        if self.marks.key:
-            parts.append(self.marks.key)
-        return "   ·   ".join(parts)
 
     def _fill(self, p: QPainter, shades: Array, target: QRectF) -> None:
         rows, columns = shades.shape
@@ -149,6 +142,7 @@ class GridPicture:
             p.fillRect(QRectF(*corners[i], size, size), hatch)
         if layer.per_action:
             glyphs.paint_action_values(p, corners, size, layer, states, ink)
+            self.key.append("a patch for each action; the best in bold")
             return
         taken = layer.arrows(states) if self.policy is None else self.policy[states] > 0
         bits = (
@@ -157,11 +151,16 @@ class GridPicture:
             else self.painted[cells]
         )
         glyphs.paint_arrows(p, corners, size, bits.tolist(), fills, size >= NUMBERS_FROM)
+        if self.painted is not None:
+            self.key.append("▸ your policy; no arrow means random")
+        elif bits.any():
+            self.key.append("▸ greedy actions" if self.policy is None else "▸ the policy π")
         if size < NUMBERS_FROM:
             return
         exact = layer.exact if size >= EXACT_FROM else None
+        self.key += ["small number: exact value"] * (exact is not None)
         room = 6 if size >= 90 else 5 if size >= 40 else 4
-        height = {6: 0.18, 5: 0.21, 4: 0.28}[room]
+        height = {6: 0.17, 5: 0.21, 4: 0.28}[room]
         lines = [(values, 0 if exact is None else -0.06, height, size >= EXACT_FROM)]
         lines += [] if exact is None else [(exact[states], 0.17, 0.8 * height, False)]
         for numbers, lower, height, bold in lines:

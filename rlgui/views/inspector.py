@@ -5,14 +5,13 @@ from html import escape
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
-from engine import explain
 from engine.algorithms.off_policy_prediction import OffPolicyPrediction
 from engine.snapshot import Snapshot
 from rlgui.controls.parts import column, having
 from rlgui.theme import em, ink_of
 from rlgui.views.graphs import history_graph, weights_graph
 from rlgui.views.plot import Plot
-from rlgui.views.sums import state_html, updates_html
+from rlgui.views.sums import state_html
 
 
 class Inspector(QWidget):
@@ -39,10 +38,6 @@ class Inspector(QWidget):
             parts = state_html(snapshot, s, brief)
         else:
             parts = [f"<p>{escape(otherwise)}</p>"]
-        if snapshot and snapshot.learner and not brief:
-            parts += updates_html(
-                "The latest updates", snapshot, explain.latest_updates(snapshot.learner)
-            )
         said = filter(None, [remark, *(snapshot.notes if snapshot else ())])
         notes = [f'<p class="note">{escape(note)}</p>' for note in said]
         style = (

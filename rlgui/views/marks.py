@@ -26,13 +26,13 @@ class Marks:
     returns: Sequence[tuple[Cell, str]] = ()
 
     @property
-    def key(self) -> str:
+    def key(self) -> list[str]:
         names = {
             "dashed: read by the selected cell": self.read,
             f"red frame: {self.flag_name}": self.flagged,
             "pink: greedy route": self.route,
         }
-        return "   ·   ".join(name for name, cells in names.items() if cells)
+        return [name for name, cells in names.items() if cells]
 
 
 def paint_marks(p: QPainter, marks: Marks, box_of: Callable[[Cell], QRectF], ink: Ink) -> None:

@@ -1,6 +1,7 @@
 """What all pictures share: colours for numbers, text that fits, the colour bar and the key."""
 
 import math
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, Protocol
 
@@ -111,27 +112,36 @@ def short(value: float, layer: Layer, room: int) -> str:
     text = f"{round(value, max(decimals, 0)) + 0.0:.{max(decimals, 0)}f}"
     if len(text) > room and abs(value) < 1:
         text = text.replace("0.", ".")
+    elif len(text) > room and decimals > 1:
+        text = f"{value:.{decimals - 1}f}"
     return text.replace("-", "−")
 
 
-def framed(p: QPainter, rect: QRectF, ink: Ink, layer: Layer | None, key: str) -> QRectF:
-    """Draw the colour bar and the key. Returns the room that is left for the picture."""
+def framed(p: QPainter, rect: QRectF, ink: Ink, layer: Layer | None) -> QRectF:
+    """Draw the colour bar, and leave room for the key. Returns what is left for the picture."""
     em = p.fontMetrics().height()
-    rect = rect.adjusted(em / 3, em / 3, -em / 3, -em / 4)
-    if key:
-        p.save()
-        set_font(p, em * 0.72)
-        height = p.boundingRect(rect, WRAPPED, key).height()
-        p.setPen(QColor(ink.faint))
-        p.drawText(QRectF(rect.left(), rect.bottom() - height, rect.width(), height), WRAPPED, key)
-        p.restore()
-        rect.setBottom(rect.bottom() - height - em / 5)
+    rect = rect.adjusted(em / 3, em / 3, -em / 3, -_key_box(p, rect).height())
     if layer is not None:
         rect.setRight(rect.right() - 5 * em)
         height = min(rect.height() - 2 * em, 22 * em)
         bar = QRectF(rect.right() + 1.6 * em, rect.center().y() - height / 2, 0.7 * em, height)
         _colour_bar(p, bar, ink, layer)
     return rect
+
+
+def write_key(p: QPainter, rect: QRectF, ink: Ink, parts: Sequence[str]) -> None:
+    box = _key_box(p, rect)
+    p.save()
+    set_font(p, p.fontMetrics().height() * 0.72)
+    p.setPen(QColor(ink.faint))
+    p.drawText(box, WRAPPED, "   ·   ".join(parts))
+    p.restore()
+
+
+def _key_box(p: QPainter, rect: QRectF) -> QRectF:
+    em = p.fontMetrics().height()
+    height = em * (1.3 if rect.width() > 48 * em else 2)
+    return QRectF(rect.left(), rect.bottom() - height, rect.width(), height)
 
 
 def _colour_bar(p: QPainter, bar: QRectF, ink: Ink, layer: Layer) -> None:

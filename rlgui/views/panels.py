@@ -1,5 +1,6 @@
 """The curves and the inspector. They take turns, so that no single frame has to draw them all."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle
@@ -29,7 +30,8 @@ class Panels(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.inspector, self.plots = Inspector(), [Plot() for _ in range(3)]
-        self._painters = [self._text, *(partial(self._plot, i) for i in range(3)), self._history]
+        plots = (partial(self._plot, i) for i in range(3))
+        self._painters: list[Callable[[], None]] = [self._text, *plots, self._history]
         self._turns, self.owed, self._remark = cycle(self._painters), 0, ""
         self.timer = QTimer(self)
         self.timer.timeout.connect(self._take_turn)

@@ -1,20 +1,19 @@
-"""A pyqtgraph plot in the window's colours, which is told all that it should show at once."""
+"""A plot in the window's colours, which is told all that it should show at once."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QSizePolicy
 
 from engine.mdp import Array
-from engine.words import number
 from rlgui.theme import Ink, ink_of
-from rlgui.views.paint import LEFT, WRAPPED, pen, round_ticks, set_font
+from rlgui.views.axis import Axis
+from rlgui.views.paint import LEFT, WRAPPED, pen, set_font
 
 
 @dataclass(frozen=True)
@@ -35,41 +34,29 @@ class Graph:
     log_y: bool = False
     level: tuple[str, float] | None = None  # a dashed line across, such as the exact value
     events: tuple[str, Sequence[float]] = ("", ())  # dotted lines down
-    message: str = ""
+    message: str = ""  # why it is empty
 
+    def points(self, x: Array, y: Array) -> Array:
+        """Those that can be drawn, on the axes' scales: a row of x and a row of y."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            scaled = np.array(
+                [np.log10(v) if log else v for v, log in ((x, self.log_x), (y, self.log_y))], float
+            )
+        return scaled[:, np.isfinite(scaled).all(axis=0)]
 
-class Axis(pg.AxisItem):
-    """The plot takes its own logarithms, so that bands and lines need no special case."""
-
-    logarithmic, em = False, 16
-
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        most = max(3, int(size / (self.em * (3.2 if self.orientation == "bottom" else 1.3))))
-        if not high > low:
-            return []
-        if not self.logarithmic:
-            return [(1, round_ticks(low, high, min(most, 10)).tolist())]
-        if high - low < 0.8:
-            return [(1, np.log10(round_ticks(10**low, 10**high, min(most, 5))).tolist())]
-        every = math.ceil((high - low) / most)
-        shifts = np.log10([1, 2, 5] if (high - low) * 3 <= most + 1 else [1])
-        powers = np.arange(math.floor(low / every), math.ceil(high / every) + 1) * every
-        return [(1, [t for t in np.add.outer(powers, shifts).ravel().tolist() if low <= t <= high])]
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        shown = [10**value if self.logarithmic else value for value in values]
-        return [_tick_text(value) for value in shown]
-
-
-def _tick_text(value: float) -> str:
-    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if max(size, 999) <= abs(value) * 1.0001 < 1e12:
-            return number(value / size, 6) + suffix
-    return number(value)
+    def outline(self, series: Series) -> Array:
+        """Of a series' band."""
+        band = np.nan if series.band is None else series.band
+        with np.errstate(invalid="ignore"):
+            low, high = series.y - band, series.y + band
+        drawn = np.isfinite(low + high) & ((low > 0) | (not self.log_y))
+        x = series.x[drawn]
+        return self.points(np.append(x, x[::-1]), np.append(low[drawn], high[drawn][::-1]))
 
 
 class Plot(pg.GraphicsLayoutWidget):
-    """Made of a view and two axes: a whole PlotItem would add 10 ms each to the launch."""
+    """pyqtgraph gives the view and the axes. Lines are drawn in pixels on top of them, because
+    its own scaled pens come out as blots in many SVG viewers."""
 
     def __init__(self) -> None:
         self.graph, self.ink = Graph("", ""), ink_of()
@@ -81,87 +68,38 @@ class Plot(pg.GraphicsLayoutWidget):
         for item, r, c in (self.axes["left"], 0, 0), (self.box, 0, 1), (self.axes["bottom"], 1, 1):
             self.ci.addItem(item, r, c)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.lines: list[pg.PlotCurveItem] = []
-        self.extras: list[Any] = []
-        self.style_key: object = None
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.lines: list[Array] = []
+        self.bands: list[Array] = []
+        self.styled: object = None
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, 9 * self.fontMetrics().height())
 
     def show_graph(self, graph: Graph, ink: Ink | None = None) -> None:
         self.graph, self.ink = graph, ink or ink_of(self)
+        self.lines = [graph.points(series.x, series.y) for series in graph.series]
+        self.bands = [graph.outline(series) for series in graph.series]
+        x, y = np.concatenate([np.zeros((2, 0)), *self.lines, *self.bands], axis=1)
+        self.axes["bottom"].whole = all((series.x % 1 == 0).all() for series in graph.series)
         self._style()
-        for item in self.extras:
-            self.box.removeItem(item)
-        self.extras = []
-        xs, ys = [np.zeros(0)], [np.zeros(0)]
-        while len(self.lines) < len(graph.series):
-            self.lines.append(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
-            self.box.addItem(self.lines[-1])
-        for i, line in enumerate(self.lines):
-            line.setVisible(i < len(graph.series))
-        for i, (line, series) in enumerate(zip(self.lines, graph.series, strict=False)):
-            x, y = _scaled(series.x, graph.log_x), _scaled(series.y, graph.log_y)
-            drawn = np.isfinite(x) & np.isfinite(y)
-            xs.append(x[drawn])
-            ys.append(y[drawn])
-            # A wide pen is slow on a long, noisy line.
-            line.setData(xs[-1], ys[-1], pen=self._pen(i, 2 if len(xs[-1]) <= 130 else 1))
-            if series.dots or len(xs[-1]) == 1:
-                self._extra(
-                    pg.ScatterPlotItem(xs[-1], ys[-1], pen=None, brush=self._pen(i).color())
-                )
-            if series.band is not None:
-                self._band(series, x, drawn, i)
-        if graph.level and np.isfinite(
-            level := _scaled(np.array([graph.level[1]]), graph.log_y)[0]
-        ):
-            ys.append(np.array([level]))
-        self._frame(np.concatenate(xs), np.concatenate(ys))
+        self.box.setRange(xRange=_span(x), yRange=_span(np.append(y, self._level())), padding=0.04)
         self.viewport().update()
 
-    def _band(self, series: Series, x: Array, drawn: Array, index: int) -> None:
-        assert series.band is not None
-        with np.errstate(invalid="ignore"):
-            low, high = (_scaled(series.y + s * series.band, self.graph.log_y) for s in (-1, 1))
-        if (drawn := drawn & np.isfinite(low) & np.isfinite(high)).sum() > 1:
-            tint = self._pen(index).color()
-            tint.setAlpha(50)
-            outline = np.append(x[drawn], x[drawn][::-1]), np.append(low[drawn], high[drawn][::-1])
-            self._extra(pg.PlotCurveItem(*outline, pen=None, fillLevel="enclosed", brush=tint))
-
-    def _extra(self, item: Any) -> None:
-        self.extras.append(item)
-        self.box.addItem(item)
-
-    def _pen(self, index: int, width: float = 2) -> Any:
-        colours = self.ink.series
-        dashes = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
-        return pg.mkPen(
-            colours[index % len(colours)], width=width, style=dashes[index // len(colours) % 3]
-        )
-
-    def _frame(self, x: Array, y: Array) -> None:
-        ranges = []
-        for values in x, y:
-            low, high = (values.min(), values.max()) if len(values) else (0, 1)
-            pad = 0 if high - low > 1e-9 * max(abs(high), 1e-290) else max(abs(high) / 10, 0.5)
-            ranges.append((low - pad * (values is y), high + pad))
-        self.box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0.04)
+    def _level(self) -> Array:
+        level = self.graph.level
+        return self.graph.points(np.ones(1), np.array([level[1] if level else np.nan]))[1]
 
     def _style(self) -> None:
         graph, ink = self.graph, self.ink
         key = graph.x_title, graph.y_title, graph.log_x, graph.log_y, ink, self.font().toString()
-        if key == self.style_key:
+        if key == self.styled:
             return
-        self.style_key, em = key, self.fontMetrics().height()
+        self.styled, em, font = key, self.fontMetrics().height(), self.font()
         self.setBackground(ink.paper)
-        font = self.font()
         font.setPixelSize(round(0.7 * em))
-        for side, title, log in (
-            ("left", graph.y_title, graph.log_y),
-            ("bottom", graph.x_title, graph.log_x),
-        ):
+        titles = {"left": (graph.y_title, graph.log_y), "bottom": (graph.x_title, graph.log_x)}
+        for side, (title, log) in titles.items():
             axis = self.axes[side]
             axis.logarithmic, axis.em = log, em
             axis.enableAutoSIPrefix(False)
@@ -175,47 +113,77 @@ class Plot(pg.GraphicsLayoutWidget):
         self.setAccessibleName(graph.y_title)
 
     def drawForeground(self, p: QPainter, rect: QRectF) -> None:
-        """Reference lines and the legend: plain text, whatever a user has called a run."""
-        graph, ink, em = self.graph, self.ink, self.fontMetrics().height()
         area = self.box.sceneBoundingRect()
-        (left, right), (low, high) = self.box.viewRange()
-        entries = [(s.name, self._pen(i)) for i, s in enumerate(graph.series) if s.name]
         p.save()
         p.setFont(self.font())
-        set_font(p, 0.7 * em)
-        if (
-            graph.level
-            and low <= (y := _scaled(np.array([graph.level[1]]), graph.log_y)[0]) <= high
-        ):
-            p.setPen(pen(ink.text, 1, dashed=True))
-            y = area.bottom() - (y - low) / (high - low) * area.height()
-            p.drawLine(int(area.left()), round(y), int(area.right()), round(y))
-            entries.append((graph.level[0], p.pen()))
-        p.setPen(pg.mkPen(ink.bad, style=Qt.PenStyle.DotLine))
-        marks = [x for x in _scaled(np.array(graph.events[1]), graph.log_x) if left <= x <= right]
-        for x in marks:
-            x = round(area.left() + (x - left) / (right - left) * area.width())
-            p.drawLine(x, int(area.top()), x, int(area.bottom()))
-        entries += [(graph.events[0], p.pen())] * bool(marks)
-        x, y = em, 0.1 * em
-        for name, stroke in entries:
-            width = p.fontMetrics().horizontalAdvance(name) + 1.8 * em
-            if x + width - em > self.width() and x > em:
-                x, y = area.left() + em / 2, y + 0.9 * em
-            p.setPen(stroke)
-            p.drawLine(int(x), int(y + em / 2), int(x + 0.9 * em), int(y + em / 2))
-            p.setPen(QColor(ink.text))
-            p.drawText(QRectF(x + 1.1 * em, y, width, em), LEFT, name)
-            x += width
-        p.setPen(QColor(ink.faint))
-        p.drawText(area, WRAPPED, graph.message)
+        set_font(p, 0.7 * self.fontMetrics().height())
+        if self.graph.message:
+            p.setPen(QColor(self.ink.faint))
+            p.drawText(area, WRAPPED, self.graph.message)
+        else:
+            self._legend(p, area, self._series(p, area) + self._references(p, area))
         p.restore()
 
+    def _pixels(self, points: Array, area: QRectF) -> tuple[Array, Array]:
+        (left, right), (low, high) = self.box.viewRange()
+        x = area.left() + (points[0] - left) / (right - left) * area.width()
+        return x, area.bottom() - (points[1] - low) / (high - low) * area.height()
+
+    def _series(self, p: QPainter, area: QRectF) -> list[tuple[str, QPen]]:
+        colours, named = self.ink.series, []
+        thin = any(line.shape[1] > 130 for line in self.lines)  # a wide pen is slow on long noise
+        p.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for i, series in enumerate(self.graph.series):
+            stroke = pen(
+                colours[i % len(colours)], 1 if thin else 2, dashed=i // len(colours) % 2 == 1
+            )
+            x, y = self._pixels(self.lines[i], area)
+            tint = stroke.color()
+            tint.setAlpha(50)
+            p.fillPath(pg.arrayToQPath(*self._pixels(self.bands[i], area)), tint)
+            p.strokePath(pg.arrayToQPath(x, y), stroke)
+            p.setPen(Qt.PenStyle.NoPen)
+            p.setBrush(stroke.color())
+            for dot in (
+                zip(x.tolist(), y.tolist(), strict=True) if series.dots or len(x) == 1 else ()
+            ):
+                p.drawEllipse(QPointF(*dot), 3.5, 3.5)
+            stroke.setWidthF(2)
+            named += [(series.name, stroke)] * bool(series.name)
+        p.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        return named
+
+    def _references(self, p: QPainter, area: QRectF) -> list[tuple[str, QPen]]:
+        graph, named = self.graph, []
+        if graph.level and len(level := self._level()):
+            y = float(self._pixels(np.array([level, level]), area)[1][0])
+            p.setPen(pen(self.ink.text, dashed=True))
+            p.drawLine(QLineF(area.left(), y, area.right(), y))
+            named.append((graph.level[0], p.pen()))
+        name, events = graph.events
+        xs = self._pixels(graph.points(np.array(events), np.ones(len(events))), area)[0]
+        xs = xs[(area.left() <= xs) & (xs <= area.right())]
+        p.setPen(QPen(QColor(self.ink.bad), 1, Qt.PenStyle.DotLine))
+        p.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in xs.tolist()])
+        return named + [(name, p.pen())] * bool(len(xs))
+
+    def _legend(self, p: QPainter, area: QRectF, entries: list[tuple[str, QPen]]) -> None:
+        """Plain text, whatever a user has called a run."""
+        em = self.fontMetrics().height()
+        x, y = 1.5 * em, 0.1 * em
+        for name, stroke in entries:
+            width = p.fontMetrics().horizontalAdvance(name) + 1.8 * em
+            if x + width - em > self.width() and x > 1.5 * em:
+                x, y = area.left() + em / 2, y + 0.9 * em
+            p.setPen(stroke)
+            p.drawLine(QLineF(x, y + em / 2, x + 0.9 * em, y + em / 2))
+            p.setPen(QColor(self.ink.text))
+            p.drawText(QRectF(x + 1.1 * em, y, width, em), LEFT, name)
+            x += width
+
     def changeEvent(self, event: QEvent) -> None:
-        if (
-            event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
-            and self.graph.x_title
-        ):
+        restyled = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
+        if restyled and self.graph.x_title:
             self.show_graph(self.graph)
         super().changeEvent(event)
 
@@ -241,6 +209,9 @@ class GraphPicture:
             plot.deleteLater()
 
 
-def _scaled(values: Array, logarithmic: bool) -> Array:
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.log10(values, dtype=float) if logarithmic else np.asarray(values, float)
+def _span(values: Array) -> tuple[float, float]:
+    low, high = (values.min(), values.max()) if len(values) else (0, 1)
+    if high - low > 1e-9 * max(abs(high), 1e-290):
+        return low, high
+    pad = max(abs(high) / 10, 0.5)
+    return (low - pad if low else 0), high + pad

@@ -19,6 +19,15 @@ from rlgui.views.graphs import NEEDS_EXACT, experiment_graphs
 from rlgui.views.paint import Picture, PictureView
 from rlgui.views.plot import Graph, GraphPicture, Plot
 
+MEANINGS = {
+    "estimate": "The final estimate of the measured state, or of the start",
+    "exact": "What that estimate should converge to",
+    "error": "Root mean square over the states that have an estimate",
+    "earned": "What the greedy policy earns from the start; −∞ if any seed's may circle for ever",
+    "backups": "A planner's expected values of one state and action, or a learner's updates",
+    "policy changed": "Since the swept value before; a tie is no change",
+}
+
 
 class GalleryView(PictureView):
     opened = Signal(int)
@@ -100,10 +109,15 @@ class ResultsView(QWidget):
     def _fill_table(self) -> None:
         rows = self.results.shown_table() if self.results else []
         hidden = ("exact", "policy changed", "± 95%", *NEEDS_EXACT) if self.concealed else ()
-        names = [name for name in (rows[0] if rows else ["run"]) if name not in hidden]
+        names = [name for name in (rows[0] if rows else ()) if name not in hidden]
         self.table.setRowCount(len(rows))
         self.table.setColumnCount(len(names))
         self.table.setHorizontalHeaderLabels(names)
+        for c, name in enumerate(names):
+            if header := self.table.horizontalHeaderItem(c):
+                header.setToolTip(
+                    MEANINGS.get(name, "At the end of a run, averaged over the seeds")
+                )
         for r, values in enumerate(rows):
             for c, name in enumerate(names):
                 item = QTableWidgetItem(cell_text(values[name]))

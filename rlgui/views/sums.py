@@ -25,7 +25,8 @@ def state_html(snapshot: Snapshot, s: int, brief: bool) -> list[str]:
     exact = number(target.values[s], 6) if target else "hidden" if snapshot.concealed else "pending"
     mine = "no estimate yet" if np.isnan(value) else f"V = <b>{number(value, 6)}</b>"
     parts = [f"<h4>{'Cell ' * label[0].isdigit()}{label}</h4>"]
-    parts.append(f"<p>{mine} &nbsp; exact:&nbsp;<b>{exact}</b></p>")
+    truth = "exact&nbsp;best" if snapshot.target and snapshot.target is snapshot.best else "exact"
+    parts.append(f"<p>{mine} &nbsp; {truth}:&nbsp;<b>{exact}</b></p>")
     if np.isinf(value):
         why = next(why for is_so, why in WHY_NOT_FINITE if is_so(value))
         return [*parts, f"<p>No finite value: {why}.</p>"]
@@ -34,7 +35,9 @@ def state_html(snapshot: Snapshot, s: int, brief: bool) -> list[str]:
     if learner and not brief:
         its_own = learner.updates[learner.updates["state"] == s]
         parts += updates_html("Its latest update", snapshot, its_own[-1:])
-    return parts if brief and learner else parts + _backup(snapshot, s)
+        parts += updates_html("The latest updates", snapshot, explain.latest_updates(learner))
+    # For a learner the backup is an aside, and one that can give the exact answer away.
+    return parts if learner and (brief or snapshot.concealed) else parts + _backup(snapshot, s)
 
 
 def updates_html(title: str, snapshot: Snapshot, updates: Array) -> list[str]:
@@ -95,7 +98,8 @@ def _backup(snapshot: Snapshot, s: int) -> list[str]:
         taken = np.flatnonzero(chances)
         parts = (f"{number(chances[a], 3)} × {explain.term(backup.q[a])}" for a in taken)
         result = f"{' + '.join(parts)} = <b>{number(float(chances[taken] @ backup.q[taken]))}</b>"
-    title = "The backup that made it" if backup.happened else "A backup now would give"
+    title = "The update that made it" if backup.happened else "Its next update"
+    title = "A planner's update would be" if snapshot.learner else title
     key = _faint("chance × (reward + γ × next value)")
     return [f"<h4>{title}</h4><p>{key}</p>", _table(rows), f"<p>V ← {result}</p>"]
 

@@ -27,6 +27,7 @@ from rlgui.views.paint import (
     pen,
     round_ticks,
     set_font,
+    write_key,
 )
 
 MOST_POINTS = 30  # along a side
@@ -80,10 +81,8 @@ class SurfacePicture:
         ]
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
-        area, sheets = (
-            framed(p, rect, ink, self.layer, "height: value   ·   drag to turn"),
-            self.sheets(),
-        )
+        area, sheets = framed(p, rect, ink, self.layer), self.sheets()
+        write_key(p, rect, ink, ["height: value", "drag to turn"])
         width = area.width() / len(sheets)
         for i, sheet in enumerate(sheets):
             p.save()
@@ -145,7 +144,7 @@ class SurfacePicture:
         for i in {0, len(xs) // 2, len(xs) - 1}:
             label(point(xs[i], near_y * (1 + out)), sheet.columns[1][i])
         for i in {0, len(ys) // 2, len(ys) - 1}:
-            label(point(near_x * (1 + out), ys[i]), sheet.rows[1][i])
+            label(point(near_x * (1 + 1.6 * out), 0.95 * ys[i]), sheet.rows[1][i])
         label(point(0, near_y * (1 + 3.2 * out)), sheet.columns[0])
         label(point(near_x * (1 + 4.6 * out), 0), sheet.rows[0])
 

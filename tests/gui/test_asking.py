@@ -186,3 +186,10 @@ def test_a_large_worlds_exact_answer_arrives_later_and_fills_in_the_curve(hand):
     hand.bench.player.step(3)
     hand.until(lambda: hand.snapshot.target and hand.bench.settled)
     assert np.isfinite(hand.snapshot.curves.points["error"]).tolist() == [True] * 4
+
+
+def test_a_policy_that_has_learned_nothing_earns_what_a_random_one_does(hand):
+    hand.open("corners-4x4")
+    assert hand.snapshot.curves.points["earned"][0] < -4
+    hand.use("q-learning")
+    assert hand.snapshot.curves.points["earned"][0] == pytest.approx(-256 / 14)

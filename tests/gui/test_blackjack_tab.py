@@ -91,7 +91,8 @@ def test_the_coach_prices_a_mistake(hand, tab):
 def test_a_strategy_outlives_a_change_of_rules(hand, tab):
     tab.own.threshold.setValue(20)
     painted = hand.bench.document.setup.painted
-    hand.fill(hand.bench.rules, rules="casino")
-    hand.settle()
-    assert "does not fit these rules" in hand.message
+    for rules in "casino", "book":
+        hand.fill(hand.bench.rules, rules=rules)
+        hand.settle()
+        assert tab.own.policy()[hand.snapshot.model.state("hard 19 v 2"), 1] == 1
     assert hand.bench.document.setup.painted == painted

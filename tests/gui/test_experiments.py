@@ -25,7 +25,7 @@ def test_a_race_fills_in_and_a_double_click_opens_one_run(hand, tab):
     cell = view.table.visualItemRect(view.table.item(1, 0)).center()
     hand.qtbot.mouseClick(view.table.viewport(), Qt.LeftButton, pos=cell)
     hand.qtbot.mouseDClick(view.table.viewport(), Qt.LeftButton, pos=cell)
-    hand.press("Finish")
+    hand.settle()
     assert hand.snapshot.algorithm.name == "q-learning"
     assert hand.snapshot.start_value == view.results.lines[1].rows["estimate"][3, -1]
 
@@ -74,6 +74,8 @@ def test_a_lesson_runs_and_states_its_conclusions(hand):
     assert "✓ Under the random policy A is worth 8.789" in lessons.text.toPlainText()
     hand.menu("Hide the exact answer")
     assert "8.789" not in lessons.text.toPlainText()
+    hand.click(lessons.change)
+    assert hand.window.tabs.currentWidget().experiment == lessons.lesson.experiments[0]
 
 
 def test_a_race_uses_the_policy_as_it_is_painted_now(hand, tab):

@@ -1,5 +1,6 @@
 """Saving, opening, importing and exporting from the window."""
 
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -51,15 +52,20 @@ def test_closing_asks_about_unsaved_work(hand, tmp_path):
 
 
 def test_a_drawing_survives_a_crash_but_is_not_taken_from_a_live_window(hand, tmp_path):
+    (tmp_path / "mine.toml").write_text('map = """\n' + ".....\n" * 5 + '"""')
+    hand.open(tmp_path / "mine.toml")
     scribble(hand)
     document = hand.bench.document
-    hand.until(lambda: document.draft.exists() and load_setup(document.draft) == document.setup)
+    origin = document.draft.with_suffix(".origin")
+    hand.until(lambda: origin.exists() and load_setup(document.draft) == document.setup)
+    shutil.copy(origin, origin.with_name("grid-crashed.origin"))
     second = Window(document.draft.parent)
     assert not second.grid.bench.document.recover()
     shutil.copy(document.draft, document.draft.with_name("grid-crashed.toml"))
     second.filing.recover()
     assert second.grid.bench.document.setup == document.setup
     assert second.grid.bench.document.unsaved
+    assert second.grid.bench.document.name == "mine.toml"
     assert second.close()
 
 
@@ -130,6 +136,8 @@ def test_exports_hold_the_picture_and_keep_a_title_as_text(hand, tmp_path, comma
     if form == "svg":
         text = " ".join(ElementTree.parse(hand.file).getroot().itertext())
         assert "<b>x</b>" in text
+        scales = re.findall(r"matrix\(([^,]+),", hand.file.read_text("utf-8"))
+        assert max(abs(float(scale)) for scale in scales) < 2  # scaled pens draw as blots
         assert ("−1.90" if command == "Export picture" else "sweeps") in text
     elif form == "png":
         image = Image.open(hand.file).convert("RGB")

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtWidgets import QAbstractButton
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
@@ -27,3 +28,12 @@ def test_the_window_fits_a_small_screen(hand):
         hand.settle()
         assert hand.window.minimumSizeHint().width() <= 1366
         assert hand.window.minimumSizeHint().height() <= 700
+
+
+def test_larger_text_and_dark_colours_reach_every_control(hand):
+    hand.menu("Larger text")
+    hand.menu("Dark colours")
+    hand.settle()
+    size = hand.window.font().pointSizeF()
+    assert {b.font().pointSizeF() for b in hand.window.grid.findChildren(QAbstractButton)} == {size}
+    assert hand.window.grid.brushes.buttons["Wall"].palette().button().color().lightness() < 100
