@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -142,7 +142,7 @@ def save_gif(path: Path, frames: list[Any], check: Check = carry_on) -> None:
 
 
 def save_snapshot(path: Path, snapshot: Snapshot, show: str, white: bool) -> None:
-    ink = _without_window(white)
+    ink, snapshot = _without_window(white), replace(snapshot, best=snapshot.model.best())
     if path.suffix.lower() == ".gif":
         save_gif(path, [gif_frame(figure_of(moment, show, ink)) for moment in moments(snapshot)])
     else:

@@ -65,7 +65,12 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
                 (model.label(s), model.actions[held[s].argmax()], model.actions[now[s].argmax()])
                 for s in np.flatnonzero(flipped).tolist()
             )
-            below, above = (experiment.at(setup, value) for value in (low, high))
+            # Far enough apart that the two actions no longer look tied.
+            sides = (
+                max(low - 100 * (high - low), values[0]),
+                min(high + 100 * (high - low), values[-1]),
+            )
+            below, above = (experiment.at(setup, value) for value in sides)
             solved = solve(below.world).snapshot, solve(above.world).snapshot
             flips.append(Flip((low + high) / 2, changes, below, above, solved))
             held, low = np.where(flipped[:, None], now, held & now), high

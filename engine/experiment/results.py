@@ -139,6 +139,7 @@ class Results:
             row |= {"estimate": line.final("estimate"), "exact": float(line.exact)}
             for name in ("error", "earned", "sweeps", "backups", "episodes", "steps", "seconds"):
                 row[name] = line.final(name)
+            row["seconds"] = float(f"{row['seconds']:.3g}")  # the rest is noise
             if sweep:
                 row["policy changed"] = self.policy_changed(line)
             rows.append(row)

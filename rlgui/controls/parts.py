@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QColor, QPaintEvent, QPalette, QWheelEvent
+from PySide6.QtGui import QColor, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -201,22 +201,25 @@ class Banner(QFrame):
         self.show()
 
 
-class Story(QWidget):
-    """Two lines high whatever it says, so that the picture above it never jumps."""
+class Story(QLabel):
+    """Two lines high, or as high as it has needed to be, so that the picture above seldom jumps."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.label = label(wrap=True)
-        self.label.setParent(self)
-        self.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setText, self.text = self.label.setText, self.label.text
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setSizePolicy(Policy.Ignored, Policy.Fixed)
 
-    def sizeHint(self) -> QSize:
-        return QSize(0, em(self, 2.1))
+    def tell(self, text: str) -> None:
+        self.setText(text)
+        box = self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, text)
+        self.setFixedHeight(
+            max(min(box.height(), em(self, 4)), em(self, 2.1), self.minimumHeight())
+        )
 
-    def resizeEvent(self, event: object) -> None:
-        self.label.resize(self.size())
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.setMinimumHeight(0)
+            self.tell(self.text())
 
 
 def split(orientation: Qt.Orientation, first: QWidget, second: QWidget, share: float) -> QSplitter:

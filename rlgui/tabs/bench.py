@@ -145,7 +145,7 @@ class Bench(QWidget):
 
     def tell(self, headline: str) -> None:
         """Put a sentence under the picture: this one, or else what just happened."""
-        self.story.setText(headline or (narrate(self.snapshot) if self.snapshot else ""))
+        self.story.tell(headline or (narrate(self.snapshot) if self.snapshot else ""))
 
     def select(self, key: int | None) -> None:
         self.selected = key

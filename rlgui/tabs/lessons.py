@@ -119,10 +119,7 @@ class LessonsTab(QWidget):
             return
         lesson, ink = self.lesson, ink_of(self)
         parts = [f"<h2>{escape(lesson.title)}</h2><p><b>{escape(lesson.question)}</b></p>"]
-        parts += [
-            f'<p style="white-space: pre-wrap">{escape(text)}</p>'
-            for text in lesson.text.split("\n\n")
-        ]
+        parts += [f"<p>{escape(text)}</p>" for text in lesson.text.split("\n\n")]
         if self.findings and self.runner.concealed:
             parts.append("<p><i>The conclusions are hidden with the exact answer (Ctrl+H).</i></p>")
         if self.findings and not self.runner.concealed:

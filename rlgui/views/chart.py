@@ -64,7 +64,7 @@ class ChartPicture:
         cell_width = (width - 1.7 * em) / 10
         cell_height = min((height - 2.1 * em) / most_rows, 1.3 * cell_width)
         spare = (area.height() - len(bands) * (most_rows * cell_height + 2.1 * em)) / 2
-        self.boxes, top = [], area.top() + spare
+        self.boxes, top = [], area.top() + (0 if self.bare else spare)
         for band in bands if cell_height > 1 and cell_width > 1 else ():
             for i, (kind, states) in enumerate(blocks.items()):
                 left = area.left() + i * width + 2.4 * em

@@ -3,6 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from engine.algorithms.off_policy_prediction import OffPolicyPrediction
@@ -20,6 +21,7 @@ class Inspector(QWidget):
         self.text = having(QTextBrowser(openLinks=False), frameShape=QFrame.Shape.NoFrame)
         self.text.setAccessibleName("Inspector")
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.text.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         self.history, self.weights = Plot(), Plot()
         self.html = ""
         self.setLayout(column(self.text, self.history, self.weights))
@@ -27,7 +29,7 @@ class Inspector(QWidget):
         self.weights.hide()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(em(self, 15), 0)
+        return QSize(em(self, 16.5), 0)
 
     def show_text(
         self, snapshot: Snapshot | None, s: int | None, otherwise: str, remark: str, brief: bool

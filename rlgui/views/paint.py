@@ -98,14 +98,14 @@ def pen(name: str | QColor, width: float = 1, dashed: bool = False) -> QPen:
 
 
 def short(value: float, layer: Layer, room: int) -> str:
-    """A number in about `room` characters, with the same decimals throughout a layer."""
+    """A number in about `room` characters, with as many decimals as the layer deserves."""
     if not math.isfinite(value):
         return number(value)
     if layer.scale == "log":
         power = int(math.log10(max(value, 1))) // 3
         return f"{int(value / 1000**power)}{' kMGTP'[power]}".strip()
     size = max(abs(layer.low), abs(layer.high))
-    digits = len(f"{max(size, abs(value)):.0f}")
+    digits = len(f"{abs(value):.0f}")
     if size < 0.005 or digits > room:
         return "0" if abs(value) < size / 1000 else number(float(f"{value:.0e}"), 1)
     decimals = min(3 if size <= 1.5 else 2, room - digits - (size > 1.5) - (layer.low < 0))

@@ -74,7 +74,7 @@ def _estimates(snapshot: Snapshot, learner: Learner, s: int) -> list[str]:
         for name, estimate, width, n, truth, raw in zip(*columns, strict=True)
         if raw > -np.inf  # allowed
     ]
-    header = [_faint(name) for name in ("", "estimate", "±", "visits", "exact")]
+    header = [_faint(name) for name in ("", "value", "±", "visits", "exact")]
     return [_table([header, *rows]), f"<p>{_faint(footer)}</p>"]
 
 
