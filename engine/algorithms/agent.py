@@ -49,7 +49,7 @@ class Agent(NamedTuple):
     now: Array  # one NOW record
     table: Array
     episode: Array
-    trace: Array
+    trace: Array  # the latest updates; empty if nobody is going to ask
     policy: Array  # the chances to act by; empty for ε-greedy on the table
     choices: Array  # per state, how many actions are allowed
     patience: Array  # per state, the length at which an episode is cut there
@@ -175,10 +175,9 @@ def choose(agent: Agent, s: int) -> int:
 @inline
 def draw(policy: Array, s: int, uniform: float) -> int:
     action, below = 0, 0.0
-    for a in range(policy.shape[1]):
-        chance = policy[np.uint32(s), a]
-        action = a if (chance > 0) & (below <= uniform) else action
-        below += chance
+    for a in range(policy.shape[1] - 1):
+        below += policy[np.uint32(s), a]
+        action += below <= uniform
     return action
 
 
@@ -246,9 +245,15 @@ def learn(
     source: int,
 ) -> None:
     """Move an estimate toward the target  reward + discount × after."""
+    nudge(agent, table, s, a, reward, discount, after, next_step(agent, table, s, a), source)
+
+
+@inline
+def next_step(agent: Agent, table: Array, s: int, a: int) -> float:
+    """Count an update of this entry, and give its step size."""
     entry = entry_of(table, s, a)
     entry.count += 1
-    nudge(agent, table, s, a, reward, discount, after, step_size(agent, entry.count), source)
+    return step_size(agent, entry.count)
 
 
 @inline
@@ -272,9 +277,10 @@ def nudge(
     entry.spread = (1 - step) * (entry.spread + step * error * error) + 1e-200
     entry.noise = (1 - step) * (1 - step) * entry.noise + step * step
 
-    line = agent.trace[now.updates & (TRACE_LENGTH - 1)]
-    line.tick, line.state, line.source = now.tick, s, source
-    line.action = a if table.shape[1] > 1 else -1
-    line.old, line.step, line.new = old, step, new
-    line.reward, line.discount, line.after = reward, discount, after
     now.updates += 1
+    if len(agent.trace):
+        line = agent.trace[(now.updates - 1) & (TRACE_LENGTH - 1)]
+        line.tick, line.state, line.source = now.tick, s, source
+        line.action = a if table.shape[1] > 1 else -1
+        line.old, line.step, line.new = old, step, new
+        line.reward, line.discount, line.after = reward, discount, after

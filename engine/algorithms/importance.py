@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.algorithms.agent import WEIGHTED, Agent, entry_of, nudge, step_size
+from engine.algorithms.agent import WEIGHTED, Agent, entry_of, nudge
 from engine.algorithms.learner import Learner
 from engine.declare import Declared, option
 from engine.errors import InputError
@@ -21,11 +21,11 @@ LARGEST_WEIGHT = 1e50
 
 
 @inline
-def learn_weighted(agent: Agent, table: Array, s: int, a: int, W: float, G: float) -> None:
+def learn_weighted(
+    agent: Agent, table: Array, s: int, a: int, alpha: float, W: float, G: float
+) -> None:
     """`weight` is the running mean of W, so with steps of 1/n this one is W / ΣW."""
     entry = entry_of(table, s, a)
-    entry.count += 1
-    alpha = step_size(agent, entry.count)
     entry.weight = (1 - alpha) * entry.weight + alpha * W
     if W > 1e-200:  # a smaller weight counts for nothing, and its step might be 0 / 0
         step, error = alpha * W / entry.weight, G - entry.value

@@ -171,7 +171,10 @@ class Learner(Algorithm):
     def updates(self) -> Array:
         """The latest updates, oldest first."""
         n = self.now("updates")
-        return self.agent.trace[np.arange(max(0, n - TRACE_LENGTH), n) % TRACE_LENGTH]
+        return self.agent.trace[np.arange(max(0, n - len(self.agent.trace)), n) % TRACE_LENGTH]
+
+    def stop_tracing(self) -> None:
+        self.agent = self.agent._replace(trace=np.zeros(0, UPDATE))
 
     def visits(self) -> Array:
         return np.einsum("sa->s", self.agent.table["visits"][:-1])  # `sum` is slow on short rows

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.algorithms.agent import ORDINARY, Agent, act, best_value, learn, next_move
+from engine.algorithms.agent import ORDINARY, Agent, act, best_value, learn, next_move, next_step
 from engine.algorithms.base import policy_option
 from engine.algorithms.importance import LARGEST_WEIGHT, OffPolicy, Sampling, learn_weighted
 from engine.algorithms.learner_options import ControlOptions
@@ -26,7 +26,8 @@ def control(mdp: MDP, agent: Agent, weighted: bool, bound: float) -> None:
             move = agent.episode[t]
             G = move.reward + mdp.gamma * G
             if weighted:
-                learn_weighted(agent, Q, move.state, move.action, W, G)
+                alpha = next_step(agent, Q, move.state, move.action)
+                learn_weighted(agent, Q, move.state, move.action, alpha, W, G)
                 fits = is_best_tried(Q, move.state, move.action)
             else:  # asked afterwards, a large W would make its own action best, and so grow again
                 fits = is_best_tried(Q, move.state, move.action)

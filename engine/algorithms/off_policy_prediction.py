@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from engine.algorithms.agent import ORDINARY, Agent, act, last_move, learn, next_move
+from engine.algorithms.agent import ORDINARY, Agent, act, last_move, next_move, next_step, nudge
 from engine.algorithms.base import policy_option
 from engine.algorithms.importance import LARGEST_WEIGHT, OffPolicy, Sampling, learn_weighted
 from engine.algorithms.learner_options import LearnerOptions
@@ -51,12 +51,14 @@ def weigh_returns(
         a: Any = np.uint32(move.action)
         G, G_weighted = move.reward + gamma * G, move.reward + gamma * G_weighted
         if move.first_visit or not first_only:  # Q takes its own action as given, so W is as it was
-            learn(agent, tables.Q_ordinary, s, a, 0.0, W, G, ORDINARY)
-            learn_weighted(agent, tables.Q_weighted, s, a, W, G_weighted)
+            alpha = next_step(agent, tables.Q_ordinary, s, a)
+            nudge(agent, tables.Q_ordinary, s, a, 0.0, W, G, alpha, ORDINARY)
+            learn_weighted(agent, tables.Q_weighted, s, a, alpha, W, G_weighted)
         W = min(W * ratio[s, a], LARGEST_WEIGHT)
         if not first_only or last_move(agent, tables.V_ordinary[s, 0]) == t:
-            learn(agent, tables.V_ordinary, s, a, 0.0, W, G, ORDINARY)
-            learn_weighted(agent, tables.V_weighted, s, a, W, G_weighted)
+            alpha = next_step(agent, tables.V_ordinary, s, a)
+            nudge(agent, tables.V_ordinary, s, a, 0.0, W, G, alpha, ORDINARY)
+            learn_weighted(agent, tables.V_weighted, s, a, alpha, W, G_weighted)
             tables.weights[s, weight_bin(W)] += 1
 
 

@@ -41,6 +41,8 @@ def run_trial(
     run, earned = Run(setup, model), Earnings()
     rows: dict[str, list[tuple[float, ...]]] = {}
     algorithm, run.target = run.algorithm, target
+    if isinstance(algorithm, Learner):
+        algorithm.stop_tracing()  # no single update of a trial is ever inspected
     last = {"episodes": 0.0, "steps": 0.0, "total": 0.0}
 
     def at_state(values: Array) -> float:

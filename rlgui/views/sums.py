@@ -64,7 +64,7 @@ def _estimates(snapshot: Snapshot, learner: Learner, s: int) -> list[str]:
     footer = f"± is {'a' if intervals_are_exact(learner) else 'an approximate'} 95% interval."
     if isinstance(learner, OffPolicyPrediction):
         both = np.array([table[s] for table in learner.state_tables().values()])
-        entries, counts = np.append(both, entries), [*both["count"], *counts]
+        entries, counts = np.append(both, entries), [both["count"][0]] * 2 + counts
         names, truths = [*learner.state_tables(), *names], [exact, exact, *truths]
         if (noise := both["noise"][1]) > 0:
             footer += f" Effective sample size: {number(1 / noise, 3)} of {counts[1]:,} returns."

@@ -48,7 +48,7 @@ def peer_of(mdp):
 def best_of_peer(peer, truth, repeats):
     """The quickest method that reaches the accuracy. Each gets only as long as the best so far."""
     best = np.inf, ""
-    methods = [("mpi", {"k": k}) for k in (100, 20, 5)] + [("vi", {}), ("pi", {})]
+    methods = [("vi", {}), *(("mpi", {"k": k}) for k in (5, 20, 100)), ("pi", {})]
     for method, options in methods:
 
         def solve(most, method=method, options=options):
