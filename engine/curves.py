@@ -59,7 +59,7 @@ class Recorder:
         change = error = visited_error = mean_return = earned = np.nan
         if target is not None:
             error = rms_error(values, target)
-        elif (len(self.unmeasured) + 1) * values.nbytes <= 2 * HISTORY_BYTES:
+        elif (len(self.unmeasured) + 1) * values.nbytes <= HISTORY_BYTES:
             self.unmeasured.append((count + self.past.offset, values))
         if isinstance(algorithm, Planner):
             change = algorithm.change

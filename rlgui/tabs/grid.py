@@ -116,6 +116,7 @@ class GridTab(QWidget):
     def resize_grid(self) -> None:
         rows, columns = self.tools.grid.shape
         if size := ask_settings(self, "Resize", Size(rows=rows, columns=columns)):
+            self.tools.redraw_policy()
             self.bench.edit(lambda setup: resized(setup, size.rows, size.columns), "resize")
 
     def shut_down(self) -> None:

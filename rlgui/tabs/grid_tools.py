@@ -5,7 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Qt
 
 from engine.errors import InputError
+from engine.files.policy import read_drawing, read_policy, write_policy
 from engine.play import Play
+from engine.setup import Setup
 from engine.worlds import Grid, edit
 from engine.worlds.grid import FLOOR, MOVES, Cell, Tile
 from rlgui.controls.brushes import Brushes
@@ -52,7 +54,24 @@ class GridTools(QObject):
             self.play = Play(snapshot.model)
         return self.play
 
+    def redraw_policy(self) -> None:
+        """A file may hold its policy as a table; the brush and Resize need it as a drawing."""
+
+        def as_drawing(setup: Setup) -> Setup:
+            if not (setup.painted and snapshot and snapshot.setup.world == setup.world):
+                return setup
+            actions, _ = read_policy(snapshot.model, setup.painted)
+            return replace(setup, painted=write_policy(snapshot.model, actions))
+
+        snapshot = self.bench.snapshot
+        try:
+            read_drawing(self.bench.document.setup.painted, self.grid.shape)
+        except InputError:
+            self.bench.edit(as_drawing, "policy")
+
     def _change_tool(self) -> None:
+        if self.brushes.tool == "Policy":
+            self.redraw_policy()
         self.canvas.drag_pans = self.brushes.tool in ("Inspect", "Walk")
         self.canvas.setCursor(
             Qt.CursorShape.ArrowCursor if self.canvas.drag_pans else Qt.CursorShape.CrossCursor

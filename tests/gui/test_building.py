@@ -180,3 +180,13 @@ def test_zooming_keeps_the_cell_under_the_pointer(hand):
     assert camera.place(point) == pytest.approx((30.5, 40.5))
     hand.mouse(hand.canvas, [point, point + QPointF(camera.size, 0)], button=Qt.RightButton)
     assert camera.place(point) == pytest.approx((30.5, 39.5))
+
+
+def test_a_policy_saved_as_a_table_can_be_painted_on(hand, tmp_path):
+    (tmp_path / "w.toml").write_text(
+        "map = \"..G\"\n[run]\npainted = '''state,policy\n\"0,0\",left'''"
+    )
+    hand.open(tmp_path / "w.toml")
+    hand.tool("Policy")
+    hand.drag((0, 1), (0, 2))
+    assert hand.bench.document.setup.painted == "← → .\n"
