@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parent / "pictures"
 home = tempfile.TemporaryDirectory()
 app, window = open_window(None, Path(home.name))
 sys.excepthook = sys.__excepthook__
-window.commands["Light colours"].trigger()
+window.menus.commands["Light colours"].trigger()
 window.resize(1280, 720)
 
 
@@ -75,10 +75,10 @@ frames[0].save(
     FOLDER / "tour.gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0
 )
 
-window.commands["Dark colours"].trigger()
+window.menus.commands["Dark colours"].trigger()
 run("blackjack-casino", "mc-control", episodes=10**8)
 save("casino")
-window.commands["Light colours"].trigger()
+window.menus.commands["Light colours"].trigger()
 
 run("corners-4x4", "mc-prediction", finish=False, start="1,2", seed=5)
 window.bench.player.unit = "episode"

@@ -50,7 +50,7 @@ class Hand:
         self.settle()
 
     def menu(self, name):
-        self.window.commands[name].trigger()
+        self.window.menus.commands[name].trigger()
 
     def open(self, source):
         self.window.filing.open(source)

@@ -108,7 +108,7 @@ def test_random_edits_all_undone_restore_the_world(hand):
         hand.tool(dice.choice(list(TOOLS)))
         hand.drag(*[(dice.randrange(4), dice.randrange(12)) for _ in range(dice.randint(1, 3))])
     assert hand.bench.document.history.count() > 30
-    while hand.window.commands["Undo"].isEnabled():
+    while hand.window.menus.commands["Undo"].isEnabled():
         hand.menu("Undo")
     assert hand.bench.document.setup == before
 

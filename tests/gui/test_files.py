@@ -31,8 +31,8 @@ def test_save_and_reopen_loses_nothing(hand, tmp_path):
     setup, values, hand.file = hand.bench.document.setup, hand.snapshot.values, tmp_path / "mine"
     hand.menu("Save")
     hand.open("cliff")
-    hand.window.recent.aboutToShow.emit()
-    hand.window.recent.actions()[0].trigger()
+    hand.window.menus.recent.aboutToShow.emit()
+    hand.window.menus.recent.actions()[0].trigger()
     hand.press("Finish")
     assert hand.bench.document.setup == setup
     assert np.array_equal(hand.snapshot.values, values)
@@ -75,7 +75,7 @@ def test_damaged_settings_and_a_missing_home_do_not_stop_the_window(hand, tmp_pa
         window = Window(home)
         window.show()
         hand.until(lambda window=window: window.bench.snapshot)
-        window.recent.aboutToShow.emit()
+        window.menus.recent.aboutToShow.emit()
         assert window.close()
 
 

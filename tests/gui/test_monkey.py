@@ -78,7 +78,7 @@ class Monkey:
     def menu(self):
         forms = ["toml"] * 4 + ["csv", "png", "svg", "txt"]
         self.hand.file = self.folder / f"file.{self.dice.choice(forms)}"
-        name = self.dice.choice([*self.window.commands, *["Undo", "Grid world"] * 4])
+        name = self.dice.choice([*self.window.menus.commands, *["Undo", "Grid world"] * 4])
         # Quitting is tried, and then thought better of, only when there is work to ask about.
         self.hand.answer = QMessageBox.Cancel if name == "Quit" else QMessageBox.Discard
         if name != "Quit" or self.window.grid.bench.document.unsaved:

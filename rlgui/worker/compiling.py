@@ -1,0 +1,49 @@
+"""The first launch: compiling every kernel in the background."""
+
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+from engine import warm
+from rlgui.worker.threads import check
+
+
+class Compiler:
+    """Fills the kernel cache in another process, where compiling cannot stall the window."""
+
+    def __init__(self) -> None:
+        self.process: subprocess.Popen[bytes] | None = None
+        self.planners, self.everything = threading.Event(), threading.Event()
+        self.planners.set()
+        self.everything.set()
+
+    def start(self) -> None:
+        if not warm.marker().exists():
+            self.planners.clear()
+            self.everything.clear()
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "engine.warm"],
+                cwd=Path(warm.__file__).parent.parent,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+            threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        assert self.process and self.process.stdout
+        self.process.stdout.readline()
+        self.planners.set()
+        self.process.communicate()
+        self.everything.set()  # even if it failed: kernels then compile when they are needed
+
+    def wait(self, for_learners: bool) -> None:
+        while not (self.everything if for_learners else self.planners).wait(0.02):
+            check()
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.kill()
+
+
+compiler = Compiler()

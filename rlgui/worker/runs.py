@@ -1,0 +1,146 @@
+"""The thread that owns a run."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from time import perf_counter
+
+from PySide6.QtCore import QThread
+
+from engine.algorithms.learner import Learner
+from engine.errors import Cancelled
+from engine.model import Model
+from engine.run import Run
+from engine.setup import Setup
+from engine.snapshot import Snapshot
+from rlgui.worker.compiling import compiler
+from rlgui.worker.threads import check, here, message_for, spawn
+
+SOLVE_FIRST = 20_000  # states, up to which the exact answer is there before the first picture
+Order = Callable[[Run], Iterator[bool]]  # yields between slices: whether to show the progress
+
+
+@dataclass(frozen=True)
+class Report:
+    run_id: int
+    snapshot: Snapshot | None
+    orders_done: int
+    error: str = ""
+
+
+class Worker(QThread):
+    """Owns one run, and carries out orders on it in slices."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.run_id = self.orders_given = 0
+        self._lock = threading.Condition()
+        self._mail: Report | None = None
+        self._wanted: tuple[Setup, bool] | None = None
+        self._orders: deque[Order] = deque()
+        self._outdated, self._halted = threading.Event(), threading.Event()
+        self._closing = False
+        self._run: Run | None = None
+        self._solver: threading.Thread | None = None
+
+    def load(self, setup: Setup, carry: bool) -> None:
+        """Begin a new run; with `carry`, from the estimates of the present one."""
+        with self._lock:
+            self._outdated.set()
+            self._outdated = threading.Event()
+            self._wanted = setup, carry and (self._wanted is None or self._wanted[1])
+            self.run_id += 1
+            self.halt()
+
+    def order(self, order: Order) -> None:
+        with self._lock:
+            self._orders.append(order)
+            self.orders_given += 1
+            self._lock.notify()
+
+    def halt(self) -> None:
+        """Drop all orders, and report where that left the run."""
+        with self._lock:
+            self._orders.clear()
+            self._halted.set()
+            self.order(lambda run: iter(()))
+
+    def collect(self) -> Report | None:
+        with self._lock:
+            report, self._mail = self._mail, None
+        return report if report and report.run_id == self.run_id else None
+
+    def close(self) -> None:
+        with self._lock:
+            self._closing = True
+            self._outdated.set()
+            self.halt()
+        self.wait()
+        if self._solver:
+            self._solver.join(1)  # a large factorisation cannot be cancelled, and is left behind
+
+    def run(self) -> None:
+        loaded = 0
+        while True:
+            with self._lock:
+                self._lock.wait_for(lambda: self._orders)
+                if self._closing:
+                    return
+                order, wanted, run_id = self._orders.popleft(), self._wanted, self.run_id
+                done = self.orders_given - len(self._orders)
+                self._halted.clear()
+                self._wanted, here.cancelled = None, self._outdated
+            try:
+                if wanted:
+                    self._load(*wanted)
+                    loaded = run_id
+                if self._run and loaded == run_id:
+                    self._carry_out(order, self._run, run_id, done)
+            except Cancelled:
+                if wanted and not wanted[1]:  # a fresh start that was overtaken is still owed
+                    self._run = None
+            except Exception as error:
+                self._post(Report(run_id, None, done, message_for(error)))
+
+    def _load(self, setup: Setup, carry: bool) -> None:
+        compiler.wait(issubclass(setup.algorithm, Learner))
+        old = self._run
+        worked = old and (old.algorithm.tick or (old.recorder and old.recorder.past.edits))
+        before = old.snapshot() if old and carry and worked else None
+        if not carry:
+            self._run = None
+        model = old.model if old and old.setup.world == setup.world else Model(setup.world, check)
+        check()
+        run = Run(setup, model, watched=True, before=before)
+        if model.n_states <= SOLVE_FIRST:
+            run.solve()
+        else:
+            self._solver = spawn(lambda: self._solve(run), here.cancelled)
+        self._run = run
+
+    def _solve(self, run: Run) -> None:
+        run_id = self.run_id
+        try:
+            run.solve()
+        except Cancelled:
+            return
+        except Exception as error:
+            self._post(Report(run_id, None, self.orders_given, message_for(error)))
+        else:
+            self.order(lambda run: iter(()))
+
+    def _carry_out(self, order: Order, run: Run, run_id: int, done: int) -> None:
+        due = perf_counter() + 0.02
+        for show in order(run):
+            if self._halted.is_set():
+                return
+            if show and self._mail is None and (began := perf_counter()) >= due:
+                self._post(Report(run_id, run.snapshot().prepared(), done - 1))
+                due = began + max(0.04, 25 * (perf_counter() - began))  # a few percent at most
+        self._post(Report(run_id, run.snapshot().prepared(), done))
+
+    def _post(self, report: Report) -> None:
+        with self._lock:
+            if not (self._mail and self._mail.error and self._mail.run_id == report.run_id):
+                self._mail = report
