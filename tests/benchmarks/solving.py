@@ -14,6 +14,8 @@ from engine.worlds.generate import generate
 from tests.benchmarks.tools import seconds, show, timed
 
 ACCURACY = 1e-6
+PATIENCE = 45  # seconds for each of the peer's methods
+METHODS = "mpi k=100", "mpi k=300", "mpi k=20", "mpi k=5", "vi", "pi"
 
 
 def worlds():
@@ -47,19 +49,19 @@ def peer_of(mdp):
 
 def best_of_peer(peer, truth, repeats):
     """The quickest method that reaches the accuracy. Each gets only as long as the best so far."""
-    best = np.inf, ""
-    methods = [("vi", {}), *(("mpi", {"k": k}) for k in (5, 20, 100)), ("pi", {})]
-    for method, options in methods:
+    best = PATIENCE, ""
+    for name in METHODS:
 
-        def solve(most, method=method, options=options):
-            return peer.solve(method, epsilon=ACCURACY, max_iter=most, **options)
+        def solve(most, name=name):
+            method, _, k = name.partition(" k=")
+            return peer.solve(method, epsilon=ACCURACY, max_iter=most, k=int(k or 0))
 
         solve(1)
         each = max(timed(lambda: solve(5))[0] - timed(lambda: solve(2))[0], 1e-6) / 3
         most = int(min(10**6, 5 + 1.2 * best[0] / each))
         took, result = timed(lambda most=most: solve(most if repeats == 1 else 10**6), repeats)
         if np.abs(result.v[:-1] - truth).max() < ACCURACY:
-            best = min(best, (took, method + "".join(f" k={k}" for k in options.values())))
+            best = min(best, (took, name))
     return best
 
 
@@ -81,4 +83,6 @@ def main():
         sweep, _ = timed(lambda p=planner: p.advance(2**62, p.count + 1), 30)
         peer_sweep, _ = timed(lambda peer=peer, V=V: peer.bellman_operator(V, np.empty_like(V)), 30)
         solves = seconds(ours), f"{seconds(theirs)} ({method})", f"{theirs / ours:.1f}×"
+        if not method:
+            solves = seconds(ours), f"over {PATIENCE} s", f"over {theirs / ours:.0f}×"
         show(name, *solves, seconds(sweep), seconds(peer_sweep), f"{peer_sweep / sweep:.1f}×")
