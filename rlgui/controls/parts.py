@@ -174,7 +174,7 @@ class SidePanel(QScrollArea):
         self.setSizePolicy(Policy.Fixed, Policy.Expanding)
 
     def sizeHint(self) -> QSize:
-        return QSize(em(self, 17), 0)
+        return QSize(em(self, 17.6), 0)
 
     def changeEvent(self, event: QEvent) -> None:
         self.updateGeometry()

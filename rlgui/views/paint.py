@@ -105,7 +105,7 @@ def short(value: float, layer: Layer, room: int) -> str:
         power = int(math.log10(max(value, 1))) // 3
         return f"{int(value / 1000**power)}{' kMGTP'[power]}".strip()
     size = max(abs(layer.low), abs(layer.high))
-    digits = len(f"{abs(value):.0f}")
+    digits = len(str(int(abs(value) + 0.005)))
     if size < 0.005 or digits > room:
         return "0" if abs(value) < size / 1000 else number(float(f"{value:.0e}"), 1)
     decimals = min(3 if size <= 1.5 else 2, room - digits - (size > 1.5) - (layer.low < 0))
