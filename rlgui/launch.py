@@ -57,6 +57,7 @@ def open_window(source: str | None = None, home: Path | None = None) -> tuple[An
     window.resize(app.primaryScreen().availableSize() * 0.92)
     window.filing.recover()
     window.show()
+    window.grid.canvas.setFocus()
     if source:
         window.filing.open(source if source in built_in_worlds() else Path(source))
     _tame_the_interpreter(window)

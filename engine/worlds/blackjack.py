@@ -16,7 +16,6 @@ from engine.mdp import MDP, Array, blank, finish
 
 ACE = 1
 DECK = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}
-DEALER_CARDS = (*range(2, 11), ACE)  # in the order of a strategy card
 KINDS = ("hard", "soft", "pair")
 STAGES = ("", " after hit", " after split", " after split and hit")
 HIT, SPLIT = 1, 2  # the bits of a stage

@@ -48,7 +48,11 @@ class Stroke:
             for column in set(columns.tolist()):
                 grid = edit.with_wind(grid, column, self.wind)
             return replace(setup, world=grid)
-        return replace(setup, world=edit.paint(grid, rows, columns, self.tile(grid)))
+        tile = self.tile(grid)
+        painted = edit.paint(grid, rows, columns, tile)
+        if not self.moved and painted.tile(cell) != tile:
+            raise InputError("A teleporter or a cliff leads to this cell, so it has to stay open.")
+        return replace(setup, world=painted)
 
     def finish(self, setup: Setup) -> Setup:
         grid, source = grid_of(setup), self.first.cell

@@ -190,3 +190,9 @@ def test_a_policy_saved_as_a_table_can_be_painted_on(hand, tmp_path):
     hand.tool("Policy")
     hand.drag((0, 1), (0, 2))
     assert hand.bench.document.setup.painted == "← → .\n"
+
+
+def test_a_wall_on_a_teleporters_target_is_refused_with_the_reason(hand):
+    hand.tool("Wall")
+    hand.drag((4, 1))
+    assert "teleporter or a cliff leads to this cell" in hand.message
