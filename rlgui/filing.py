@@ -14,7 +14,7 @@ from engine.experiment.plan import Experiment, load_experiment
 from engine.files.maps import Draft, parse_map, read_map
 from engine.files.policy import read_policy, write_policy
 from engine.files.text import read_text
-from engine.files.world import load_setup, parse_toml
+from engine.files.world import kind_of, load_setup
 from engine.setup import Setup
 from engine.worlds import Grid
 from rlgui.check_dialog import CheckDialog
@@ -71,13 +71,11 @@ class Filing(QObject):
         if isinstance(source, str):
             self.show(load_setup(source), preset=source)
         elif source.suffix.lower() == ".toml":
-            with place(source):
-                table = parse_toml(read_text(source))
-            kind = table.get("kind", "experiment" if "runs" in table else None)
+            kind = kind_of(source)
             if kind == "lesson":
                 window.lessons.open(source)
                 window.tabs.setCurrentWidget(window.lessons)
-            elif kind != "experiment":
+            elif kind == "world":
                 self.show(load_setup(source), source)
             else:
                 self.open_experiment(load_experiment(source), source)

@@ -12,19 +12,16 @@ from typing import Any
 
 import platformdirs
 
-from engine.errors import InputError, place
-from engine.files.text import RESOURCES, read_text
-from engine.files.world import built_in_worlds, parse_setup, parse_toml
+from engine.errors import InputError
+from engine.files.text import RESOURCES
+from engine.files.world import built_in_worlds, kind_of, load_setup
 
 
 def launch(source: str | None) -> int:
     if source and source not in built_in_worlds() and not Path(source).exists():
         raise InputError(f"{source}: there is no such file.")
-    if source and source.lower().endswith(".toml"):
-        with place(source):
-            table = parse_toml(read_text(Path(source)))
-            if "runs" not in table and table.get("kind") != "lesson":
-                parse_setup(table)  # so that a script gets the complaint, and exit code 2
+    if source and source.lower().endswith(".toml") and kind_of(Path(source)) == "world":
+        load_setup(source)  # so that a script gets any complaint, and exit code 2
     app, _window = open_window(source)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in the terminal; a draft is kept
     return app.exec()

@@ -44,6 +44,14 @@ def save_setup(path: Path, setup: Setup) -> None:
     write_text(path, write_toml(as_written_to(path, setup_table(setup))))
 
 
+def kind_of(path: Path) -> str:
+    """Which of our TOML files this is: a lesson, an experiment or a world."""
+    with place(path):
+        table = parse_toml(read_text(path))
+    kind = table.get("kind", "experiment" if "runs" in table else None)
+    return kind if kind in ("lesson", "experiment") else "world"
+
+
 def parse_toml(text: str) -> dict[str, Any]:
     """Any of our TOML files, without its format number."""
     # Text copied from a slide or a web page may have no-break spaces round its keys.
