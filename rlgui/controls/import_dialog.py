@@ -1,5 +1,10 @@
 """A preview of an imported map, with its legend to correct."""
 
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from engine.errors import InputError
@@ -7,9 +12,27 @@ from engine.files.maps import KINDS, Draft, describe
 from engine.worlds.grid import Cell, Grid
 from rlgui.controls.dialogs import Buttons, closing_buttons
 from rlgui.controls.parts import Choice, SidePanel, column, label, row
-from rlgui.theme import em
+from rlgui.theme import Ink, em
 from rlgui.views.grid import GridPicture
-from rlgui.views.paint import PictureView
+from rlgui.views.paint import CENTRE, PictureView, set_font
+
+MOST_LABELLED = 1600  # cells; any more are too small to write on
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The map so far, with the symbols that are still unclear written on their cells."""
+
+    picture: GridPicture
+    unclear: dict[Cell, str]
+
+    def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
+        self.picture.paint(p, rect, ink)
+        camera = self.picture.camera
+        p.setPen(QColor(ink.text))
+        set_font(p, min(0.6 * camera.size, 24))
+        for cell, symbol in self.unclear.items():
+            p.drawText(camera.box(cell), CENTRE, symbol[:2])
 
 
 class ImportDialog(QDialog):
@@ -42,17 +65,21 @@ class ImportDialog(QDialog):
     def _rebuild(self) -> None:
         kinds = {symbol: choice.currentData() for symbol, choice in self.choices.items()}
         unclear = [symbol for symbol, kind in kinds.items() if not kind]
-        self.grid = None
+        self.grid, symbols, index = None, list(self.draft.symbols), self.draft.index
+        # Stand-ins for the preview, never for the import: floor to write the symbol on or, where
+        # that would not fit, walls for all but the commonest, so that the shape shows.
+        labelled = index.size <= MOST_LABELLED
+        commonest = max(symbols, key=lambda symbol: self.draft.symbols[symbol])
+        stand_ins = {s: "floor" if labelled or s == commonest else "wall" for s in unclear}
+        cells = np.ndenumerate(index) if labelled else ()
+        labels = {(r, c): symbols[i] for (r, c), i in cells if symbols[i] in stand_ins}
         try:
-            # Until a symbol is explained it is previewed as floor, but never imported as that.
-            grid = self.draft.build(
-                kinds | dict.fromkeys(unclear, "floor"), *map(_cell, self.places.values())
-            )
+            grid = self.draft.build(kinds | stand_ins, *map(_cell, self.places.values()))
         except InputError as error:
             self.status.setText(str(error))
         else:
             self.grid = None if unclear else grid
-            self.preview.show_picture(GridPicture(grid, bare=True))
+            self.preview.show_picture(Preview(GridPicture(grid, bare=True), labels))
             question = f"Choose a meaning for {', '.join(unclear)}."
             self.status.setText(
                 question if unclear else " ".join(self.draft.notes + describe(grid))

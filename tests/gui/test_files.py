@@ -99,6 +99,8 @@ def test_a_dropped_file_opens(hand, tmp_path):
 def test_a_pasted_map_asks_about_its_unclear_symbol(hand):
     def explain(dialog):
         assert not dialog.buttons.button(Buttons.Ok).isEnabled()
+        assert dialog.preview.picture.unclear == {(0, 2): "Z", (1, 2): "Z"}
+        dialog.repaint()
         hand.choose(dialog.choices["Z"], "wall")
         dialog.accept()
 
