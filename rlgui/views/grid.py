@@ -28,6 +28,7 @@ from rlgui.views.paint import (
 )
 
 ARROWS_FROM, NUMBERS_FROM, EXACT_FROM = 13, 32, 50  # pixels a cell
+MOST_BLENDED = 300_000  # cells
 
 
 @dataclass
@@ -92,7 +93,10 @@ class GridPicture:
         p.save()
         self._axes(p, ink, rows, columns)
         p.setClipRect(camera.area.adjusted(-2, -2, 2, 2), Qt.ClipOperation.IntersectClip)
-        stride = math.ceil(1 / camera.size)  # cells smaller than a pixel cannot all be seen
+        # Cells smaller than a pixel are blended, so that thin walls still show; only where there
+        # are too many for one frame are some skipped.
+        stride = math.ceil(min(1 / camera.size, math.sqrt(len(rows) * len(columns) / MOST_BLENDED)))
+        p.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, camera.size * stride < 1)
         cells = slice(rows.start, rows.stop, stride), slice(columns.start, columns.stop, stride)
         shades = terrain.colours(self.grid, cells, ink)
         states = np.full(shades.shape, -1, np.int32)

@@ -7,7 +7,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from engine.files.world import load_setup
+from engine.worlds import Grid
 from rlgui.controls.brushes import TOOLS
+from rlgui.views.grid import GridPicture
+from rlgui.views.paint import PictureView
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -196,3 +199,14 @@ def test_a_wall_on_a_teleporters_target_is_refused_with_the_reason(hand):
     hand.tool("Wall")
     hand.drag((4, 1))
     assert "teleporter or a cliff leads to this cell" in hand.message
+
+
+def test_thin_walls_show_when_cells_are_smaller_than_pixels(qapp):
+    def picture(map):
+        view = PictureView(GridPicture(Grid(map=map), bare=True))
+        view.resize(340, 340)
+        return view.grab().toImage()
+
+    empty = picture(("." * 500 + "\n") * 500)
+    for column in 250, 251, 252:
+        assert picture(("." * column + "#" + "." * (499 - column) + "\n") * 500) != empty
