@@ -53,13 +53,16 @@ def check(
     policy: str = "optimal",
     sweeps: int | None = None,
     order: str = "synchronous",
+    *,
+    tolerance: float | None = None,
+    partial: bool = False,
     **changes: Any,
 ) -> Verdict:
     """Compare an array of values, or a file that holds them, with the right ones."""
     setup = _setup(world, None)
     setup = replace(setup, world=setup.world.but(**changes))
     table = read_table(Path(values)) if isinstance(values, str | Path) else Table.of(values)
-    return check_values(setup, table, str(policy), sweeps, order)
+    return check_values(setup, table, str(policy), sweeps, order, tolerance, partial)
 
 
 def gym_env(world: Source, **changes: Any) -> "WorldEnv":

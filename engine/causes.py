@@ -21,6 +21,7 @@ from engine.worlds import Grid
 
 ORDERS = ("synchronous", "in-place")
 SETTLED = 1e-4  # how near sweeps with a usual tolerance get to the exact values
+COARSE = 0.1  # of the largest value
 MOST_SWEEPS, MOST_UPDATES = 2000, 20_000_000  # in the search for an early stop
 Suspects = Iterator[tuple[str, Array]]  # a cause, and the values that it leads to
 
@@ -30,16 +31,26 @@ class Answer:
     values: Array  # per state
     rounding: Array
     cells: Array | None = None  # both, for every cell, if they came in the shape of the map
+    tolerance: float | None = None  # given by the user, in place of all other slack
 
-    def differs(self, right: Array, settled: bool) -> Array:
+    def is_coarse(self, right: Array) -> Array:
+        """Rounding that is large beside the right values would fit almost any answer."""
+        return self.rounding > COARSE * np.abs(right).max(where=np.isfinite(right), initial=0)
+
+    def differs(self, right: Array, settled: bool, strict: bool = True) -> Array:
+        """Unless `strict` is off, numbers that are rounded too coarsely are taken at their word."""
         size = np.where(np.isfinite(right), np.abs(right), 0)
-        slack = self.rounding + 1e-6 * size + 1e-12 + settled * SETTLED * min(1, size.max())
+        slack = np.where(strict & self.is_coarse(right), 0, self.rounding) + 1e-6 * size
+        slack += (1e-12 + settled * SETTLED) * min(1, size.max())
         with np.errstate(invalid="ignore"):  # ∞ - ∞ is NaN, which like a gap differs from nothing
-            return np.abs(self.values - right) > slack
+            return np.abs(self.values - right) > (
+                slack if self.tolerance is None else self.tolerance
+            )
 
     def fits(self, right: Array, settled: bool) -> bool:
         compared = ~np.isnan(self.values) & ~np.isnan(right)
-        return bool(compared.any()) and not self.differs(right, settled).any()
+        telling = np.any(self.values[compared] != 0)  # zeros are what any mistake starts from
+        return bool(telling) and not self.differs(right, settled).any()
 
 
 @dataclass(frozen=True)
@@ -113,7 +124,8 @@ def _turned(question: Question, answer: Answer) -> Iterator[tuple[str, Answer]]:
             ("the table is transposed, with its rows as columns", cells.swapaxes(0, 1)),
         ):
             if other.shape == cells.shape:
-                yield cause, Answer(*other[Grid.cell(question.model.keys)].T)
+                values, rounding = other[Grid.cell(question.model.keys)].T
+                yield cause, replace(answer, values=values, rounding=rounding)
 
 
 def _other_sweeps(question: Question, answer: Answer) -> Suspects:

@@ -1,12 +1,12 @@
 """Check my answer: which values of a table differ from the right ones, and the likely reason."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.causes import Answer, Question, likely_cause
 from engine.errors import Check, InputError, carry_on
-from engine.files.labels import find_states, has_exits
+from engine.files.labels import find_states, has_exits, not_states
 from engine.files.tables import Table
 from engine.mdp import Array
 from engine.model import Model
@@ -33,40 +33,65 @@ def check_values(
     policy: str = "optimal",
     sweeps: int | None = None,
     order: str = "synchronous",
+    tolerance: float | None = None,
+    partial: bool = False,
     check: Check = carry_on,
 ) -> Verdict:
     """Compare with the exact values of a policy, or with those after a number of sweeps from 0."""
+    if tolerance is not None and not 0 <= tolerance < np.inf:
+        raise InputError(f"tolerance: should be a number from 0 up, not {tolerance}.")
     model = Model(setup.world, check)
     question = Question(model, policy, setup.painted, sweeps, order)
     answer, remarks, turned = _placed(model, table)
-    given = ~np.isnan(answer.values)
+    answer, given = replace(answer, tolerance=tolerance), ~np.isnan(answer.values)
     if not given.any():
         raise InputError("the table gives no value for any state of this world.")
     right = question.values()
     differs = answer.differs(right, question.settled)
 
-    compared = count(int(given.sum()), "value")
-    if differs.any():
-        gaps = np.abs(answer.values[differs] - right[differs])
-        s = int(np.flatnonzero(differs)[np.argmax(gaps)])
-        sentences = [
-            f"{differs.sum():,} of {compared} differ{'s' * int(differs.sum() == 1)} from "
-            f"{question}.",
-            f"The furthest is at {model.label(s)}: {number(answer.values[s], 7)} "
-            f"instead of {number(right[s], 7)}.",
-            likely_cause(question, answer),
-        ]
-    else:
-        rounding = answer.rounding[given].max()
-        within = f", within the table's rounding of ±{rounding:g}" if rounding > 1e-6 else ""
-        sentences = [f"{compared} compared: all agree with {question}{within}."]
+    compared, ok = count(int(given.sum()), "value"), not differs.any() and not turned
+    sentences = _comparison(question, answer, right, differs, compared)
+    if (missing := ~given & np.isfinite(right)).any():
+        first = model.label(int(missing.argmax()))
+        gap = f"no value for {count(int(missing.sum()), 'state')}, first {first}"
+        if ok and not partial:
+            hint = f"What it has is right ({compared}), and a partial check would pass that."
+            ok, sentences = False, [f"The table is incomplete: it has {gap}.", hint]
+        else:
+            sentences.append(f"The table has {gap}.")
+    if unknown := int(np.isnan(right).sum()):
+        ok = False
+        sentences.append(f"Not checked, as floating point cannot tell: {count(unknown, 'state')}.")
     if turned:
         sentences.insert(0, "The table is transposed; it was compared with its rows as columns.")
-    if missing := int(np.count_nonzero(~given & np.isfinite(right))):
-        first = model.label(int(np.argmax(~given & np.isfinite(right))))
-        sentences.append(f"The table has no value for {count(missing, 'state')}, first {first}.")
-    ok = not differs.any() and not turned
-    return Verdict(model, answer.values, right, differs, ok, sentences + remarks)
+    return Verdict(model, answer.values, right, differs, ok, [*sentences, *table.notes, *remarks])
+
+
+def _comparison(
+    question: Question, answer: Answer, right: Array, differs: Array, compared: str
+) -> list[str]:
+    rounding = answer.rounding[~np.isnan(answer.values)].max()
+    if not differs.any():
+        used = rounding > 1e-6 and not answer.is_coarse(right).any()
+        within = f", within the table's rounding of ±{rounding:g}" if used else ""
+        within = within if answer.tolerance is None else f", within ±{answer.tolerance:g}"
+        return [f"{compared} compared: all agree with {question}{within}."]
+    gaps = np.abs(answer.values[differs] - right[differs])
+    s = int(np.flatnonzero(differs)[np.argmax(gaps)])
+    if answer.differs(right, question.settled, strict=False).any():
+        cause = likely_cause(question, answer)
+    else:
+        size = number(np.abs(right).max(where=np.isfinite(right), initial=0), 2)
+        cause = (
+            f"Rounding to ±{rounding:g} cannot tell right from wrong where the values reach "
+            f"only {size}; give more digits."
+        )
+    return [
+        f"{differs.sum():,} of {compared} differ{'s' * int(differs.sum() == 1)} from {question}.",
+        f"The furthest is at {question.model.label(s)}: {number(answer.values[s], 7)} "
+        f"instead of {number(right[s], 7)}.",
+        cause,
+    ]
 
 
 def _placed(model: Model, table: Table) -> tuple[Answer, list[str], bool]:
@@ -76,7 +101,7 @@ def _placed(model: Model, table: Table) -> tuple[Answer, list[str], bool]:
         states = find_states(model, table.labels, table.lines)
         placed = np.full((n, 2), np.nan)
         placed[states[states >= 0]] = both[states >= 0]
-        return Answer(*placed.T), [], False
+        return Answer(*placed.T), not_states(table.labels, states), False
 
     grid = model.world if isinstance(model.world, Grid) else None
     shape = grid.shape if grid else (n + model.mdp.n_endings, 1)

@@ -52,7 +52,7 @@ class Recorder:
         self.earnings = Earnings() if n_states <= SMALL else None
         self.due = self.earnings_due = 0
         self.complete = False
-        self.count, self.total = 0, 0.0
+        self.scored, self.total = 0, 0.0
 
     def sample(self, algorithm: Algorithm, target: Array | None) -> None:
         count, values = algorithm.count, algorithm.values()
@@ -63,9 +63,10 @@ class Recorder:
             self.unmeasured.append((count + self.past.offset, values))
         if isinstance(algorithm, Planner):
             change = algorithm.change
-        if isinstance(algorithm, Learner) and count > self.count:
-            mean_return = (algorithm.now("total") - self.total) / (count - self.count)
-            self.count, self.total = count, algorithm.now("total")
+        if isinstance(algorithm, Learner) and count:
+            if (scored := algorithm.now("scored")) > self.scored:
+                mean_return = (algorithm.now("total") - self.total) / (scored - self.scored)
+            self.scored, self.total = scored, algorithm.now("total")
             if target is not None:
                 visited_error = rms_error(values, target, algorithm.visits())
         if self.earnings and algorithm.controls and (count >= self.earnings_due or algorithm.done):

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import exact, graph
-from engine.greedy import ties
+from engine import graph
+from engine.algorithms.tables import half_width
+from engine.exact import Solution, chance_of_ending
 from engine.mdp import Array
-from engine.measures import half_width, value_at_start
+from engine.measures import value_at_start
 from engine.snapshot import Snapshot
 from engine.worlds.chart import chart_blocks
 
@@ -22,15 +23,15 @@ class Decisions:
 def decisions(snapshot: Snapshot, policy: Array | None = None) -> Decisions:
     """Of the greedy policy, or of the one given. For worlds small enough for a chart."""
     states = np.arange(snapshot.model.n_states)
-    Q, learner = snapshot.q(states), snapshot.learner
-    choice = graph.first_action(ties(Q) if policy is None else policy == 1)
+    Q, learner = snapshot.algorithm.q(), snapshot.learner
+    choice = graph.first_action(snapshot.arrows(states) if policy is None else policy == 1)
     differs, unsure = np.zeros((2, len(states)), bool)
     if snapshot.best is not None:
-        differs = (choice >= 0) & ~ties(snapshot.best.q)[states, choice]
-    if learner and learner.learns_q and policy is None:
+        differs = (choice >= 0) & ~snapshot.best.best_actions[states, choice]
+    if learner and learner.has_q and policy is None:
         top = np.argsort(-Q, axis=1)[:, :2]
         first, second = np.take_along_axis(Q, top, axis=1).T
-        widths = half_width(np.take_along_axis(learner.entries(), top, axis=1))
+        widths = half_width(np.take_along_axis(learner.entries(), top, axis=1), 0)
         unsure = (choice >= 0) & ~(first - second > np.hypot(*widths.T))
     return Decisions(choice, differs, unsure)
 
@@ -64,12 +65,15 @@ def verdict(snapshot: Snapshot, policy: Array | None = None) -> str:
     return f"{right} of {squares.size} decisions right. {worth}"
 
 
-def greedy_route(snapshot: Snapshot) -> list[int]:
-    """From the first start, the greedy actions' likeliest outcomes, to an ending or a loop."""
-    mdp, policy, learner = snapshot.model.mdp, snapshot.algorithm.greedy_mix(), snapshot.learner
+def greedy_route(snapshot: Snapshot, exact: Solution | None = None) -> list[int]:
+    """From the first start, the greedy actions' likeliest outcomes, to an ending or a loop. The
+    actions are greedy for the estimates, unless exact values are given."""
+    model, learner = snapshot.model, snapshot.learner
+    mdp, values = model.mdp, snapshot.values if exact is None else exact.values
+    policy = snapshot.algorithm.greedy_mix() if exact is None else model.always(exact.policy)
     node = learner.start if learner and learner.start >= 0 else int(mdp.next[mdp.starts][0])
     route: dict[int, None] = {}
-    while node not in route and node < mdp.n_states and not np.isnan(snapshot.values[node]):
+    while node not in route and node < mdp.n_states and not np.isnan(values[node]):
         route[node] = None
         k = mdp.outcomes(node, int(policy[node].argmax()))
         chances = mdp.prob[k] - (mdp.next[k] == node)  # staying put only delays
@@ -90,4 +94,4 @@ def ending_chances(snapshot: Snapshot, key: int | None) -> tuple[str, Array]:
     policy = snapshot.algorithm.greedy_mix() if algorithm.controls else algorithm.policy
     assert policy is not None
     name = model.label(mdp.n_states + endings[0]) if len(endings) == 1 else "a goal"
-    return f"chance of ending in {name}", exact.chance_of_ending(mdp, policy, endings, model.check)
+    return f"chance of ending in {name}", chance_of_ending(mdp, policy, endings, model.check)

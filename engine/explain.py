@@ -10,6 +10,7 @@ from engine.algorithms.learner import Learner
 from engine.algorithms.planner import Planner
 from engine.algorithms.policy_iteration import PolicyIteration
 from engine.algorithms.prioritized_sweeping import PrioritizedSweeping
+from engine.greedy import ties
 from engine.mdp import MDP, Array, action_values
 from engine.model import Model
 from engine.snapshot import Snapshot
@@ -27,6 +28,7 @@ class Term(NamedTuple):
 class Backup:
     terms: dict[int, list[Term]]  # for each allowed action
     q: Array
+    best: Array  # per action
     chances: Array | None  # the policy's, if the backup is its average and not the best
     happened: bool  # True: this made the value on show. False: this is what a backup would do now
 
@@ -34,18 +36,25 @@ class Backup:
 def backup(snapshot: Snapshot, s: int) -> Backup:
     algorithm, mdp = snapshot.algorithm, snapshot.model.mdp
     if isinstance(algorithm, Planner):
-        V, happened = algorithm.read_by(s)
+        (V, happened), mdp = algorithm.read_by(s), algorithm.mdp
     else:
-        V, happened = snapshot.padded, False
+        V, happened = (
+            mdp.with_endings(
+                np.where(np.isnan(snapshot.values), algorithm.initial, snapshot.values)
+            ),
+            False,
+        )
     terms = {}
     for a in range(mdp.n_actions):
         k = mdp.outcomes(s, a)
         if k.stop > k.start:
-            columns = mdp.prob[k], mdp.reward[k], mdp.next[k], V[mdp.next[k]]
+            values = V[mdp.next[k]] + mdp.baseline * (mdp.next[k] < mdp.n_states)
+            columns = mdp.prob[k], mdp.reward[k], mdp.next[k], values
             terms[a] = [Term(*row) for row in zip(*(c.tolist() for c in columns), strict=True)]
     improving = isinstance(algorithm, PolicyIteration) and algorithm.improving
     chances = None if algorithm.policy is None or improving else algorithm.policy[s]
-    return Backup(terms, action_values(mdp, V, np.array([s]))[0], chances, happened)
+    Q = action_values(mdp, V, np.array([s]))
+    return Backup(terms, Q[0] + mdp.baseline, ties(Q)[0], chances, happened)
 
 
 def neighbours(mdp: MDP, s: int) -> list[int]:
@@ -83,7 +92,7 @@ def _planner_story(planner: Planner, sweeps: int) -> str:
         sweep = f"Round {planner.rounds + 1}, evaluation. {sweep}"
     if whole and not isinstance(planner, PrioritizedSweeping):
         return f"{sweep} updated every state; the largest change was {number(planner.change)}."
-    old, new = planner.read_by(s)[0][s], planner.V[s]
+    old, new = (V[s] + planner.mdp.baseline for V in (planner.read_by(s)[0], planner.V))
     return f"{sweep}: the value of {model.label(s)} went from {number(old)} to {number(new)}."
 
 
@@ -154,18 +163,3 @@ def returns_along(learner: Learner) -> list[tuple[int, float]]:
     updates = updates[np.isin(updates["source"], (agent.RETURN, agent.WEIGHTED))]
     targets = updates["reward"] + updates["discount"] * updates["after"]
     return list(zip(updates["state"].tolist(), targets.tolist(), strict=True))
-
-
-def automatic_choices(snapshot: Snapshot) -> dict[str, str]:
-    """What the options left on auto have come to in this run."""
-    if (learner := snapshot.learner) is None:
-        return {}
-    decay = learner.agent.rules.alpha_decay
-    halves = number(1 / decay, 3) if decay else "never"
-    return {
-        "epsilon": f"{learner.epsilon:g}",
-        "epsilon_halves": "never",
-        "alpha": "1/n" if decay == 1 else "decays",
-        "alpha_halves": halves,
-        "max_steps": f"{learner.room:,}",
-    }

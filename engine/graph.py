@@ -136,10 +136,30 @@ def _find_silent(mdp: MDP, silent: Array) -> None:
     for s in range(mdp.n_states):
         for a in range(mdp.n_actions):
             silent[s, a] = len(outcomes_of(mdp, s, a)) > 0
+            silent[s, a] &= mdp.mean_reward[s * mdp.n_actions + a] == 0
+            if silent[s, a] and mdp.gamma == 1:  # then rewards that only cancel have no sum
+                for k in outcomes_of(mdp, s, a):
+                    silent[s, a] &= mdp.reward[k] == 0
+
+
+def circling(mdp: MDP, links: Links, usable: Array) -> Array:
+    """The states from which the usable actions can go on for ever."""
+    return np.asarray(staying_within(mdp, links, usable, ~endings(mdp)).any(axis=1))
+
+
+def approaching(mdp: MDP, usable: Array, depth: Array) -> Array:
+    """The usable actions that may lead nearer to the goal of a search."""
+    nearer = np.zeros_like(usable)
+    _find_nearer(mdp, depth, nearer)
+    return nearer & usable
+
+
+@kernel
+def _find_nearer(mdp: MDP, depth: Array, nearer: Array) -> None:
+    for s in range(mdp.n_states):
+        for a in range(mdp.n_actions):
             for k in outcomes_of(mdp, s, a):
-                if mdp.reward[k] != 0:
-                    silent[s, a] = False
-                    break
+                nearer[s, a] |= 0 <= depth[mdp.next[k]] < depth[s]
 
 
 def first_action(usable: Array) -> Array:

@@ -15,19 +15,25 @@ def largest(Q: Array) -> Array:
     return reduce(np.fmax, Q.T)
 
 
-def ties(Q: Array, slack: float = TIE) -> Array:
-    """Which actions are the best, or as good."""
+def ties(Q: Array, slack: float = TIE, at_most: float = np.inf) -> Array:
+    """Which actions are the best, or as good: within a relative `slack`, but beyond rounding by
+    no more than `at_most`."""
     best = largest(Q)
-    margin = np.where(np.isfinite(best), slack * np.abs(best), 0)
+    size = np.where(np.isfinite(best), np.abs(best), 0)
+    margin = np.maximum(TIE * size, np.minimum(slack * size, at_most))
     return (best - margin)[:, None] <= Q
 
 
-def greedy(mdp: MDP, links: graph.Links, Q: Array, tied: Array | None = None) -> Array:
-    """A best action for each state, or -1 where nothing is known."""
-    tied = ties(Q) if tied is None else tied
-    first = graph.first_action(tied)
-    choice = avoid_cycles(mdp, links, first, tied, largest(Q))
-    return np.where(np.isnan(Q[np.arange(len(Q)), choice]), first, choice)  # never one untried
+def may_circle_for_free(mdp: MDP) -> bool:
+    """A quick test. If false, no loop can be as good as getting on."""
+    return mdp.gamma == 1 and bool(np.any((mdp.reward >= 0) & (mdp.next < mdp.n_states)))
+
+
+def without_circling(mdp: MDP, links: graph.Links, tied: Array, choice: Array) -> Array:
+    """The tied actions, less those that only go round: any mix of the rest earns the values."""
+    nearer = graph.approaching(mdp, tied, graph.search(mdp, links, tied, graph.endings(mdp)).depth)
+    onward = np.where(nearer.any(axis=1, keepdims=True), nearer, graph.only(mdp, choice))
+    return np.where(graph.circling(mdp, links, tied)[:, None], onward, tied)
 
 
 def avoid_cycles(mdp: MDP, links: graph.Links, choice: Array, tied: Array, values: Array) -> Array:

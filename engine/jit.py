@@ -1,30 +1,52 @@
 """Compiling kernels with Numba, and keeping the compiled code between launches."""
 
 import hashlib
+import os
 import pickle
 import shutil
 import sys
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property, update_wrapper
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy
 import platformdirs
 
 F = TypeVar("F", bound=Callable[..., Any])
 _numba_settings = threading.RLock()
+# macOS gives a thread 512 KB, and one function of LLVM takes nearly all of that, cache or no cache.
+STACK_BYTES = 16 * 2**20
+KEPT_FOLDERS, KEPT_DAYS = 4, 30  # the caches of other installs, which may still be in use
 
 
 @cache
 def cache_folder() -> Path:
     """Named after the sources, as Numba alone misses a change in a function from another file."""
-    digest = hashlib.sha256(f"{sys.version} {__file__}".encode())
+    digest = hashlib.sha256(
+        f"{sys.version} {__file__} {version('numba')} {numpy.__version__}".encode()
+    )
     for path in sorted(Path(__file__).parent.rglob("*.py")):
-        source = path.read_bytes()
-        if b"engine.jit" in source:
-            digest.update(source)
-    return platformdirs.user_cache_path("rlgui") / digest.hexdigest()[:16]
+        digest.update(path.read_bytes())
+    folder = platformdirs.user_cache_path("rlgui") / digest.hexdigest()[:16]
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder)
+        _remove_unused(folder)
+    return folder
+
+
+def _remove_unused(own: Path) -> None:
+    others = {
+        path: path.stat().st_mtime for path in own.parent.glob("[0-9a-f]" * 16) if path != own
+    }
+    for age, path in enumerate(sorted(others, key=others.__getitem__, reverse=True)):
+        if age >= KEPT_FOLDERS or time.time() - others[path] > KEPT_DAYS * 86_400:
+            shutil.rmtree(path, ignore_errors=True)
 
 
 class _Lazy:

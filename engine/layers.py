@@ -5,15 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.greedy import largest, ties
+from engine.greedy import largest
 from engine.mdp import Array
 from engine.model import Model
 from engine.scales import power_above, round_range
 from engine.snapshot import Snapshot
 from engine.worlds.chart import soft_minus_hard
 from engine.worlds.grid import Cell, Grid
-
-ARROW_SLACK = 1e-7  # estimates are only as even as their tolerance
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +20,19 @@ class Layer:
     values: Array
     low: float
     high: float
-    q: Callable[[Array], Array]  # of some states: what arrows are greedy for
+    q: Callable[[Array], Array]  # of some states
+    arrows: Callable[[Array], Array]  # of some states: the actions to draw
+    arrows_name: str = "greedy actions"
     exact: Array | None = None  # to show beside the values
     scale: str = "linear"  # or "diverging", or "log"
     per_action: bool = False
     missing: str = ""  # why there is nothing to show
+    initial: float | None = None  # to show where there is no estimate yet
+
+    def shown(self, states: Array) -> Array:
+        """The numbers to colour these states by."""
+        values = self.values.take(states)
+        return values if self.initial is None else np.where(np.isnan(values), self.initial, values)
 
     def shade(self, values: Array) -> Array:
         """Each value's place on the colour scale, from 0 to 1."""
@@ -34,31 +40,47 @@ class Layer:
             return np.log(np.maximum(values, 1)) / np.log(self.high)
         return np.clip((values - self.low) / (self.high - self.low), 0, 1)
 
-    def arrows(self, states: Array) -> Array:
-        Q = self.q(states)
-        return ties(Q, ARROW_SLACK) & np.isfinite(Q)
 
-
-def layer_of(snapshot: Snapshot, name: str) -> Layer:
-    target, values = snapshot.target, snapshot.values
+def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
+    """Its arrows are those of the policy that the values belong to, or on request `greedy`."""
+    target, values, learner = snapshot.target, snapshot.values, snapshot.learner
     beside = None if target is None else target.values
-    base = Layer("value V", values, *snapshot.value_range, snapshot.q, beside)
-    nothing = replace(base, values=np.broadcast_to(np.nan, len(values)), exact=None)
+    base = Layer(
+        "value V",
+        values,
+        *snapshot.value_range,
+        snapshot.algorithm.q,
+        snapshot.arrows,
+        exact=beside,
+    )
+    if name == "q" and learner and not learner.has_q:
+        return replace(_nothing(base), missing="This method learns V, and has no action values.")
     if name == "q":
         return replace(base, title="action value Q", per_action=True)
+    if name == "exact" and target:
+        base = replace(base, q=target.q_of, arrows=lambda states: target.arrows[states])
+    policy = snapshot.algorithm.policy
+    its_own = not (name == "exact" and snapshot.algorithm.controls)
+    if policy is not None and its_own and not (greedy and snapshot.algorithm.has_q):
+        base = replace(base, arrows=lambda states: policy[states] > 0, arrows_name="the policy π")
+    nothing = _nothing(base)
     if name == "visits" and snapshot.learner is None:
         return replace(nothing, missing="Planners visit no states. Choose a learner to see visits.")
     if name == "visits" and snapshot.learner:
         visits = snapshot.learner.visits().astype(float)
-        return Layer("visits", visits, 1, power_above(visits.max(), 10), base.q, scale="log")
+        return replace(
+            _another(base, "visits", visits, 1, power_above(visits.max(), 10)), scale="log"
+        )
     if name == "margin":
-        Q = snapshot.q(np.arange(len(values)))
+        if not snapshot.algorithm.has_q:
+            return layer_of(snapshot, "q")
+        Q = snapshot.algorithm.q()
         with np.errstate(invalid="ignore"):
             runner_up = -np.sort(-Q, axis=1)[:, 1]
             margin = largest(Q) - runner_up
         usual = np.sort(margin[np.isfinite(margin)])  # a few huge leads should not set the scale
-        return Layer(
-            "best action's lead", margin, 0, round_range(usual[: len(usual) * 3 // 4])[1], base.q
+        return _another(
+            base, "best action's lead", margin, 0, round_range(usual[: len(usual) * 3 // 4])[1]
         )
     if name == "soft-hard":
         gain = soft_minus_hard(snapshot.model.keys, values)
@@ -66,25 +88,30 @@ def layer_of(snapshot: Snapshot, name: str) -> Layer:
         return _diverging("soft − hard", gain, base, round_range(np.abs(gain))[1], exact)
     if name in ("exact", "error") and target is None:
         why = "hidden." if snapshot.concealed else "being worked out…"
-        return replace(
-            nothing, missing=f"The exact answer is {why}", q=lambda s: base.q(s) * np.nan
-        )
+        return replace(nothing, missing=f"The exact answer is {why}")
     if name == "exact" and target:
-        return replace(base, title="exact value", values=target.values, q=target.q_of, exact=None)
+        return replace(base, title="exact value", values=target.values, exact=None)
     if name == "error":
         size = max(round_range(np.abs(snapshot.error))[1], 1e-9)
         return _diverging("estimate − exact", snapshot.error, base, size, None)
-    return base
+    return replace(base, initial=learner.initial or None) if learner else base
 
 
-def chance_layer(snapshot: Snapshot, title: str, chances: Array) -> Layer:
-    return Layer(title, chances, 0, 1, snapshot.q)
+def chance_layer(base: Layer, title: str, chances: Array) -> Layer:
+    return _another(base, title, chances, 0, 1)
 
 
 def table_layer(model: Model, theirs: Array, right: Array) -> Layer:
     """Somebody's own values, with the right ones beside them."""
     blank = np.full(len(model.actions), np.nan)
-    return Layer("your value", theirs, *round_range(right), lambda s: s[:, None] * blank, right)
+    return Layer(
+        "your value",
+        theirs,
+        *round_range(right),
+        lambda s: s[:, None] * blank,
+        _no_arrows,
+        exact=right,
+    )
 
 
 def on_one_scale(layers: list[Layer]) -> list[Layer]:
@@ -92,8 +119,21 @@ def on_one_scale(layers: list[Layer]) -> list[Layer]:
     return [replace(layer, low=low, high=high) for layer in layers]
 
 
+def _another(base: Layer, title: str, values: Array, low: float, high: float) -> Layer:
+    return replace(base, title=title, values=values, low=low, high=high, exact=None)
+
+
 def _diverging(title: str, values: Array, base: Layer, size: float, exact: Array | None) -> Layer:
-    return Layer(title, values, -size, size, base.q, exact, "diverging")
+    return replace(_another(base, title, values, -size, size), exact=exact, scale="diverging")
+
+
+def _nothing(base: Layer) -> Layer:
+    values = np.broadcast_to(np.nan, len(base.values))
+    return replace(base, values=values, exact=None, arrows=_no_arrows)
+
+
+def _no_arrows(states: Array) -> Array:
+    return np.zeros((len(states), 1), bool)
 
 
 def cells_of(model: Model, nodes: Sequence[int] | Array) -> list[Cell]:

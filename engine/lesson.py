@@ -14,7 +14,7 @@ from engine.errors import InputError, place, unknown
 from engine.experiment.plan import Experiment, one_to
 from engine.experiment.results import Results
 from engine.files.paths import is_file
-from engine.files.text import RESOURCES, read_text
+from engine.files.text import built_in, read_text
 from engine.files.world import parse_toml
 from engine.lesson_figures import Figure
 
@@ -92,7 +92,7 @@ class Lesson(Declared):
 
 
 def built_in_lessons() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((RESOURCES / "lessons").glob("*.toml"))}
+    return built_in("lessons")
 
 
 def load_lesson(source: str | Path) -> Lesson:

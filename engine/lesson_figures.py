@@ -12,7 +12,6 @@ from engine.errors import InputError, unknown
 from engine.experiment.flips import differ
 from engine.experiment.plan import MEASURES, Entry, Experiment
 from engine.experiment.results import Line, Results
-from engine.greedy import ties
 from engine.mdp import Array
 from engine.measures import value_at_start
 from engine.words import cell_text, number
@@ -166,13 +165,13 @@ class Figure(Declared):
                     float(snapshot.learner.visits()[state]) if snapshot.learner else np.nan
                 )
             case "wrong":
-                choice, best = snapshot.policy, ties(model.best().q, 1e-9)
+                choice, best = snapshot.policy, model.best().best_actions
                 return _count(line, (choice >= 0) & ~best[np.arange(len(best)), choice])
             case "changed":
                 other = self._line(results, self.versus or "")[1].snapshot.model
                 if not np.array_equal(other.keys, model.keys) or other.actions != model.actions:
                     raise InputError("versus: the two worlds have different states or actions.")
-                return _count(line, differ(*(ties(m.best().q, 1e-9) for m in (model, other))))
+                return _count(line, differ(*(m.best().best_actions for m in (model, other))))
         assert snapshot.target is not None
         exact = self.measure == "exact"
         if self.action is None:

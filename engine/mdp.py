@@ -28,7 +28,13 @@ class MDP(NamedTuple):
     next: Array  # per outcome: the state or ending that it leads to,
     prob: Array  # its chance,
     reward: Array  # and its reward
-    mean_reward: Array  # per row
+    mean_reward: Array  # per row, less what the baseline accounts for
+    usual_reward: float = 0.0  # backups give V − baseline; see exact/baseline.py
+
+    @property
+    def baseline(self) -> float:
+        """What getting the usual reward for ever is worth."""
+        return self.usual_reward and self.usual_reward / (1 - self.gamma)
 
     @property
     def allowed(self) -> Array:
@@ -88,10 +94,13 @@ def finish(mdp: MDP, starts: Array, probs: Any, rewards: Any) -> MDP:
 
 @kernel
 def _average_rewards(mdp: MDP) -> None:
+    usual = mdp.usual_reward
+    usual_at_end = usual / (1 - mdp.gamma) if usual else 0.0  # an ending forgoes all later ones
     for row in range(len(mdp.mean_reward)):
         total = 0.0
         for k in range(mdp.first[row], mdp.first[row + 1]):
-            total += mdp.prob[k] * mdp.reward[k]
+            ends = mdp.next[k] >= mdp.n_states
+            total += mdp.prob[k] * (mdp.reward[k] - (usual_at_end if ends else usual))
         mdp.mean_reward[row] = total
 
 

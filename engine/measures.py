@@ -44,25 +44,3 @@ class Earnings:
             exact = algorithm.model.evaluate(policy)
             self.policy, self.earned = policy, value_at_start(algorithm, exact.values)
         return self.earned
-
-
-def half_width(entries: Array) -> Array:
-    """Half of each estimate's 95% confidence interval. NaN with too few targets to tell."""
-    from scipy.special import stdtrit
-
-    with np.errstate(divide="ignore", invalid="ignore"):
-        freedom = 1 / entries["noise"] - 1  # the effective sample size, less one
-        width = stdtrit(freedom, 0.975) * np.sqrt(entries["spread"] / freedom)
-    return np.where(np.isfinite(freedom) & (freedom > 0.99), width, np.nan)
-
-
-def intervals_are_exact(algorithm: Algorithm) -> bool:
-    """Only first-visit prediction averages independent returns from one fixed policy."""
-    return (
-        isinstance(algorithm, Learner)
-        and algorithm.name == "mc-prediction"
-        and algorithm.options.visits == "first"
-        and algorithm.agent.rules.alpha == algorithm.agent.rules.alpha_decay == 1
-        and not algorithm.now("cuts")
-        and not algorithm.inherited
-    )

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine import exact, graph
 from engine.errors import Check, InputError, carry_on, unknown
+from engine.exact.baseline import centred
 from engine.mdp import Array, make_dice
 from engine.worlds import Grid, World
 from engine.worlds.blackjack import compile_blackjack
@@ -22,7 +23,9 @@ class Model:
         self.n_states = self.mdp.n_states
         self.keys, self.ending_keys = keys[: self.n_states], keys[self.n_states :]
         self.links = graph.predecessors(self.mdp)
+        self.centred = centred(self.mdp, self.links)  # what is solved and swept
         self._best: exact.Solution | None = None
+        self._evaluated: tuple[Array, exact.Solution] | None = None
 
     @cached_property
     def dice(self) -> Array:
@@ -32,6 +35,10 @@ class Model:
     def n_choices(self) -> Array:
         """Per state, how many actions are allowed."""
         return self.mdp.allowed.sum(axis=1, dtype=np.uint8)
+
+    @cached_property
+    def reward_span(self) -> float:
+        return float(self.mdp.reward.max(initial=0) - self.mdp.reward.min(initial=0))
 
     @cached_property
     def labels(self) -> list[str]:
@@ -82,16 +89,20 @@ class Model:
     def best(self) -> exact.Solution:
         # Not a cached_property: on Python 3.11 that would make every other model wait too.
         if self._best is None:
-            self._best = exact.best(self.mdp, self.links, self.check)
+            self._best = exact.best(self.centred, self.links, self.check)
         return self._best
 
     def evaluate(self, policy: Array) -> exact.Solution:
-        return exact.evaluate(self.mdp, self.links, policy, self.check)
+        last = self._evaluated
+        if last is None or not np.array_equal(last[0], policy):
+            solution = exact.evaluate(self.centred, self.links, policy, self.check)
+            last = self._evaluated = policy, solution
+        return last[1]
 
     def best_exploring(self, epsilon: float) -> exact.Solution:
         if epsilon == 0:
             return self.best()
-        return exact.best_exploring(self.mdp, self.links, epsilon, self.check)
+        return exact.best_exploring(self.centred, self.links, epsilon, self.check)
 
     def evenly(self, actions: Array) -> Array:
         """The policy that mixes a mask's actions evenly, or all allowed ones where it has none."""

@@ -1,6 +1,7 @@
 """The outcome of a solve or a run, in the one shape that the API and the command line share."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -36,13 +37,19 @@ class Result:
         names = [*self.actions, None]
         return [names[a] for a in self.choice.tolist()]
 
+    @property
+    def evaluated(self) -> list[list[str]] | None:
+        """If the values are those of a given policy, the actions that it mixes in each state."""
+        algorithm, actions = self.snapshot.algorithm, self.actions
+        if algorithm.policy is None or algorithm.controls:
+            return None
+        return [list(compress(actions, row)) for row in (algorithm.policy > 0).tolist()]
+
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Result":
         algorithm, target = snapshot.algorithm, snapshot.target
         exact = np.full(len(snapshot.values), np.nan) if target is None else target.values
         Q = algorithm.q()
-        if snapshot.learner and not snapshot.learner.learns_q:
-            Q[:] = np.nan  # it learned none
         if snapshot.learner:
             Q[np.isinf(snapshot.values)] = np.nan  # they only tell how long it has run
         return cls(
@@ -64,6 +71,7 @@ class Result:
             "values": plain(self.values),
             "q": plain(self.q),
             "policy": self.policy,
+            "evaluated": self.evaluated,
             "start_value": plain(self.start_value),
             "exact": plain(self.exact),
             **dict.fromkeys(("sweeps", "backups", "episodes", "steps")),

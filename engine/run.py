@@ -8,6 +8,8 @@ import numpy as np
 from engine import graph
 from engine.algorithms.base import FOREVER, Algorithm
 from engine.algorithms.learner import Learner
+from engine.algorithms.planner import Planner
+from engine.algorithms.planner_defaults import balanced_loops
 from engine.curves import Curves, Recorder
 from engine.exact import Solution
 from engine.model import Model
@@ -43,11 +45,15 @@ class Run:
         self.pace = 256  # ticks in a slice
 
     def _carry_over(self, before: Snapshot) -> None:
-        model = self.model
-        if model.mdp.gamma == 1 and graph.resting(model.mdp, model.links).any():
-            self.algorithm.remarks.append(
-                "The estimates start afresh after the edit: with γ = 1, a loop without rewards "
-                "would keep an outdated value for ever."
+        model, algorithm = self.model, self.algorithm
+        maximises = isinstance(algorithm, Planner) and algorithm.controls
+        if model.mdp.gamma == 1 and (
+            graph.resting(model.mdp, model.links).any()
+            or (maximises and balanced_loops(model).any())
+        ):
+            algorithm.remarks.append(
+                "The estimates start afresh after the edit: with γ = 1, a loop whose rewards add "
+                "up to nothing would keep an outdated value for ever."
             )
             return
         theirs = before.model.find(model.keys)
@@ -115,7 +121,7 @@ class Run:
         values, target = algorithm.values(), self.target
         if target is not None and isinstance(algorithm, Learner):
             # Where the truth is infinite, a learner's number only tells how long it has run.
-            np.copyto(values, target.values, where=np.isinf(target.values))
+            np.copyto(values, target.values, where=np.isinf(target.values) & ~np.isnan(values))
         return Snapshot(
             self.setup, algorithm, values, target, self.best, curves, self.frontier, self.seconds
         )

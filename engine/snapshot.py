@@ -9,7 +9,7 @@ from engine.algorithms.base import Algorithm
 from engine.algorithms.learner import Learner
 from engine.curves import Curves
 from engine.exact import Solution
-from engine.mdp import Array, action_values
+from engine.mdp import Array
 from engine.measures import value_at_start
 from engine.model import Model
 from engine.scales import round_range
@@ -31,7 +31,7 @@ class Snapshot:
 
     def prepared(self) -> "Snapshot":
         """Work out now, on this thread, what takes a pass over all states to draw it."""
-        _ = self.notes, self.value_range, self.padded
+        _ = self.notes, self.value_range, self._final_arrows, self.target and self.target.arrows
         _ = isinstance(self.model.world, Grid) and self.model.cell_states
         return self
 
@@ -40,7 +40,7 @@ class Snapshot:
         """From the exact answer where there is one, so that it holds still during a run."""
         if self.target is None:
             return round_range(self.values)
-        (low, high), start = self.target.value_range, self.setup.options.initial
+        (low, high), start = self.target.value_range, self.algorithm.initial
         # With the starting value too, if it is near, so that the first sweeps show in colour.
         near = self.algorithm.work() and max(low - start, start - high) < 2 * (high - low)
         return (min(low, start), max(high, start)) if near else (low, high)
@@ -60,17 +60,15 @@ class Snapshot:
             values=self.algorithm.values(),
         )
 
-    def q(self, states: Array) -> Array:
-        """Action values of a few states, at a cost that does not grow with the world."""
-        if self.learner and self.learner.learns_q:
-            return self.learner.q(states)
-        Q = action_values(self.model.mdp, self.padded, states)
-        Q[np.isnan(self.values[states])] = np.nan
-        return Q
+    def arrows(self, states: Array) -> Array:
+        """The greedy actions of a few states, at a cost that does not grow with the world."""
+        if self._final_arrows is not None:
+            return self._final_arrows[states]
+        return self.algorithm.greedy_actions(states) & np.isfinite(self.algorithm.q(states))
 
     @cached_property
-    def padded(self) -> Array:
-        return self.algorithm.padded(self.values)
+    def _final_arrows(self) -> Array | None:
+        return self.algorithm.final_arrows()
 
     @property
     def model(self) -> Model:
@@ -104,4 +102,4 @@ class Snapshot:
     def notes(self) -> list[str]:
         if self.target is None:
             return self.algorithm.notes(self.values, None)
-        return self.target.notes + self.algorithm.notes(self.values, self.target.values)
+        return self.target.notes + self.algorithm.notes(self.values, self.target)

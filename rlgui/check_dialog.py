@@ -35,6 +35,10 @@ class Question(Declared):
     order: Literal["synchronous", "in-place"] = option(
         "synchronous", "Sweep order", "Of those sweeps."
     )
+    tolerance: float | None = option(
+        None, "Tolerance", "How far a value may be off. Auto: the table's rounding.", ge=0
+    )
+    partial: bool = option(False, "Partial check", "Accept a table that leaves states out.")
 
 
 class CheckDialog(QDialog):

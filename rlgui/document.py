@@ -1,26 +1,26 @@
-"""The world being worked on: one undo history, its file, and a copy that survives a crash."""
+"""What a tab is working on: its undo history, its file, and whether closing would lose work."""
 
-import uuid
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine.files.text import write_text
-from engine.files.world import load_setup, save_setup
+from engine.errors import InputError
+from engine.experiment.plan import Experiment, experiment_text, read_experiment
+from engine.files.comments import with_comments
+from engine.files.paths import is_file
+from engine.files.text import read_text, write_text
+from engine.files.world import read_setup, setup_text
 from engine.setup import Setup
-from rlgui.worker import Job
+from rlgui.drafts import Drafts, Origin, Work, read_draft
 
 
 class Change(QUndoCommand):
-    def __init__(self, document: "Document", setup: Setup, text: str, gesture: object) -> None:
+    def __init__(self, document: "Document", content: Any, text: str, gesture: object) -> None:
         super().__init__(text)
-        self.document, self.before, self.after, self.gesture = (
-            document,
-            document.setup,
-            setup,
-            gesture,
-        )
+        self.document, self.gesture = document, gesture
+        self.before, self.after = document.content, content
 
     def redo(self) -> None:
         self.document.become(self.after)
@@ -39,21 +39,111 @@ class Change(QUndoCommand):
 
 
 class Document(QObject):
-    edited = Signal(object)  # with the setup as it was before
+    edited = Signal(object)  # with the content as it was before
     replaced = Signal()
     saved = Signal()
+    untitled: str  # the name to offer for its file
 
-    def __init__(self, parent: QObject, setup: Setup, preset: str, drafts: Path) -> None:
+    def __init__(
+        self, parent: QObject, content: Any, kind: str, home: Path, preset: str = ""
+    ) -> None:
         super().__init__(parent)
-        self.setup, self.preset = setup, preset
-        self.kept: Setup | None = setup  # what can be had again from a file or a preset
-        self.path: Path | None = None
+        self.content, self.preset = content, preset
+        self.kept = content  # what can be had again from a file or a preset, if anything
+        self.origin: Origin | None = None
         self.history = QUndoStack(self, undoLimit=500)
-        self.draft = drafts / f"{setup.world.kind}-{uuid.uuid4().hex}.toml"
-        self._lock = _lock_of(self.draft)
-        self._writer = Job(self)
-        self._timer = QTimer(self, singleShot=True, interval=700)
-        self._timer.timeout.connect(self._keep_draft)
+        self.drafts = Drafts(self, home, kind, self._work)
+
+    @staticmethod
+    def read(path: Path, text: str) -> Any:
+        raise NotImplementedError
+
+    @staticmethod
+    def write(path: Path, content: Any) -> str:
+        raise NotImplementedError
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path if self.origin else None
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.content.title or "Untitled"
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether closing would lose work."""
+        return bool(self.content != self.kept)
+
+    def apply(self, content: Any, text: str, gesture: object = None) -> None:
+        """Changes with the same `gesture` are one step of the history."""
+        if content != self.content:
+            self.history.push(Change(self, content, text, gesture))
+
+    def become(self, content: Any) -> None:
+        before, self.content = self.content, content
+        self.drafts.note_change()
+        self.edited.emit(before)
+
+    def replace(
+        self, content: Any, origin: Origin | None = None, preset: str = "", kept: bool = True
+    ) -> None:
+        self.content, self.origin, self.preset = content, origin, preset
+        self.kept = content if kept else None
+        self.history.clear()
+        self.drafts.note_change()
+        self.replaced.emit()
+
+    def would_lose_changes_to(self, path: Path) -> bool:
+        """Whether this is its own file, and something else has written to that since."""
+        if self.origin is None or not is_file(path) or path.resolve() != self.origin.path:
+            return False
+        return _text_of(path) != self.origin.text
+
+    def save(self, path: Path) -> None:
+        typed = self.origin.text if self.origin else ""
+        typed = _text_of(path) or typed if self.would_lose_changes_to(path) else typed
+        text = with_comments(
+            self.write(path, self.content),
+            typed,
+            lambda text: self.write(path, self.read(path, text)),
+        )
+        write_text(path, text)
+        self.origin, self.kept, self.preset = Origin(path.resolve(), text), self.content, ""
+        self.drafts.note_change()
+        self.saved.emit()
+
+    def recover(self) -> list[str]:
+        """Take over the newest draft of a window that no longer runs, and say what was found."""
+        said, found = list[str](), False
+        for path in self.drafts.abandoned():
+            if found:
+                return [*said, "Older work is waiting too, and comes back at the next launch."]
+            try:
+                text, origin = read_draft(path)
+                content = self.read(path, text)
+            except (ValueError, OSError) as error:
+                said.append(f"Unsaved work is kept, but cannot be opened: {error}")
+                continue
+            if found := self.drafts.adopt(path):
+                self.replace(content, origin, kept=False)
+                said.append(
+                    "This unsaved work was recovered from a window that did not close properly."
+                )
+        return said
+
+    def _work(self) -> Work | None:
+        content, write = self.content, self.write
+        return (lambda path: write(path, content), self.origin) if self.unsaved else None
+
+
+class WorldDocument(Document):
+    untitled = "world.toml"
+    read, write = staticmethod(read_setup), staticmethod(setup_text)  # type: ignore[assignment]
+
+    @property
+    def setup(self) -> Setup:
+        return self.content
 
     @property
     def name(self) -> str:
@@ -61,84 +151,25 @@ class Document(QObject):
 
     @property
     def unsaved(self) -> bool:
-        """Whether closing would lose work. Trying out rules on a preset is not work, and the
-        algorithm's options are work only where there is a file to keep them."""
+        """Trying out rules on a preset is not work, and the algorithm's options are work only
+        where there is a file to keep them."""
         if self.kept is None or self.path:
-            return self.setup != self.kept
+            return super().unsaved
         other_rules = not self.preset and self.setup.world != self.kept.world
         return other_rules or _drawing(self.setup) != _drawing(self.kept)
 
-    def apply(self, setup: Setup, text: str, gesture: object = None) -> None:
-        """Changes with the same `gesture` are one step of the history."""
-        if setup != self.setup:
-            self.history.push(Change(self, setup, text, gesture))
 
-    def become(self, setup: Setup) -> None:
-        before, self.setup = self.setup, setup
-        self._timer.start()
-        self.edited.emit(before)
-
-    def replace(
-        self, setup: Setup, path: Path | None = None, preset: str = "", kept: bool = True
-    ) -> None:
-        self.setup, self.path, self.preset = setup, path, preset
-        self.kept = setup if kept else None
-        self.history.clear()
-        self._timer.start()
-        self.replaced.emit()
-
-    def save(self, path: Path) -> None:
-        save_setup(path, self.setup)
-        self.path, self.kept, self.preset = path, self.setup, ""
-        self._timer.start()
-        self.saved.emit()
-
-    def recover(self) -> bool:
-        """Take over a draft whose window is no longer running."""
-        for draft in sorted(self.draft.parent.glob(f"{self.setup.world.kind}-*.toml")):
-            lock = _lock_of(draft)
-            if lock.tryLock(0):
-                try:
-                    setup, origin = load_setup(draft), draft.with_suffix(".origin")
-                    path = Path(origin.read_text("utf-8")) if origin.exists() else None
-                    self.replace(setup, path, kept=False)
-                except (ValueError, OSError):
-                    lock.unlock()
-                    continue
-                self.draft, self._lock = draft, lock
-                return True
-        return False
-
-    def close(self) -> None:
-        """The user has been asked, so the draft can go."""
-        self._timer.stop()
-        self._writer.close()
-        if self._lock.isLocked():
-            _write_draft(self.draft, None, None)
-            self._lock.unlock()
-
-    def _keep_draft(self) -> None:
-        setup, draft, path = self.setup if self.unsaved else None, self.draft, self.path
-        if self._lock.isLocked() or (setup and self._lock.tryLock(0)):
-            self._writer.start_next(lambda task: _write_draft(draft, setup, path))
+class ExperimentDocument(Document):
+    untitled = "experiment.toml"
+    read, write = staticmethod(read_experiment), staticmethod(experiment_text)  # type: ignore[assignment]
+    content: Experiment
 
 
-def _write_draft(draft: Path, setup: Setup | None, path: Path | None) -> None:
-    """The work, and beside it the name of the file that it came from. No work, no draft."""
-    origin = draft.with_suffix(".origin")
-    origin.unlink(missing_ok=True)
-    if setup is None:
-        draft.unlink(missing_ok=True)
-        return
-    save_setup(draft, setup)
-    if path:
-        write_text(origin, str(path.resolve()))
-
-
-def _lock_of(draft: Path) -> QLockFile:
-    lock = QLockFile(f"{draft}.lock")
-    lock.setStaleLockTime(0)  # stale only once its process has gone
-    return lock
+def _text_of(path: Path) -> str | None:
+    try:
+        return read_text(path)
+    except InputError:
+        return None
 
 
 def _drawing(setup: Setup) -> tuple[object, ...]:

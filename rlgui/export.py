@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.errors import InputError
 from engine.experiment.plan import save_experiment
 from engine.experiment.results import Results
 from engine.files import csv_out
@@ -14,14 +13,6 @@ from engine.result import Result
 
 DATA = (".csv", ".json", ".npy")
 PICTURES = (".png", ".svg", ".pdf")
-
-
-def check_form(path: Path | None, forms: tuple[str, ...]) -> None:
-    """Refuse before the work is done, not after."""
-    if path is not None and path.suffix.lower() not in forms:
-        raise InputError(f"{path}: the name should end in one of {', '.join(forms)}.")
-    if path is not None and not path.resolve().parent.is_dir():
-        raise InputError(f"{path}: its folder does not exist.")
 
 
 def save_result(path: Path, result: Result, show: str = "values", white: bool = False) -> None:

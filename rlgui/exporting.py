@@ -1,6 +1,5 @@
 """Taking what is on screen away: as a picture, a table or an animation."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +14,10 @@ from engine.snapshot import Snapshot
 from rlgui import export, figures
 from rlgui.controls.dialogs import ask_to_save
 from rlgui.figures import Figure
+from rlgui.keys import key_for
 from rlgui.theme import WHITE, Ink, ink_of
-from rlgui.views.chart import ChartPicture
 from rlgui.views.graphs import experiment_graphs
-from rlgui.views.grid import GridPicture
+from rlgui.views.paint import as_on_screen
 from rlgui.views.plot import GraphPicture
 from rlgui.worker import Job, Task
 
@@ -52,12 +51,8 @@ class Exporting(QObject):
     def picture(self) -> Figure:
         shown, runner = self.shown(), self.window.runner
         front: Any = runner.view if runner else self.window.tabs.currentWidget()
-        picture = front.picture()
-        if isinstance(picture, GridPicture):  # the same part of the grid, without the cursor
-            marks = replace(picture.marks, selected=None, read=())
-            picture = replace(picture, marks=marks, camera=replace(picture.camera))
-        elif isinstance(picture, ChartPicture):
-            picture = replace(picture, selected=None)
+        self.window.repaint()  # a picture knows what it has room for once it is painted
+        picture = as_on_screen(front.picture())
         return Figure(_title(shown), picture, self.ink)
 
     def curves(self) -> Figure:
@@ -98,15 +93,18 @@ class Exporting(QObject):
     def save_animation(self) -> None:
         shown, ink = self.shown(), self.ink
         assert isinstance(shown, Snapshot) and self.window.bench
-        if (view := self.window.bench.view) in ("endings", "mine"):
+        if self.window.bench.view in ("endings", "mine"):
             raise InputError("This view cannot be animated. Choose another one first.")
         if not (path := ask_to_save(self.window, "Export animation", "run", (".gif",))):
             return
 
+        front: Any = self.window.tabs.currentWidget()
+        picture_at = front.animation(self.picture().picture)
+
         def work(task: Task) -> None:
             frames = []
             for moment in figures.moments(shown, task.check):
-                frames.append(figures.gif_frame(figures.figure_of(moment, view, ink)))
+                frames.append(figures.gif_frame(Figure(_title(moment), picture_at(moment), ink)))
                 task.report(len(frames))
             figures.save_gif(path, frames, task.check)
 
@@ -118,7 +116,9 @@ class Exporting(QObject):
     def _write(self, path: Path, shown: Snapshot | Results, show: str) -> None:
         if isinstance(shown, Results):
             if self.window.runner and self.window.runner.concealed:
-                raise InputError("These numbers hold the exact answer. Show it first (Ctrl+H).")
+                raise InputError(
+                    f"These numbers hold the exact answer. Show it first ({key_for('hide')})."
+                )
             export.save_results(path, shown, show)
         else:
             self._start(

@@ -1,6 +1,7 @@
 """Pictures as PNG, SVG, PDF and animated GIF. The window and the command line share this."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,6 +30,7 @@ from rlgui.views.surface import SurfacePicture
 
 SIZE = QSize(1280, 720)  # a slide's shape
 FRAMES = 50
+_NOT_XML = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # which Qt writes as it is
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,9 @@ class Figure:
             self.paint_on(pdf)
         else:
             self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+        data = bytes(buffer.data().data())
         with replacing(path) as draft:
-            draft.write_bytes(buffer.data().data())
+            draft.write_bytes(_NOT_XML.sub(b" ", data) if path.suffix.lower() == ".svg" else data)
 
 
 def title_of(snapshot: Snapshot) -> str:

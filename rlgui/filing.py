@@ -10,7 +10,7 @@ from PySide6.QtCore import QMimeData, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.errors import InputError, place
-from engine.experiment.plan import Experiment, load_experiment
+from engine.experiment.plan import Experiment
 from engine.files.maps import Draft, parse_map, read_map
 from engine.files.policy import read_policy, write_policy
 from engine.files.text import read_text
@@ -21,6 +21,8 @@ from rlgui.check_dialog import CheckDialog
 from rlgui.controls.dialogs import NewGrid, ask_settings, ask_to_open, ask_to_save
 from rlgui.controls.import_dialog import ImportDialog
 from rlgui.controls.parts import ask
+from rlgui.document import Document
+from rlgui.drafts import Origin
 from rlgui.worker import Job, message_for
 
 if TYPE_CHECKING:
@@ -41,6 +43,8 @@ class Filing(QObject):
         window.lessons.to_compare.connect(self.open_experiment)
         for bench in window.benches:
             bench.wants_preset.connect(self.open)
+        for tab in window.editors:
+            tab.document.drafts.failed.connect(window.say)
         for runner in window.compare.runner, window.lessons.runner:
             runner.opened.connect(self.open_run)
 
@@ -76,14 +80,28 @@ class Filing(QObject):
                 window.lessons.open(source)
                 window.tabs.setCurrentWidget(window.lessons)
             elif kind == "world":
-                self.show(load_setup(source), source)
+                self._open_file(self._tab_for(load_setup(source)), source)
             else:
-                self.open_experiment(load_experiment(source), source)
+                self._open_file(window.compare, source)
             self._remember(source)
         elif window.tabs.currentWidget() is window.blackjack and source.suffix.lower() == ".csv":
             self.import_policy(source)
         else:
             self.reader.start(lambda task: read_map(source))
+
+    def _open_file(self, tab: Any, path: Path) -> None:
+        def read() -> tuple[Any, Origin]:
+            with place(path):
+                text = read_text(path)
+            return tab.document.read(path, text), Origin(path.resolve(), text)
+
+        read()  # a bad file is refused before anything is asked
+        if self.may_drop(tab):
+            content, origin = read()  # again, as the answer may have been to save this very file
+            if tab is not self.window.compare and self._tab_for(content) is not tab:
+                raise InputError(f"{path}: has changed meanwhile; open it again.")
+            tab.document.replace(content, origin)
+            self.window.tabs.setCurrentWidget(tab)
 
     def open_run(self, setup: Setup) -> None:
         """One run of an experiment, to its end. If its world is already open, that stays open."""
@@ -98,22 +116,20 @@ class Filing(QObject):
             return
         tab.bench.finish()
 
-    def open_experiment(self, experiment: Experiment, path: Path | None = None) -> None:
+    def open_experiment(self, experiment: Experiment) -> None:
         if self.may_drop(self.window.compare):
-            self.window.compare.open(experiment, path)
+            self.window.compare.borrow(experiment)
             self.window.tabs.setCurrentWidget(self.window.compare)
 
     def _tab_for(self, setup: Setup) -> Any:
         return self.window.grid if isinstance(setup.world, Grid) else self.window.blackjack
 
-    def show(
-        self, setup: Setup, path: Path | None = None, preset: str = "", kept: bool = True
-    ) -> bool:
+    def show(self, setup: Setup, preset: str = "", kept: bool = True) -> bool:
         tab = self._tab_for(setup)
         if not self.may_drop(tab):
             tab.bench.show_setup()
             return False
-        tab.bench.document.replace(setup, path, preset, kept)
+        tab.bench.document.replace(setup, None, preset, kept)
         self.window.tabs.setCurrentWidget(tab)
         return True
 
@@ -163,26 +179,39 @@ class Filing(QObject):
     def save(self, tab: Any = None, ask: bool = False) -> bool:
         """False if the user thought better of it."""
         tab = tab or self.window.tabs.currentWidget()
-        work = self._work_of(tab)
-        name = str(work.path or ("experiment.toml" if tab is self.window.compare else "world.toml"))
-        path = (
-            work.path
-            if work.path and not ask
-            else ask_to_save(self.window, "Save", name, (".toml",))
-        )
+        document: Document = tab.document
+        path, name = document.path, str(document.path or document.untitled)
+        if ask or path is None:
+            path = ask_to_save(self.window, "Save", name, (".toml",))
+        while path and document.would_lose_changes_to(path):
+            if (answer := self._ask_about_conflict(path)) == Answer.Yes:
+                break
+            copy = path.with_stem(f"{path.stem} (mine)")
+            chosen = answer == Answer.Save and ask_to_save(
+                self.window, "Save", str(copy), (".toml",)
+            )
+            path = chosen if chosen and chosen.resolve() != path.resolve() else None
         if path:
-            work.save(path)
+            document.save(path)
             self._remember(path)
         return path is not None
 
+    def _ask_about_conflict(self, path: Path) -> int:
+        return ask(
+            self.window,
+            f"“{path.name}” has been changed outside this window since it was opened. "
+            "Saving over it would lose that change.",
+            Answer.Save | Answer.Yes | Answer.Cancel,
+            {Answer.Save: "Keep both…", Answer.Yes: "Replace it"},
+        )
+
     def may_drop(self, tab: Any) -> bool:
-        work = self._work_of(tab)
-        if not work.unsaved:
+        if not tab.document.unsaved:
             return True
         self.window.tabs.setCurrentWidget(tab)
         answer = ask(
             self.window,
-            f"Save the changes to “{work.name}”?",
+            f"Save the changes to “{tab.document.name}”?",
             Answer.Save | Answer.Discard | Answer.Cancel,
         )
         try:
@@ -192,12 +221,10 @@ class Filing(QObject):
             return False
 
     def recover(self) -> None:
-        for tab in self.window.blackjack, self.window.grid:
-            if tab.bench.document.recover():
+        for tab in reversed(self.window.editors):
+            if found := tab.document.recover():
                 self.window.tabs.setCurrentWidget(tab)
-                self.window.say(
-                    "This unsaved work was recovered from a window that did not close properly."
-                )
+                self.window.say(" ".join(found))
 
     def recent(self) -> list[str]:
         return [name for name in str(self.window.settings.value("recent", "")).split("\n") if name]
@@ -208,6 +235,3 @@ class Filing(QObject):
     def _remember(self, path: Path) -> None:
         names = dict.fromkeys([str(path.resolve()), *self.recent()])
         self.window.settings.setValue("recent", "\n".join(list(names)[:MOST_RECENT]))
-
-    def _work_of(self, tab: Any) -> Any:
-        return tab if tab is self.window.compare else tab.bench.document

@@ -34,10 +34,13 @@ def open_window(source: str | None = None, home: Path | None = None) -> tuple[An
         from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        raise InputError(
-            f"Qt needs a system library that is missing ({error}). On Debian or Ubuntu: "
-            "sudo apt install libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libxkbcommon0"
-        ) from None
+        advice = (
+            "On Debian or Ubuntu: sudo apt install "
+            "libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libxkbcommon0"
+            if sys.platform == "linux"
+            else "It needs Windows 10 or macOS 13, or later; if you have that, install rlgui again."
+        )
+        raise InputError(f"Qt could not be loaded ({error}). {advice}") from None
     from rlgui.window import Window
     from rlgui.worker import compiler, message_for
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoStack
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
+from rlgui.keys import SHORTCUTS, key_for
 from rlgui.look import THEMES
 from rlgui.tabs.bench import Bench
 
@@ -18,17 +19,17 @@ if TYPE_CHECKING:
 
 Standard = QKeySequence.StandardKey
 KEYS = """\
-Space or F5: play or pause.  Ctrl+Right, Ctrl+Left: step, step back.
-Ctrl+End: finish.  Ctrl+R: reset.
+Space: play or pause.  {step}, {back}: step, step back.
+{finish}: finish.  {reset}: reset.  {hide}: hide the exact answer.
 
 On the grid, the arrow keys move the selection and Enter paints it with the current brush. \
 Shift+arrows mark a rectangle for Enter to fill. A teleporter takes Enter at its source, then at \
 its target. With the Policy brush, Shift+arrow toggles that arrow. Delete makes floor, + and − \
 zoom, and Esc drops a stroke. Each brush's letter is in its tooltip.
 
-Walking with a king's moves: Home, Page Up, End and Page Down go diagonally; a full stop stays.
+Walking with a king's moves: 7, 9, 1 and 3 go diagonally, as on a number pad; 5 stays.
 
-Mouse: the wheel zooms, and the right button pans."""
+Mouse: the wheel zooms, and the right button pans. Touchpad: pinch zooms, and two fingers pan."""
 
 
 class Menus(QObject):
@@ -44,14 +45,20 @@ class Menus(QObject):
 
     def update(self) -> None:
         window, bench, front = self.window, self.window.bench, self.window.tabs.currentWidget()
+        document = window.document
         for action in self._on_benches:
             action.setEnabled(bench is not None)
         for name in "Resize grid", "Zoom in", "Zoom out", "Fit the grid":
             self.commands[name].setEnabled(front is window.grid)
         for name in "Save", "Save as":
             self.commands[name].setEnabled(front is not window.lessons)
-        self.commands["Undo"].setEnabled(bench is not None and bench.document.history.canUndo())
-        self.commands["Redo"].setEnabled(bench is not None and bench.document.history.canRedo())
+        self.commands["Undo"].setEnabled(document is not None and document.history.canUndo())
+        self.commands["Redo"].setEnabled(document is not None and document.history.canRedo())
+
+    @property
+    def _history(self) -> QUndoStack:
+        assert self.window.document
+        return self.window.document.history
 
     def _file(self) -> None:
         filing, exporting, add = self.window.filing, self.window.exporting, self._add
@@ -76,8 +83,8 @@ class Menus(QObject):
 
     def _edit(self) -> None:
         window = self.window
-        self._for_bench("&Undo", lambda bench: bench.document.history.undo(), Standard.Undo)
-        self._for_bench("&Redo", lambda b: b.document.history.redo(), "Ctrl+Shift+Z", "Ctrl+Y")
+        self._add("&Undo", lambda: self._history.undo(), Standard.Undo)
+        self._add("&Redo", lambda: self._history.redo(), "Ctrl+Shift+Z", "Ctrl+Y")
         self.menu.addSeparator()
         self._add("&Copy picture", window.exporting.copy_picture, "Ctrl+Shift+C")
         self._add("Copy curves", window.exporting.copy_curves)
@@ -86,7 +93,9 @@ class Menus(QObject):
 
     def _view(self) -> None:
         window, look, add = self.window, self.window.look, self._add
-        hide = add("&Hide the exact answer", lambda: window.conceal(hide.isChecked()), "Ctrl+H")
+        hide = add(
+            "&Hide the exact answer", lambda: window.conceal(hide.isChecked()), *SHORTCUTS["hide"]
+        )
         hide.setCheckable(True)
         self.menu.addSeparator()
         add("Zoom &in", partial(window.grid.canvas.zoom, 1.4))
@@ -106,18 +115,19 @@ class Menus(QObject):
 
     def _run(self) -> None:
         self._add("&Play or pause", lambda: self.window.front.toggle(), "F5")
-        self._for_bench("&Step", lambda bench: bench.player.step(1), "Ctrl+Right")
-        self._for_bench("Step &back", lambda bench: bench.player.step(-1), "Ctrl+Left")
+        self._for_bench("&Step", lambda bench: bench.player.step(1), *SHORTCUTS["step"])
+        self._for_bench("Step &back", lambda bench: bench.player.step(-1), *SHORTCUTS["back"])
         self._for_bench("Take &k steps…", Bench.take_steps)
-        self._for_bench("&Finish", Bench.finish, "Ctrl+End")
-        self._for_bench("&Reset", Bench.restart, "Ctrl+R")
+        self._for_bench("&Finish", Bench.finish, *SHORTCUTS["finish"])
+        self._for_bench("&Reset", Bench.restart, *SHORTCUTS["reset"])
 
     def _help(self) -> None:
         def about() -> str:
             text = "See reinforcement learning work, with the exact answer beside every estimate."
             return f"rlgui {version('rlgui')}\n\n{text}\n\nMIT licence."
 
-        self._add("&Keys and mouse", lambda: QMessageBox.about(self.window, "Keys", KEYS), "F1")
+        keys = KEYS.format_map({command: key_for(command) for command in SHORTCUTS})
+        self._add("&Keys and mouse", lambda: QMessageBox.about(self.window, "Keys", keys), "F1")
         self._add("&About rlgui", lambda: QMessageBox.about(self.window, "About rlgui", about()))
 
     def _add(self, text: str, act: Callable[[], object], *keys: str | Standard) -> QAction:

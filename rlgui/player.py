@@ -67,9 +67,8 @@ class Player(QObject):
         self._timer.start(5)
         if self.playing:
             self._resume()
-        elif (
-            last and solved and last.algorithm.done
-        ):  # a wall ripples outward; a rule is solved at once
+        elif last and solved and last.algorithm.done and not last.learner:
+            # A wall ripples outward; a rule is solved at once. A learner waits to be asked.
             self.play(hurry=getattr(setup.world, "map", "") == getattr(last.setup.world, "map", ""))
 
     def play(self, hurry: bool = False) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget
 
+from rlgui.document import Document
 from rlgui.exporting import Exporting
 from rlgui.filing import Filing
 from rlgui.look import Look
@@ -31,8 +32,10 @@ class Window(QMainWindow):
             {
                 "The Grid world tab's world": lambda: self.grid.bench.document.setup,
                 "The Blackjack tab's rules": lambda: self.blackjack.bench.document.setup,
-            }
+            },
+            home,
         )
+        self.editors: tuple[Any, ...] = self.grid, self.blackjack, self.compare
         self.lessons = LessonsTab()
         self.tabs = QTabWidget(documentMode=True)
         self.pages = {
@@ -47,10 +50,11 @@ class Window(QMainWindow):
         self.filing, self.exporting = Filing(self), Exporting(self)
         self.menus = Menus(self)
         self.tabs.currentChanged.connect(self._update)
-        for bench in self.benches:
-            for signal in bench.document.edited, bench.document.replaced, bench.document.saved:
+        for document in (tab.document for tab in self.editors):
+            for signal in document.edited, document.replaced, document.saved:
                 signal.connect(self._update)
-            bench.document.history.indexChanged.connect(self._update)
+            document.history.indexChanged.connect(self._update)
+        for bench in self.benches:
             self.look.changed.connect(bench.refresh)
         self.setAcceptDrops(True)
         self._update()
@@ -58,6 +62,10 @@ class Window(QMainWindow):
     @property
     def bench(self) -> Bench | None:
         return getattr(self.tabs.currentWidget(), "bench", None)
+
+    @property
+    def document(self) -> Document | None:
+        return getattr(self.tabs.currentWidget(), "document", None)
 
     @property
     def runner(self) -> Runner | None:
@@ -78,10 +86,10 @@ class Window(QMainWindow):
 
     def _update(self) -> None:
         self.menus.update()
-        bench = self.bench
-        name = bench.document.name if bench else self.tabs.tabText(self.tabs.currentIndex())
+        document = self.document
+        name = document.name if document else self.tabs.tabText(self.tabs.currentIndex())
         self.setWindowTitle(f"{name.replace('[*]', '')}[*] – rlgui")
-        self.setWindowModified(bench is not None and bench.document.unsaved)
+        self.setWindowModified(document is not None and document.unsaved)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, or Space could no longer press the button that has the focus.
@@ -97,7 +105,7 @@ class Window(QMainWindow):
         self.filing.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(map(self.filing.may_drop, (self.grid, self.blackjack, self.compare))):
+        if not all(map(self.filing.may_drop, self.editors)):
             event.ignore()
             return
         parts: tuple[Any, ...] = (self.filing, self.exporting, *self.pages.values())

@@ -7,6 +7,8 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # where that platform finds no fonts by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 
 # No deadline: a first example may have to compile a kernel.
 settings.register_profile(

@@ -25,9 +25,9 @@ MOVE = record("reward chance", "state action outcome explored first_visit")
 UPDATE = record("old reward discount after step new", "tick state action source")
 RETURN, BOOTSTRAP, TRACE, PLANNED, ORDINARY, WEIGHTED, FIRST_TABLE, SECOND_TABLE = range(8)
 NOW = record(
-    "epsilon G discount total",
-    "rng tick last_tick episodes last_episode steps last_step updates cuts wins losses "
-    "playing t deal state action explored",
+    "epsilon G discount total lowest highest",
+    "rng tick last_tick episodes last_episode steps last_step updates cuts scored wins losses "
+    "earlier_episodes scouting playing t deal state action explored",
 )
 TRACE_LENGTH = 512
 UNDECIDED = -1
@@ -42,7 +42,8 @@ class Rules(NamedTuple):
     alpha_decay: float
     start: int  # a state, or -1 for the world's own start
     start_anywhere: bool
-    force_action: bool  # whether an episode's first action is random
+    force_action: bool  # whether the first action is random too, after a start anywhere
+    scout_after: int  # episodes, after which every second one starts anywhere
 
 
 class Agent(NamedTuple):
@@ -108,17 +109,24 @@ def begin_episode(mdp: MDP, agent: Agent) -> None:
     now, rules = agent.now[0], agent.rules
     now.playing, now.t, now.G, now.discount, now.deal = True, 0, 0.0, 1.0, -1
     now.action, now.state = UNDECIDED, rules.start
+    n = now.earlier_episodes + now.episodes
     if rules.epsilon_decay:
-        now.epsilon = rules.epsilon / (1 + rules.epsilon_decay * now.episodes)
-    if rules.start < 0 and rules.start_anywhere:
+        now.epsilon = rules.epsilon / (1 + rules.epsilon_decay * n)
+    now.scouting = n >= rules.scout_after and n % 2 == 1
+    if now.scouting or (rules.start < 0 and rules.start_anywhere):
         now.state = random_below(agent, mdp.n_states)
     elif rules.start < 0:
         now.deal = sample(mdp, agent.dice, mdp.n_states, 0, random_bits(agent))
         now.state, now.G = min(mdp.next[now.deal], mdp.n_states), mdp.reward[now.deal]
     if now.state == mdp.n_states:  # over before it began: a natural
         end_episode(agent)
-    elif rules.force_action:
+    elif first_action_is_forced(agent):
         now.action, now.explored = any_action(agent, now.state), True
+
+
+@inline
+def first_action_is_forced(agent: Agent) -> bool:
+    return agent.rules.force_action or agent.now[0].scouting
 
 
 @inline
@@ -126,9 +134,12 @@ def end_episode(agent: Agent) -> None:
     now = agent.now[0]
     now.playing = False
     now.episodes += 1
-    now.total += now.G
-    now.wins += now.G > 0
-    now.losses += now.G < 0
+    now.lowest, now.highest = min(now.lowest, now.G), max(now.highest, now.G)
+    if not now.scouting:  # its return says nothing about the run's own start
+        now.scored += 1
+        now.total += now.G
+        now.wins += now.G > 0
+        now.losses += now.G < 0
 
 
 @inline

@@ -5,13 +5,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from engine import graph
 from engine.declare import Declared, option
 from engine.exact import Solution
-from engine.greedy import greedy, ties
-from engine.mdp import Array, action_values
+from engine.greedy import ties
+from engine.mdp import Array
 from engine.model import Model
 from engine.policies import resolve_policy
-from engine.worlds.grid import Reward
 
 FOREVER = 2**62
 POLICY_FORMS = "optimal, random, stick:N, an action's name, painted, or a file"
@@ -26,12 +26,6 @@ def policy_option(
 class Options(Declared):
     other_keys = ("algorithm", "painted")
 
-    initial: Reward = option(
-        0.0,
-        "Starting value",
-        "What every estimate starts at. A high one draws the agent to explore.",
-    )
-
 
 class Algorithm:
     """A resumable computation. Its clock is the *tick*: one state's update, or one move."""
@@ -41,12 +35,14 @@ class Algorithm:
     rule: ClassVar[str]  # the update, as the textbook writes it
     unit: ClassVar[str]  # what `count` counts
     Options: ClassVar[type[Options]]
-    controls: ClassVar[bool] = True  # seeks a good policy, rather than the values of a given one
+    controls: bool = True  # seeks a good policy, rather than the values of a given one
 
     tick: int
     count: int
     done: bool
     policy: Array | None = None  # the chances π(a | s) of the policy being evaluated
+    has_q = True  # whether it can tell how good each action is
+    initial = 0.0  # what every estimate starts at
     size = 0  # of a copy, in bytes
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
@@ -79,25 +75,33 @@ class Algorithm:
         """All the estimates that it keeps of each state's value, by name."""
         return {"": self.values()}
 
-    def padded(self, values: Array) -> Array:
-        """Values as a backup reads them: the starting value where there is none, then endings."""
-        return self.mdp.with_endings(np.where(np.isnan(values), self.options.initial, values))
-
     def q(self, states: Array | None = None) -> Array:
-        """Action values. By default they are read off the state values, one step ahead."""
-        values = self.values()
-        Q = action_values(self.mdp, self.padded(values), states)
-        Q[np.isnan(values if states is None else values[states])] = np.nan
-        return Q
+        """Action values, at a cost that grows only with the states asked for. NaN where none."""
+        raise NotImplementedError
+
+    def greedy_actions(self, states: Array | None = None) -> Array:
+        """Per state and action, whether it is the best by the estimates, or as good."""
+        return ties(self.q(states))
 
     def greedy(self) -> Array:
         """Per state, an action that is greedy for the estimates, or -1 where there are none."""
-        return greedy(self.mdp, self.model.links, self.q())
+        return graph.first_action(self.greedy_actions())
 
     def greedy_mix(self) -> Array:
-        """The chances of acting on the estimates alone: evenly among the actions that tie.
-        `greedy` would settle ties by the model, and so find the goal before anything is learned."""
-        return self.model.evenly(ties(self.q()))
+        """The chances of acting on the estimates alone: evenly among the actions that tie."""
+        return self.model.evenly(self.greedy_actions())
+
+    def final_arrows(self) -> Array | None:
+        """The actions to draw, if it takes a look at the whole world to choose them."""
+        return None
+
+    def automatic(self) -> dict[str, str]:
+        """What the options left on auto have come to."""
+        return {}
+
+    def unusual(self) -> list[str]:
+        """Those of them that are not the textbook's choice."""
+        return []
 
     def target(self) -> Solution:
         """What the estimates should converge to."""
@@ -105,7 +109,7 @@ class Algorithm:
             return self.model.best()
         return self.model.evaluate(self.policy)
 
-    def notes(self, values: Array, target: Array | None) -> list[str]:
+    def notes(self, values: Array, target: Solution | None) -> list[str]:
         """What the user must know about these estimates."""
         return list(self.remarks)
 

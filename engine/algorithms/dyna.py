@@ -19,19 +19,28 @@ from engine.algorithms.agent import (
     next_move,
     random,
     random_below,
+    record,
 )
-from engine.algorithms.learner import Learner
+from engine.algorithms.learner import CARRIED_COUNT, Learner
 from engine.algorithms.learner_options import ControlOptions
 from engine.declare import option
 from engine.jit import inline, kernel
-from engine.mdp import MDP, Array, outcomes_of
+from engine.mdp import MDP, Array
+
+# `next` is a state or an ending. For a state that an edit has removed it is an ending too, and
+# `value` is what that state was last thought to be worth. `other` is the next outcome of the same
+# state and action, or 0.
+OUTCOME = record("reward value count", "next other")
 
 
 class Memory(NamedTuple):
-    seen: Array  # per outcome, how often it has happened
+    """The learned model. Records count from 1, so that 0 can mean none."""
+
+    first: Array  # per state and action, its first outcome
     tries: Array  # per state and action
+    outcomes: Array
     tried: Array  # the states and actions tried so far, in order
-    n_tried: Array  # one number
+    used: Array  # how many of those there are, and how many outcomes
 
 
 @kernel
@@ -40,36 +49,66 @@ def dyna_q(mdp: MDP, agent: Agent, memory: Memory, planning: int, bonus: float) 
     while next_move(mdp, agent):
         s, a, reward, following = act(mdp, agent)
         learn(agent, Q, s, a, reward, mdp.gamma, best_value(Q, following), BOOTSTRAP)
-        remember(memory, s, a, agent.episode[now.t - 1].outcome)
+        remember(memory, s, a, reward, following, 0.0, 1.0)
         for _ in range(planning):
-            pick = random_below(agent, memory.n_tried[0])
+            pick = random_below(agent, memory.used[0])
             s, a = memory.tried[pick, 0], memory.tried[pick, 1]
             if bonus > 0:  # Dyna-Q+ also dreams of the actions that it has never tried
                 a = any_action(agent, s)
-            reward, following = recall(mdp, memory, s, a, random(agent))
+            reward, after = recall(memory, Q, s, a, random(agent))
             if bonus > 0:
                 reward += bonus * np.sqrt(now.steps - Q[s, a].last)
-            learn(agent, Q, s, a, reward, mdp.gamma, best_value(Q, following), PLANNED)
+            learn(agent, Q, s, a, reward, mdp.gamma, after, PLANNED)
 
 
 @inline
-def remember(memory: Memory, s: int, a: int, outcome: int) -> None:
-    if memory.tries[s, a] == 0:
-        memory.tried[memory.n_tried[0], 0], memory.tried[memory.n_tried[0], 1] = s, a
-        memory.n_tried[0] += 1
-    memory.tries[s, a] += 1
-    memory.seen[outcome] += 1
+def remember(
+    memory: Memory, s: int, a: int, reward: float, following: int, value: float, count: float
+) -> None:
+    if memory.first[s, a] == 0:
+        memory.tried[memory.used[0], 0], memory.tried[memory.used[0], 1] = s, a
+        memory.used[0] += 1
+    memory.tries[s, a] += count
+    k = memory.first[s, a]
+    while k:
+        seen = memory.outcomes[k]
+        if seen.next == following and seen.reward == reward and seen.value == value:
+            seen.count += count
+            return
+        k = seen.other
+    memory.used[1] += 1
+    new = memory.outcomes[memory.used[1]]
+    new.next, new.reward, new.value, new.count = following, reward, value, count
+    new.other, memory.first[s, a] = memory.first[s, a], memory.used[1]
 
 
 @inline
-def recall(mdp: MDP, memory: Memory, s: int, a: int, uniform: float) -> tuple[float, Any]:
-    """One of the outcomes seen. An action never tried is taken to do nothing."""
-    pick = int(uniform * memory.tries[s, a])
-    for k in outcomes_of(mdp, s, a):
-        pick -= memory.seen[k]
-        if pick < 0:
-            return mdp.reward[k], min(np.int64(mdp.next[k]), mdp.n_states)
-    return 0.0, s
+def recall(memory: Memory, Q: Array, s: int, a: int, uniform: float) -> tuple[float, float]:
+    """The reward and next value of one outcome seen. An untried action is taken to do nothing."""
+    if memory.first[s, a] == 0:
+        return 0.0, best_value(Q, s)
+    seen = memory.outcomes[memory.first[s, a]]
+    pick = uniform * memory.tries[s, a] - seen.count
+    while pick >= 0 and seen.other:
+        seen = memory.outcomes[seen.other]
+        pick -= seen.count
+    return seen.reward, seen.value + best_value(Q, seen.next)
+
+
+@kernel
+def carry_over(old: Memory, Q: Array, new: Memory, states: Array, actions: Array) -> None:
+    """Copy a model into an edited world, in which its `states` and `actions` have new numbers."""
+    ending = states[-1]
+    for i in range(old.used[0]):
+        s, a = old.tried[i, 0], old.tried[i, 1]
+        k = old.first[s, a] if states[s] != ending and actions[a] >= 0 else 0
+        share = min(1.0, CARRIED_COUNT / old.tries[s, a])
+        while k:
+            seen = old.outcomes[k]
+            following = states[seen.next]
+            value = seen.value + (best_value(Q, seen.next) if following == ending else 0.0)
+            remember(new, states[s], actions[a], seen.reward, following, value, share * seen.count)
+            k = seen.other
 
 
 class DynaQ(Learner):
@@ -90,12 +129,24 @@ class DynaQ(Learner):
         )
 
     def prepare(self) -> None:
-        mdp = self.mdp
-        pairs = mdp.n_states * mdp.n_actions
-        shapes = len(mdp.next), (mdp.n_states, mdp.n_actions), (pairs, 2), 1
-        self.memory = Memory(*(np.zeros(shape, np.int64) for shape in shapes))
+        self.memory = self.blank_memory(0)
         if self.options.bonus:
             self.remarks.append("The bonus is part of Q, so Q stays above the exact values.")
+
+    def blank_memory(self, carried: int) -> Memory:
+        shape = self.mdp.n_states, self.mdp.n_actions
+        outcomes = np.zeros(1 + carried + len(self.mdp.next), OUTCOME)
+        tried, used = np.zeros((shape[0] * shape[1], 2), np.int32), np.zeros(2, np.int64)
+        return Memory(np.zeros(shape, np.int64), np.zeros(shape), outcomes, tried, used)
+
+    def inherit(self, old: Any, states: Array, theirs: Array) -> None:
+        super().inherit(old, states, theirs)
+        renumbered = np.full(old.mdp.n_states + 1, self.mdp.n_states)
+        renumbered[theirs], actions = states, np.full(old.mdp.n_actions, -1)
+        for a, before in self.same_actions(old):
+            actions[before] = a
+        self.memory = self.blank_memory(old.memory.used[1])
+        carry_over(old.memory, old.agent.table, self.memory, renumbered, actions)
 
     def play(self) -> None:
         dyna_q(self.mdp, self.agent, self.memory, self.options.planning, self.options.bonus)

@@ -4,6 +4,7 @@ from typing import Any
 
 from engine.algorithms.base import Algorithm, Options, policy_option
 from engine.exact import Solution
+from engine.greedy import ties
 from engine.mdp import Array
 from engine.model import Model
 from engine.strategy import cost_sentence
@@ -23,7 +24,7 @@ class Exact(Algorithm):
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
         if options.policy != "optimal":
-            self.policy = self.resolve(options.policy)
+            self.policy, self.controls = self.resolve(options.policy), False
         self.solution = model.best() if self.policy is None else model.evaluate(self.policy)
         if self.policy is not None and isinstance(model.world, Blackjack):
             self.remarks.append(cost_sentence(model, self.policy))
@@ -33,6 +34,15 @@ class Exact(Algorithm):
 
     def q(self, states: Array | None = None) -> Array:
         return self.solution.q_of(states)
+
+    def greedy_actions(self, states: Array | None = None) -> Array:
+        return ties(self.solution.centred_q(states))
+
+    def final_arrows(self) -> Array:
+        return self.solution.arrows
+
+    def greedy_mix(self) -> Array:
+        return self.model.always(self.greedy())
 
     def greedy(self) -> Array:
         return self.solution.policy

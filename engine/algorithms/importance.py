@@ -42,15 +42,11 @@ class Sampling(Declared):
 
 
 class OffPolicy(Learner):
-    on_policy = False
-    caveat = (
-        "Off-policy Monte Carlo learns only from the tails of episodes in which every action fits "
-        "the target policy, and in long episodes those are rare. Q-learning has no such trouble."
-    )
+    on_policy, weighs_returns = False, True
 
-    def covering(self, needed: Array) -> Array:
+    def covering(self, needed: Array, name: str) -> Array:
         """The behaviour policy, if it tries every action that the target may take."""
-        behaviour = self.resolve(self.options.behavior)
+        behaviour = self.resolve(name)
         for s, a in np.argwhere(needed & (behaviour == 0))[:1]:
             raise InputError(
                 f"behavior: it never takes '{self.model.actions[a]}' in {self.model.label(s)}, "

@@ -1,21 +1,27 @@
 """What the learners share outside their kernels: options, set-up, and reading the tables."""
 
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from engine import exact, graph
+from engine.algorithms.advice import advise
 from engine.algorithms.agent import ENTRY, MOVE, NOW, TRACE_LENGTH, UPDATE, Agent, Rules
 from engine.algorithms.base import FOREVER, Algorithm, Options
 from engine.algorithms.learner_options import ControlOptions
-from engine.algorithms.tables import known, largest_known
+from engine.algorithms.planner_defaults import balanced_loops, safe_start
+from engine.algorithms.tables import half_width, known, largest_known
 from engine.errors import place
 from engine.exact import Solution
+from engine.exact.endless import survey
 from engine.mdp import Array
 from engine.model import Model
+from engine.words import number
 from engine.worlds import Blackjack
 
 AUTO_EPISODES, AUTO_STEPS = 10_000_000, 20_000_000
+SCOUT_AFTER = 1_000  # episodes
 CARRIED_COUNT = 10  # after an edit, old estimates weigh as much as this many new targets
 
 
@@ -23,18 +29,16 @@ class Learner(Algorithm):
     unit = "episode"
     Options: ClassVar[type[Options]] = ControlOptions
     on_policy: ClassVar[bool] = True  # learns the values of the policy that it acts by
-    caveat: ClassVar[str] = (
-        "This method learns only where it goes, and here it seldom meets the rewards that matter. "
-        "Exploring starts, a larger ε, a high starting value or more episodes help."
-    )
+    weighs_returns: ClassVar[bool] = False  # by importance sampling
 
     inherited = False  # whether it began with estimates from before an edit
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
+        self.initial = self.default_initial() if options.initial is None else options.initial
         if not self.controls:
             self.policy = self.resolve(options.policy)
-        acting = self.acting_policy()
+        acting = self.acting = self.acting_policy()
         self.epsilon = self.default_epsilon() if self.controls and acting is None else 0.0
         if getattr(options, "epsilon", None) is not None and acting is None:
             self.epsilon = options.epsilon
@@ -53,6 +57,7 @@ class Learner(Algorithm):
             self.start,
             options.exploring_starts,
             options.exploring_starts and self.controls,
+            self._scout_after(),
         )
         now = np.zeros(1, NOW)
         now["rng"] = (
@@ -60,14 +65,15 @@ class Learner(Algorithm):
         )
         now["epsilon"], now["last_step"] = (
             self.epsilon,
-            AUTO_STEPS if options.episodes is None else FOREVER,
+            self.default_steps() if options.episodes is None else FOREVER,
         )
+        now["lowest"], now["highest"] = np.inf, -np.inf
         self.last_episode = AUTO_EPISODES if options.episodes is None else options.episodes
         patience = self._patience(acting)
         self.room = int(patience.max())
         self.agent = Agent(
             now,
-            self.new_table(self.learns_q),
+            self.new_table(self.has_q),
             np.zeros(0, MOVE),
             np.zeros(TRACE_LENGTH, UPDATE),
             np.zeros((0, 0)) if acting is None else acting,
@@ -86,15 +92,44 @@ class Learner(Algorithm):
         raise NotImplementedError
 
     @property
-    def learns_q(self) -> bool:
+    def has_q(self) -> bool:  # type: ignore[override]
         return self.controls
 
     def acting_policy(self) -> Array | None:
         """The chances to act by, or None for ε-greedy."""
         return self.policy
 
+    def _scout_after(self) -> int:
+        """ε alone seldom strays far from the first good way that it finds, however long it runs."""
+        options = self.options
+        if not self.controls or options.exploring_starts:
+            return FOREVER
+        if options.scout_after is not None:
+            return options.scout_after
+        return SCOUT_AFTER if options.episodes is None and options.start is None else FOREVER
+
+    def default_initial(self) -> float:
+        """The largest Q is held up by a balanced loop just as in value iteration."""
+        model, maximises = self.model, self.controls and not (self.on_policy or self.weighs_returns)
+        if not (maximises and balanced_loops(model).any()):
+            return 0.0
+        land = survey(model.mdp, model.links, model.check)
+        return 0.0 if np.any(land.rest >= 0) else safe_start(model, land)  # resting is worth 0
+
     def default_epsilon(self) -> float:
         return 0.1
+
+    def default_steps(self) -> int:
+        """Where a given policy's episodes are very long, enough for ten thousand of them."""
+        return int(np.clip(10_000 * self.reach, AUTO_STEPS, 5 * AUTO_STEPS))
+
+    @cached_property
+    def reach(self) -> float:
+        """How far ahead a given policy's rewards count, if the discount hardly limits that."""
+        if self.policy is None or self.mdp.gamma <= 0.999:
+            return 0.0
+        n = self.mdp.n_states
+        return self.horizon(self.policy, self.mdp.gamma) if n <= 50_000 else n  # too slow to solve
 
     def default_halving(self) -> float:
         """Early targets rest on poor estimates, and are forgotten at the rate n^-h. The further
@@ -108,15 +143,21 @@ class Learner(Algorithm):
         of them short. They then rest on early estimates, which have to be forgotten faster."""
         if self.options.max_steps is None:
             return 1.0
-        clock = self.mdp.with_rewards(np.ones(len(self.mdp.reward)))
+        return max(1.0, 2 * self.horizon(policy, self.mdp.gamma) / self.options.max_steps)
+
+    def horizon(self, policy: Array, gamma: float) -> float:
+        """The longest expected length of an episode from any state, discounted by γ."""
+        clock = self.mdp._replace(gamma=gamma).with_rewards(np.ones(len(self.mdp.reward)))
         moves = exact.evaluate(clock, self.model.links, policy, self.model.check).values
-        return max(1.0, 2 * moves.max(where=np.isfinite(moves), initial=0) / self.options.max_steps)
+        return float(moves.max(where=np.isfinite(moves), initial=0))
+
+    def default_cut(self) -> int:
+        """Where an episode cannot end, go on until the discount has made the rest all but moot."""
+        return int(np.clip(20 / max(1 - self.mdp.gamma, 1e-9), 100, 2000))
 
     def _patience(self, acting: Array | None) -> Array:
         mdp, n = self.mdp, self.mdp.n_states
-        # Where an episode cannot end, go on until the discount has made the rest all but moot.
-        short = int(np.clip(20 / max(1 - mdp.gamma, 1e-9), 100, 2000))
-        long = int(np.clip(100 * n, 100_000, 1_000_000))
+        short, long = self.default_cut(), int(np.clip(100 * n, 100_000, 1_000_000))
         if acting is None and self.epsilon == 0:  # a greedy agent may walk in circles for ever
             long = max(100, 4 * n)
         usable = mdp.allowed if acting is None else acting > 0
@@ -126,7 +167,7 @@ class Learner(Algorithm):
 
     def new_table(self, per_action: bool) -> Array:
         table = np.zeros((self.mdp.n_states + 1, self.mdp.n_actions if per_action else 1), ENTRY)
-        table["value"][:-1] = self.options.initial
+        table["value"][:-1] = self.initial
         if per_action:
             table["value"][:-1][~self.mdp.allowed] = -np.inf
         return table
@@ -183,11 +224,37 @@ class Learner(Algorithm):
         """The records behind the estimates."""
         return self.agent.table[:-1] if states is None else self.agent.table[states]
 
+    def value_entries(self) -> Array:
+        """Per state, the record behind its value."""
+        entries = self.entries()
+        return entries[
+            np.arange(len(entries)), np.nan_to_num(known(entries), nan=-np.inf).argmax(axis=1)
+        ]
+
+    def averages_true_returns(self) -> bool:
+        """Whether its targets are independent, with the right value as their mean."""
+        return False
+
+    def half_widths(self, entries: Array) -> Array | None:
+        """Of these estimates' 95% intervals. None if they may be biased, which none would show."""
+        plain = self.agent.rules.alpha == self.agent.rules.alpha_decay == 1
+        if not (plain and self.averages_true_returns()) or self.now("cuts") or self.inherited:
+            return None
+        return half_width(
+            entries, max(self.model.reward_span, self.now("highest") - self.now("lowest"))
+        )
+
     def values(self) -> Array:
         return largest_known(self.agent.table)
 
     def q(self, states: Array | None = None) -> Array:
-        return known(self.entries(states)) if self.learns_q else super().q(states)
+        """One that learns V has none, as looking a step ahead would take the world's model."""
+        estimates = known(self.entries(states))
+        return estimates if self.has_q else np.full((len(estimates), self.mdp.n_actions), np.nan)
+
+    def greedy(self) -> Array:
+        """With V alone it has no opinion, and knows only the actions that it was told to take."""
+        return super().greedy() if self.has_q else graph.first_action(self.agent.policy == 1)
 
     def work(self) -> dict[str, int]:
         return {"episodes": self.count, "steps": self.now("steps")}
@@ -204,22 +271,54 @@ class Learner(Algorithm):
         # A state's estimate is its largest Q, so that is what to hold it against.
         return soft.with_greedy_first_move()
 
-    def inherit(self, old: "Learner", states: Array, theirs: Array) -> None:
-        self.inherited = True
-        for table, previous in zip(self.tables(), old.tables(), strict=True):
-            shared = min(table.shape[1], previous.shape[1])
-            mine, carried = table[states, :shared], previous[theirs, :shared]
-            carried["count"], carried["last"] = np.minimum(carried["count"], CARRIED_COUNT), 0
-            fits = np.isfinite(mine["value"]) & np.isfinite(carried["value"])
-            table[states, :shared] = np.where(fits, carried, mine)
+    def automatic(self) -> dict[str, str]:
+        decay, after = self.agent.rules.alpha_decay, self.agent.rules.scout_after
+        return {
+            "initial": number(self.initial),
+            "epsilon": f"{self.epsilon:.2g}",
+            "epsilon_halves": "never",
+            "alpha": "1/n" if decay == 1 else "decays",
+            "alpha_halves": number(1 / decay, 3) if decay else "never",
+            "scout_after": f"{after:,}" if after < FOREVER else "never",
+            "max_steps": f"{self.room:,}",
+        }
 
-    def notes(self, values: Array, target: Array | None) -> list[str]:
+    def unusual(self) -> list[str]:
+        return ["initial"] * bool(self.initial) + ["scout_after"] * (
+            self.agent.rules.scout_after < FOREVER
+        )
+
+    def inherit(self, old: "Learner", states: Array, theirs: Array) -> None:
+        self.inherited, now = True, self.agent.now
+        now["rng"], now["epsilon"] = old.now("rng"), old.now("epsilon")
+        now["earlier_episodes"] = old.now("earlier_episodes") + old.count
+        for table, previous in zip(self.tables(), old.tables(), strict=True):
+            for a, before in self.same_actions(old) if table.shape[1] > 1 else [(0, 0)]:
+                mine, carried = table[states, a], previous[theirs, before]
+                carried["count"] = np.minimum(carried["count"], CARRIED_COUNT)
+                carried["last"] -= old.now("steps")  # this run counts its steps from 0
+                fits = np.isfinite(mine["value"]) & np.isfinite(carried["value"])
+                table[states, a] = np.where(fits, carried, mine)
+
+    def same_actions(self, old: "Learner") -> list[tuple[int, int]]:
+        """The numbers, here and there, of the actions that both have."""
+        theirs = old.model.actions
+        return [
+            (a, theirs.index(name)) for a, name in enumerate(self.model.actions) if name in theirs
+        ]
+
+    def notes(self, values: Array, target: Solution | None) -> list[str]:
         notes = super().notes(values, target)
         if self.lasting_epsilon:
             notes.append(
                 "With a fixed ε this method approaches the best policy that explores with "
                 f"ε {self.lasting_epsilon:g}, not the best policy; "
                 "the error is measured against that."
+            )
+        if self.agent.rules.scout_after < self.count and self.options.scout_after is None:
+            notes.append(
+                f"After the first {SCOUT_AFTER:,} episodes, every second one began in a random "
+                "state. The returns shown are those of the others."
             )
         if cuts := self.now("cuts"):
             notes.append(
@@ -228,16 +327,9 @@ class Learner(Algorithm):
             )
         if self.done and (missing := np.count_nonzero(np.isnan(values))):
             notes.append(f"{missing:,} of {len(values):,} states have no estimate yet.")
-        if self.done and target is not None and self.is_far(values, target):
-            notes.append(f"The estimates are still far from their target. {self.caveat}")
+        if self.done and target is not None and (advice := advise(self, values, target)):
+            notes.append(advice)
         return notes
-
-    def is_far(self, values: Array, target: Array) -> bool:
-        """Whether, where the agent goes, the error is over a tenth of the values' size."""
-        finite = np.isfinite(target)
-        visits, truth = self.visits()[finite], target[finite]
-        error = np.nan_to_num(values[finite], nan=self.options.initial) - truth
-        return bool(visits @ error**2 > 0.01 * (visits @ truth**2))
 
     def shared(self) -> dict[int, Any]:
         agent = self.agent

@@ -2,9 +2,16 @@
 
 from engine.algorithms.base import Options, policy_option
 from engine.declare import option
+from engine.worlds.grid import Reward
 
 
 class LearnerOptions(Options):
+    initial: Reward | None = option(
+        None,
+        "Starting value",
+        "What every estimate starts at. A high one draws the agent to explore. "
+        "Auto: 0, or below all values where a loop would keep 0 up.",
+    )
     episodes: int | None = option(
         None,
         "Episodes",
@@ -54,4 +61,12 @@ class ControlOptions(LearnerOptions):
     )
     epsilon_halves: float | None = option(
         None, "ε halves after", "Episode n explores with ε·h/(h + n). Auto: ε stays constant.", ge=1
+    )
+    scout_after: int | None = option(
+        None,
+        "Scout after",
+        "After this many episodes, every second one is an exploring start. "
+        "Auto: 1,000 if the episodes and the start are on auto too, else never.",
+        ge=0,
+        le=10**15,
     )

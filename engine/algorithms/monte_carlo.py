@@ -47,15 +47,15 @@ class MonteCarloPrediction(Learner):
     rule = "V(S) ← V(S) + α [G − V(S)]"
     controls = False
     policy: Array
-    caveat = (
-        "Whole returns are noisy, and the rewards that matter here are rare. More episodes help."
-    )
 
     class Options(Visits, PredictionOptions):
         pass
 
     def default_halving(self) -> float:
         return self.averaging(self.policy)
+
+    def averages_true_returns(self) -> bool:
+        return self.options.visits == "first" or isinstance(self.model.world, Blackjack)
 
     def play(self) -> None:
         monte_carlo(self.mdp, self.agent, self.options.visits == "first")
@@ -64,10 +64,6 @@ class MonteCarloPrediction(Learner):
 class MonteCarloControl(Learner):
     name, title = "mc-control", "Monte Carlo control"
     rule = "Q(S,A) ← Q(S,A) + α [G − Q(S,A)]"
-    caveat = (
-        "Monte Carlo judges an action by the whole episode, so in long ones a few bad returns bury "
-        "a good action, and it is seldom tried again. SARSA and Q-learning suit this world better."
-    )
 
     class Options(Visits, ControlOptions):
         pass
@@ -78,6 +74,11 @@ class MonteCarloControl(Learner):
     def default_halving(self) -> float:
         # On a grid the first policies wander, and their returns are best forgotten.
         return 1.0 if isinstance(self.model.world, Blackjack) else 5.0
+
+    def averages_true_returns(self) -> bool:
+        # A hand is so short that later mistakes hardly count, if all actions go on being tried.
+        explores = self.options.exploring_starts or self.lasting_epsilon >= 0.1
+        return explores and isinstance(self.model.world, Blackjack)
 
     def play(self) -> None:
         monte_carlo(self.mdp, self.agent, self.options.visits == "first")

@@ -12,9 +12,11 @@ from engine.algorithms.tables import known
 from engine.declare import option
 from engine.jit import inline, kernel
 from engine.mdp import MDP, Array
+from engine.worlds import Blackjack
 
 WEIGHT_BINS = 16  # 0, then below 2⁻⁴, and so on by doubling, to 2⁹ and more
 LOWEST_POWER = -5
+SHORT = 4  # moves, below which random play often matches a whole episode of the target
 
 
 class Tables(NamedTuple):
@@ -65,18 +67,24 @@ def weigh_returns(
 @inline
 def weight_bin(W: float) -> int:
     power: Any = (np.float64(W).view(np.int64) >> 52) - 1023  # ⌊log₂ W⌋, read off the float
-    return min(max(power - LOWEST_POWER + 1, W > 0), WEIGHT_BINS - 1)
+    return min(max(power - LOWEST_POWER + 1, int(W > 0)), WEIGHT_BINS - 1)
 
 
 class OffPolicyPrediction(OffPolicy):
     name, title = "off-policy-prediction", "Off-policy prediction"
     rule = "W = Π π(A|S) / b(A|S);  ordinary V = Σ W·G / n,  weighted V = Σ W·G / Σ W"
-    controls, learns_q = False, True
+    controls, has_q = False, True
     policy: Array
+    straying = 1.0  # the share of random moves in a behaviour on auto
 
     class Options(Sampling, LearnerOptions):
         policy: str = policy_option("optimal", "Target policy π")
-        behavior: str = policy_option("random", "Behaviour b", "The policy that plays")
+        behavior: str = policy_option(
+            "auto",
+            "Behaviour b",
+            "The policy that plays. Auto is random where episodes are short, and elsewhere "
+            "the target with a few random moves. Or",
+        )
         visits: Literal["first", "every"] = option(
             "every",
             "Visits counted",
@@ -84,11 +92,26 @@ class OffPolicyPrediction(OffPolicy):
         )
 
     def acting_policy(self) -> Array:
-        return self.covering(self.policy > 0)
+        if self.options.behavior != "auto":
+            return self.covering(self.policy > 0, self.options.behavior)
+        random, length = self.resolve("random"), self.horizon(self.policy, 1.0)
+        if length < SHORT or np.array_equal(random, self.policy):
+            return random
+        # The weights' variance grows as e^(ε × length), so stray about once in two episodes.
+        self.straying = float(f"{0.5 / length:.1g}")
+        self.remarks.append(
+            f"The behaviour is the target policy with a share {self.straying:g} of random moves. "
+            "Random play would all but never match a whole episode of it."
+        )
+        return (1 - self.straying) * self.policy + self.straying * random
+
+    def automatic(self) -> dict[str, str]:
+        behaviour = f"π, ε {self.straying:g}" if self.straying < 1 else "random"
+        return super().automatic() | {"behavior": behaviour}
 
     def default_halving(self) -> float:
         # Where nothing ends, only the tails before each cut count, and those lean on estimates.
-        leaning = self.mdp.n_endings == 0 and not np.array_equal(self.policy, self.acting_policy())
+        leaning = self.mdp.n_endings == 0 and not np.array_equal(self.policy, self.acting)  # type: ignore[arg-type]
         return max(self.averaging(self.policy), 20.0 if leaning else 1.0)
 
     def prepare(self) -> None:
@@ -109,6 +132,12 @@ class OffPolicyPrediction(OffPolicy):
 
     def state_tables(self) -> dict[str, Array]:
         return {"ordinary": self.all.V_ordinary[:-1, 0], "weighted": self.all.V_weighted[:-1, 0]}
+
+    def value_entries(self) -> Array:
+        return self.state_tables()[self.options.sampling]
+
+    def averages_true_returns(self) -> bool:
+        return isinstance(self.model.world, Blackjack)  # over longer episodes the weights run wild
 
     def estimates(self) -> dict[str, Array]:
         return {name: known(table) for name, table in self.state_tables().items()}

@@ -5,23 +5,50 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from engine import graph
+from engine.algorithms import planner_defaults as auto
 from engine.algorithms.base import Algorithm, Options
 from engine.declare import option
+from engine.exact import TINY, Solution
 from engine.exact.blend import blend
 from engine.exact.endless import Survey, survey
-from engine.greedy import avoid_cycles, largest, ties
-from engine.mdp import Array
+from engine.greedy import avoid_cycles, largest, may_circle_for_free, ties, without_circling
+from engine.jit import inline
+from engine.mdp import Array, action_values
 from engine.model import Model
+from engine.scales import power_above
+from engine.words import number
+from engine.worlds.grid import Reward
 
-MOST_SWEEPS = 1_000_000
+
+@inline
+def change_between(old: float, new: float) -> float:
+    """The last digit can flip for ever, so it does not count."""
+    change = abs(new - old)
+    return change if change > 1e-15 * abs(new) else 0.0
 
 
 class PlannerOptions(Options):
-    tolerance: float = option(
-        1e-6, "Tolerance θ", "Stop when no value changed by as much in a sweep.", gt=0
+    initial: Reward | None = option(
+        None,
+        "Starting value",
+        "What every value starts at. Auto: 0, or below all values where a loop would keep 0 up.",
+    )
+    tolerance: float | None = option(
+        None,
+        "Tolerance θ",
+        "Stop when no value changed by as much in a sweep. "
+        "Auto: 1e-6, or as fine as it takes to end on the exact answer.",
+        gt=0,
     )
     sweeps: int | None = option(
         None, "Sweeps", "Stop after exactly this many. Auto: at the tolerance.", ge=0, le=10**9
+    )
+    solve_after: int | None = option(
+        None,
+        "Solve after",
+        "After this many sweeps toward one answer, solve its equations directly. "
+        "Auto: only where sweeping would take too long.",
+        ge=1,
     )
 
 
@@ -32,16 +59,22 @@ class SweepOptions(PlannerOptions):
 
 
 class Planner(Algorithm):
+    """`V` holds the values less the MDP's baseline, which in most worlds is 0."""
+
     unit = "sweep"
     Options: ClassVar[type[Options]] = SweepOptions
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
-        self.V = self.mdp.with_endings(np.full(model.n_states, options.initial))
+        self.mdp, self.initial = model.centred, options.initial or 0.0
+        self.tolerance = options.tolerance or auto.TOLERANCE
+        self.V = self.mdp.with_endings(np.full(model.n_states, self.initial - self.mdp.baseline))
         self.before = self.V.copy()  # V as this sweep found it
         self.tick = self.count = self.backups = 0
         self.change = np.nan  # the largest in this sweep
-        self.converged = False
+        self.converged = self.swings = False
+        self.earlier: Array | None = None  # V some sweeps ago, if it might come round again
+        self.solved_after: int | None = None
         self.done = options.sweeps == 0
         self.in_place = getattr(options, "order", "in-place") == "in-place"
 
@@ -52,12 +85,6 @@ class Planner(Algorithm):
     def warm_up(self) -> None:
         self.update(0, 0)
 
-    def begin_sweep(self) -> None:
-        self.before[:], self.change = self.V, 0.0
-
-    def end_sweep(self) -> None:
-        self.converged = self.change < self.options.tolerance
-
     def advance(self, last_tick: int, last_count: int) -> None:
         n = self.mdp.n_states
         while not self.done and self.tick < last_tick and self.count < last_count:
@@ -65,6 +92,7 @@ class Planner(Algorithm):
             stop = min(n, start + last_tick - self.tick)
             if start == 0:
                 self.begin_sweep()
+                self.before[:], self.change = self.V, 0.0
             change, backups = self.update(start, stop)
             self.change = max(self.change, change)
             self.backups += backups
@@ -73,9 +101,62 @@ class Planner(Algorithm):
                 self.count += 1
                 self.end_sweep()
                 if self.options.sweeps is None:
-                    self.done = self.converged or self.count == MOST_SWEEPS
+                    self.done = self.converged or self.swings or self.count == auto.MOST_SWEEPS
                 else:
                     self.done = self.count == self.options.sweeps
+
+    def begin_sweep(self) -> None:
+        self.shortcut(self.count, self.policy)
+
+    def end_sweep(self) -> None:
+        self.converged = self.unsettled < self.tolerance and not self.tighten(self.unsettled)
+        if self.earlier is not None and not self.converged:
+            self.swings = np.allclose(self.V, self.earlier, rtol=0, atol=1e-9 * self.change)
+            if self.count.bit_count() == 1:  # Brent's way to find a cycle of any length
+                self.earlier = self.V.copy()
+
+    @property
+    def unsettled(self) -> float:
+        """What is held against the tolerance."""
+        return self.change
+
+    def tighten(self, change: float) -> bool:
+        """Make a tolerance on auto finer, if stopping now would miss the exact answer."""
+        if self.options.tolerance or self.options.sweeps is not None or change < TINY:
+            return False
+        near = auto.NEAR if self.controls else auto.ROUGH
+        if self.is_near(self.target(), near if self.tolerance == auto.TOLERANCE else auto.EXACT):
+            return False
+        self.tolerance = power_above(change, TINY) / 100
+        return True
+
+    def is_near(self, exact: Solution, precision: float) -> bool:
+        return auto.agrees(exact, self.V[: self.mdp.n_states], self.greedy_mix() > 0, precision)
+
+    def shortcut(self, sweeps: int, policy: Array | None) -> bool:
+        """Jump to where these sweeps are heading, if that was asked for or they would not get
+        there: to the values of the policy or, with none, to the best ones."""
+        asked = self.options.solve_after
+        due = (100, 1_000, 10_000, 100_000)[2 * (policy is None) :]
+        if sweeps != asked and (asked or self.options.sweeps is not None or sweeps not in due):
+            return False
+        left = auto.MOST_SWEEPS - self.count
+        if policy is not None:
+            left = min(left, int(auto.MOST_BACKUPS / np.count_nonzero(policy)))
+        if (
+            not asked
+            and auto.sweeps_to_go(1, 1 - self.mdp.gamma, 1e-16) < left
+            and self.mdp.gamma < 1
+        ):
+            return False  # the discount alone sees to it
+        exact = (self.model.best() if policy is None else self.model.evaluate(policy)).centred
+        V = self.V[: self.mdp.n_states]
+        known = np.isfinite(exact) & np.isfinite(V)
+        gap = np.abs(V[known] - exact[known]).max(initial=0)
+        if not asked and auto.sweeps_to_go(gap, self.change, self.tolerance) < left:
+            return False
+        V[known], self.solved_after = exact[known], sweeps
+        return True
 
     @property
     def source(self) -> Array:
@@ -87,7 +168,7 @@ class Planner(Algorithm):
         return (self.tick - 1) % self.mdp.n_states if self.tick else None
 
     def read_by(self, s: int) -> tuple[Array, bool]:
-        """The values that s read in this sweep (True), or that it would read now (False)."""
+        """The V that s read in this sweep (True), or that it would read now (False)."""
         if self.last_state is None:
             return self.V, False
         if s > self.last_state:
@@ -102,57 +183,110 @@ class Planner(Algorithm):
         mdp = self.mdp if policy is None else blend(self.mdp, policy)
         links = self.model.links if policy is None else graph.predecessors(mdp)
         land, V = survey(mdp, links, self.model.check), self.V[: mdp.n_states]
-        V[np.isinf(V)] = self.options.initial
+        V[np.isinf(V)] = self.initial
         if policy is not None:
             V[land.rest >= 0] = 0  # a loop without rewards would keep any value for ever
         np.copyto(V, land.endless, where=np.isinf(land.endless))
         return land
 
+    def start_safely(self, land: Survey | None) -> None:
+        """At γ = 1, values that are maximised find the right answer only from some starts."""
+        if land is None:
+            return
+        if self.options.initial is not None:
+            self.earlier = self.V.copy() if may_circle_for_free(self.mdp) else None
+        elif start := auto.safe_start(self.model, land):
+            self.initial = start
+            self.V[: self.mdp.n_states][np.isfinite(land.endless) & (land.rest < 0)] = start
+
     def values(self) -> Array:
-        return self.V[: self.mdp.n_states].copy()
+        return self.V[: self.mdp.n_states] + self.mdp.baseline
+
+    def q(self, states: Array | None = None) -> Array:
+        return action_values(self.mdp, self.V, states) + self.mdp.baseline
+
+    def greedy_actions(self, states: Array | None = None) -> Array:
+        # Sweeping in place leaves equal actions apart by about the last change.
+        unsure = 10 * self.change if self.converged and self.change > 0 else 0.0
+        return ties(action_values(self.mdp, self.V, states), 1e-7, unsure)
 
     def near_ties(self, Q: Array) -> Array:
         """The actions that the tolerance cannot tell from the best. At γ = 1 standing still
         may beat the way to the goal by that much."""
-        return ties(Q) | ((largest(Q) - self.options.tolerance)[:, None] <= Q)
+        return ties(Q) | ((largest(Q) - self.tolerance)[:, None] <= Q)
 
     def greedy(self) -> Array:
-        if self.mdp.gamma < 1:
-            return super().greedy()
-        Q = self.q()
-        first = graph.first_action(ties(Q))
-        return avoid_cycles(self.mdp, self.model.links, first, self.near_ties(Q), largest(Q))
+        Q = action_values(self.mdp, self.V)
+        tied = ties(Q)
+        near = tied if self.mdp.gamma < 1 else self.near_ties(Q)
+        return avoid_cycles(self.mdp, self.model.links, graph.first_action(tied), near, largest(Q))
 
     def greedy_mix(self) -> Array:
         return self.model.always(self.greedy()) if self.converged else super().greedy_mix()
 
+    def final_arrows(self) -> Array | None:
+        if not (self.converged and may_circle_for_free(self.mdp)):
+            return None
+        choice, finite = self.greedy(), np.isfinite(self.values())[:, None]
+        tied = (self.greedy_actions() | graph.only(self.mdp, choice)) & finite
+        return without_circling(self.mdp, self.model.links, tied, choice)
+
     def work(self) -> dict[str, int]:
         return {"sweeps": self.count, "backups": self.backups}
 
+    def automatic(self) -> dict[str, str]:
+        return {
+            "initial": number(self.initial),
+            "tolerance": number(self.tolerance),
+            "solve_after": f"{self.solved_after:,}" if self.solved_after else "never",
+        }
+
+    def unusual(self) -> list[str]:
+        chosen = self.initial, self.tolerance != auto.TOLERANCE, self.solved_after
+        return [name for name, so in zip(self.automatic(), chosen, strict=True) if so]
+
     def inherit(self, old: "Planner", states: Array, theirs: Array) -> None:
-        finite = np.isfinite(old.V[theirs]) & np.isfinite(self.V[states])
+        carried, V = old.V[theirs] + (old.mdp.baseline - self.mdp.baseline), self.V
+        finite = np.isfinite(carried) & np.isfinite(V[states])
         # A new cell starts at the lowest value around, or it would lure its neighbours.
         if finite.any():
-            self.V[: self.mdp.n_states][np.isfinite(self.values())] = old.V[theirs[finite]].min()
-        self.V[states[finite]] = old.V[theirs[finite]]
+            V[: self.mdp.n_states][np.isfinite(self.values())] = carried[finite].min()
+        V[states[finite]] = carried[finite]
 
     def why_off(self) -> str:
         """How the values can have settled away from the exact answer."""
-        if self.mdp.gamma < 1:
-            return "A smaller tolerance gets nearer."
-        return (
-            "With γ = 1, a loop without rewards can hold on to a wrong value; "
-            "if there is none, a smaller tolerance gets nearer."
-        )
+        if self.earlier is not None:
+            return (
+                "With γ = 1 a loop whose rewards add up to nothing can hold on to a wrong value. "
+                "Leave the starting value and the tolerance on auto."
+            )
+        return "A smaller tolerance gets nearer." if self.options.tolerance else ""
 
-    def notes(self, values: Array, target: Array | None) -> list[str]:
+    def notes(self, values: Array, target: Solution | None) -> list[str]:
         notes = super().notes(values, target)
-        if self.done and not self.converged:
+        if self.initial and self.options.initial is None:
+            notes.append(
+                f"The values start at {number(self.initial)}: with γ = 1, a loop whose rewards add "
+                "up to nothing would keep a start of 0 from ever coming down."
+            )
+        if self.solved_after:
+            why = "" if self.options.solve_after else "Sweeping alone would take too long here. "
+            notes.append(
+                f"{why}After {self.solved_after:,} sweeps the equations were solved directly."
+            )
+        if self.swings:
+            notes.append(
+                f"Stopped after {self.count:,} sweeps, as the values would swing for ever: with "
+                "γ = 1 a loop whose rewards add up to nothing hands its starting values round. "
+                "Start lower, or leave the starting value on auto."
+            )
+        elif self.done and not self.converged:
             notes.append(f"Stopped after {self.count:,} sweeps, before the values had settled.")
-        elif self.done and target is not None:
-            finite = np.isfinite(target)
-            gap = np.abs(values[finite] - target[finite]).max(initial=0)
-            if gap > 1e-3 * max(1, np.abs(target[finite]).max(initial=0)):
-                why = self.why_off()
-                notes.append(f"The values settled up to {gap:.3g} from the exact answer. {why}")
+        elif self.done and target is not None and not self.is_near(target, auto.ROUGH):
+            finite = np.isfinite(target.values)
+            gap = np.abs(self.V[: len(finite)][finite] - target.centred[finite]).max(initial=0)
+            notes.append(
+                f"The values settled up to {number(gap, 3)} from the exact answer, which is enough "
+                f"to matter here. {self.why_off()}".strip()
+            )
         return notes

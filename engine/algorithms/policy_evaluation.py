@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from engine.algorithms.base import policy_option
-from engine.algorithms.planner import Planner, SweepOptions
+from engine.algorithms.planner import Planner, SweepOptions, change_between
 from engine.jit import kernel
 from engine.mdp import MDP, Array, expect
 from engine.model import Model
@@ -27,7 +27,7 @@ def evaluate(
                 backups += q > -np.inf
                 if policy[s, a] > 0:
                     value += policy[s, a] * q
-        change = max(change, abs(value - V[s]))
+        change = max(change, change_between(V[s], value))
         V[s] = value
     return change, backups
 

@@ -8,8 +8,10 @@ import numpy as np
 from engine import graph
 from engine.algorithms.base import policy_option
 from engine.algorithms.planner import Planner, SweepOptions
+from engine.algorithms.planner_defaults import agrees
 from engine.algorithms.policy_evaluation import evaluate
 from engine.declare import option
+from engine.exact import Solution
 from engine.greedy import avoid_cycles, largest, ties
 from engine.mdp import Array, action_values
 from engine.model import Model
@@ -42,12 +44,15 @@ class PolicyIteration(Planner):
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
         self.land = self.set_aside_endless()
+        if options.evaluation_sweeps:
+            self.start_safely(self.land)
         self.tied = np.zeros((model.n_states, self.mdp.n_actions), bool)
         self.near = self.tied.copy()
         self.best = np.zeros(model.n_states)
         self.flipped = np.zeros(model.n_states, bool)  # by the last improvement
         self.improving = False  # in the current sweep, or in the one just ended
         self.evaluated = False  # whether V has settled for this policy
+        self.last_change = 0.0  # in the latest sweep of evaluation
         self.rounds = self.round_sweeps = 0
         self.seen: list[int] = []
         self.policy = self.resolve(options.policy)
@@ -61,15 +66,16 @@ class PolicyIteration(Planner):
         if self.round_sweeps == 0 and not self.improving:
             V = self.V[: self.mdp.n_states]
             if self.options.evaluation == "restart":
-                V[np.isfinite(V)] = self.options.initial
+                V[np.isfinite(V)] = self.initial - self.mdp.baseline
             if self.land is not None:
                 if self.options.evaluation_sweeps is None:
                     self.set_aside_endless(self.policy)
                 else:  # nothing else would clear what an earlier, worse policy left behind
-                    V[np.isinf(V)] = self.options.initial
+                    V[np.isinf(V)] = self.initial
                     V[(self.land.rest >= 0) & (V < 0)] = 0
                 np.copyto(V, self.land.endless, where=np.isinf(self.land.endless))
-        super().begin_sweep()
+        elif not self.improving and self.options.evaluation_sweeps is None:
+            self.shortcut(self.round_sweeps, self.policy)
 
     def update(self, start: int, stop: int) -> tuple[float, int]:
         if not self.improving:
@@ -83,7 +89,7 @@ class PolicyIteration(Planner):
     def end_sweep(self) -> None:
         if not self.improving:
             self.round_sweeps += 1
-            self.evaluated = self.change < self.options.tolerance
+            self.evaluated, self.last_change = self.change < self.tolerance, self.change
             return
         choice = self._improved()
         policy = self.model.always(choice)
@@ -94,7 +100,15 @@ class PolicyIteration(Planner):
         if self.evaluated or self.options.evaluation == "restart":
             self.converged = not self.flipped.any() or fingerprint in self.seen
             self.seen.append(fingerprint)
-        self.policy, self.change, self.evaluated = policy, np.nan, False
+        self.policy = policy
+        # Even where the values have stopped changing, the tolerance decides what counts as a tie.
+        if (
+            self.converged
+            and self.evaluated
+            and self.tighten(self.last_change or self.tolerance / 1e50)
+        ):
+            self.converged, self.seen = False, []
+        self.change, self.evaluated = np.nan, False
         self.rounds, self.round_sweeps = self.rounds + 1, 0
 
     def _improved(self) -> Array:
@@ -109,6 +123,9 @@ class PolicyIteration(Planner):
         near = self.near & self.land.usable
         choice = avoid_cycles(self.mdp, self.model.links, choice, near, self.best)
         return np.where((self.land.rest >= 0) & (self.best < 0), self.land.rest, choice)
+
+    def is_near(self, exact: Solution, precision: float) -> bool:
+        return agrees(exact, self.V[: self.mdp.n_states], self.policy > 0, precision)
 
     def why_off(self) -> str:
         if self.options.evaluation == "restart" and (k := self.options.evaluation_sweeps):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine import graph
-from engine.algorithms.planner import Planner, PlannerOptions
+from engine.algorithms.planner import Planner, PlannerOptions, change_between
 from engine.jit import inline, kernel
 from engine.mdp import MDP, Array, best_action, outcomes_of
 from engine.model import Model
@@ -31,10 +31,11 @@ def update_most_urgent(
             continue
         _, V[s] = best_action(mdp, V, s)
         backups += choices[s]
-        change = max(change, abs(V[s] - old))
+        moved = change_between(old, V[s])
+        change = max(change, moved)
         for link in graph.links_to(links, s):
             p: Any = np.int64(links.source[link])
-            news = mdp.gamma * likeliest(mdp, p, s) * abs(V[s] - old)
+            news = mdp.gamma * likeliest(mdp, p, s) * moved
             set_priority(queue, p, queue[len(queue) // 2 + p] + news)
     return change, backups, s, old
 
@@ -77,15 +78,22 @@ class PrioritizedSweeping(Planner):
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
-        self.set_aside_endless()
-        leaves = 1 << model.n_states.bit_length()
-        self.queue = np.zeros(2 * leaves)
-        for level in range(leaves.bit_length()):  # at first, every state is urgent
-            self.queue[leaves >> level : (leaves + model.n_states - 1 >> level) + 1] = np.inf
+        self.start_safely(self.set_aside_endless())
+        self.queue = np.zeros(2 << model.n_states.bit_length())
         self.last, self.old = -1, 0.0
+        self._make_all_urgent()
+
+    def _make_all_urgent(self) -> None:
+        leaves = len(self.queue) // 2
+        for level in range(leaves.bit_length()):
+            self.queue[leaves >> level : (leaves + self.mdp.n_states - 1 >> level) + 1] = np.inf
+
+    def begin_sweep(self) -> None:
+        if self.shortcut(self.count, None):
+            self._make_all_urgent()
 
     def update(self, start: int, stop: int) -> tuple[float, int]:
-        model, tolerance = self.model, self.options.tolerance
+        model, tolerance = self.model, self.tolerance
         change, backups, s, old = update_most_urgent(
             self.mdp, model.links, model.n_choices, self.queue, self.V, tolerance, stop - start
         )
@@ -93,8 +101,9 @@ class PrioritizedSweeping(Planner):
             self.last, self.old = s, old
         return change, backups
 
-    def end_sweep(self) -> None:
-        self.converged = bool(self.queue[1] < self.options.tolerance)
+    @property
+    def unsettled(self) -> float:
+        return float(self.queue[1])
 
     @property
     def last_state(self) -> int | None:

@@ -81,3 +81,7 @@ class DoubleQ(Learner):
 
     def tables(self) -> list[Array]:
         return [self.agent.table, *self.halves]
+
+    def default_halving(self) -> float:
+        # Noise makes it undervalue as it makes Q-learning overvalue, but by far more.
+        return min(super().default_halving(), max(25, 0.6 / max(1 - self.mdp.gamma, 1e-3)))

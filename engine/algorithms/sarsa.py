@@ -106,10 +106,13 @@ class TDPrediction(Learner):
     name, title = "td-prediction", "TD prediction"
     rule = "V(S) ← V(S) + α [R + γ V(S′) − V(S)]"
     controls = False
-    caveat = "News travels one move per update, and here it has far to go. A larger n or λ helps."
 
     class Options(Lookahead, PredictionOptions):
         pass
+
+    def default_halving(self) -> float:
+        # The starting value fades as n^(-h/L), where L is the length of an episode.
+        return max(super().default_halving(), 1.5 * self.reach)
 
     def play(self) -> None:
         sarsa(self.mdp, self.agent, self.options.n, self.options.lam)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.algorithms.planner import Planner
+from engine.algorithms.planner import Planner, change_between
 from engine.jit import kernel
 from engine.mdp import MDP, Array, best_action
 from engine.model import Model
@@ -19,7 +19,7 @@ def maximise(
     for s in range(np.uint64(start), np.uint64(stop)):
         if not np.isinf(V[s]):
             _, value = best_action(mdp, old, s)
-            change = max(change, abs(value - V[s]))
+            change = max(change, change_between(V[s], value))
             V[s] = value
             backups += choices[s]
     return change, backups
@@ -31,7 +31,7 @@ class ValueIteration(Planner):
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
-        self.set_aside_endless()
+        self.start_safely(self.set_aside_endless())
 
     def update(self, start: int, stop: int) -> tuple[float, int]:
         return maximise(self.mdp, self.model.n_choices, self.source, self.V, start, stop)

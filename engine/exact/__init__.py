@@ -10,7 +10,7 @@ from engine.errors import Check, carry_on
 from engine.exact.ascent import Ascent
 from engine.exact.blend import blend
 from engine.exact.endless import survey
-from engine.greedy import greedy, largest, ties
+from engine.greedy import TIE, avoid_cycles, largest, may_circle_for_free, ties, without_circling
 from engine.mdp import MDP, Array, action_values, start_value
 
 WHY_NOT_FINITE = (
@@ -18,6 +18,7 @@ WHY_NOT_FINITE = (
     (np.isneginf, "with γ = 1 the agent may never finish, and the costs or rewards never stop"),
     (np.isnan, "episodes take so long to end that floating point cannot add them up"),
 )
+TINY = float(np.finfo(float).tiny)  # below this a float loses its digits
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,21 @@ class Solution:
 
     mdp: MDP
     links: graph.Links
-    values: Array
+    centred: Array  # the values less the MDP's baseline
     proven: Array | None = None  # actions known to be best, even if rounding says otherwise
-    after: Array | None = None  # the values from the second move on, if they are not the same
+    after: Array | None = None  # the same from the second move on, if that is different
+
+    @cached_property
+    def values(self) -> Array:
+        return self.centred + self.mdp.baseline if self.mdp.baseline else self.centred
+
+    def centred_q(self, states: Array | None = None) -> Array:
+        """Actions are compared on these, as adding the baseline may round their leads away."""
+        later = self.centred if self.after is None else self.after
+        return action_values(self.mdp, self.mdp.with_endings(later), states)
 
     def q_of(self, states: Array | None) -> Array:
-        later = self.values if self.after is None else self.after
-        return action_values(self.mdp, self.mdp.with_endings(later), states)
+        return self.centred_q(states) + self.mdp.baseline
 
     @cached_property
     def q(self) -> Array:
@@ -40,25 +49,49 @@ class Solution:
 
     def with_greedy_first_move(self) -> "Solution":
         """The same Q, with each state worth its largest Q."""
-        return Solution(self.mdp, self.links, largest(self.q), after=self.values)
+        return Solution(self.mdp, self.links, largest(self.centred_q()), after=self.centred)
 
     @cached_property
     def notes(self) -> list[str]:
-        """Why some values are not finite."""
+        """Why some values are not finite, or cannot be told apart."""
         states = {why: np.count_nonzero(is_so(self.values)) for is_so, why in WHY_NOT_FINITE}
         total = len(self.values)
-        return [
+        notes = [
             f"No finite value in {n:,} of {total:,} states: {why}."
             for why, n in states.items()
             if n
         ]
+        faded = self.centred[np.abs(self.centred) < TINY]
+        if faded.any():
+            notes.append(
+                f"Up to {len(faded):,} of {total:,} states are too far from any reward for a float "
+                "to hold γ to the power of the distance, so their arrows mean nothing. "
+                "A γ nearer to 1 reaches further."
+            )
+        return notes
+
+    @cached_property
+    def best_actions(self) -> Array:
+        """Per state and action, whether it is greedy for these values."""
+        tied = ties(self.centred_q(), 10 * TIE)
+        return tied if self.proven is None else tied | graph.only(self.mdp, self.proven)
 
     @cached_property
     def policy(self) -> Array:
-        tied = ties(self.q)
-        if self.proven is not None:
-            tied |= graph.only(self.mdp, self.proven)
-        return greedy(self.mdp, self.links, self.q, tied)
+        Q = self.centred_q()
+        tied = ties(Q) if self.proven is None else ties(Q) | graph.only(self.mdp, self.proven)
+        first = graph.first_action(tied)
+        choice = avoid_cycles(self.mdp, self.links, first, tied, largest(Q))
+        return np.where(np.isnan(Q[np.arange(len(Q)), choice]), first, choice)
+
+    @cached_property
+    def arrows(self) -> Array:
+        """The greedy actions that are worth drawing."""
+        Q = self.centred_q()
+        tied = ties(Q) & np.isfinite(Q)
+        if not may_circle_for_free(self.mdp):
+            return tied
+        return without_circling(self.mdp, self.links, tied, self.policy)
 
     @cached_property
     def value_range(self) -> tuple[float, float]:
@@ -97,7 +130,7 @@ def best_exploring(
 def chance_of_ending(mdp: MDP, policy: Array, endings: Array, check: Check = carry_on) -> Array:
     """From each state, the chance that the policy finishes in one of these endings."""
     paid = np.isin(mdp.next, mdp.n_states + endings).astype(float)
-    lottery = mdp._replace(gamma=1.0).with_rewards(paid)
+    lottery = mdp._replace(gamma=1.0, usual_reward=0.0).with_rewards(paid)
     return evaluate(lottery, graph.predecessors(lottery), policy, check).values
 
 

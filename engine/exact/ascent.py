@@ -24,7 +24,7 @@ class Ascent:
     ) -> None:
         n = mdp.n_states
         self.check, self.discounted = check, mdp.gamma < 1
-        order, self.depth = _outward(mdp, links)
+        order, self.depth = outward(mdp, links)
         check()
         self.rank = np.full(n + mdp.n_endings, n, np.uint32)  # all endings become one
         self.rank[order] = np.arange(n)
@@ -116,7 +116,7 @@ class Ascent:
         return factors.solve(mdp.mean_reward[rows]), doubtful
 
 
-def _outward(mdp: MDP, links: graph.Links) -> tuple[Array, Array]:
+def outward(mdp: MDP, links: graph.Links) -> tuple[Array, Array]:
     """States by their distance from the best reward (an ending, if it can be), and distances."""
     n = mdp.n_states
     top = np.zeros(n + mdp.n_endings, bool)

@@ -12,6 +12,7 @@ def blend(mdp: MDP, chances: Array, own_share: float = 0.0) -> MDP:
     n_actions = mdp.n_actions if own_share else 1
     room = len(mdp.next) * n_actions
     mixed = blank(mdp.gamma, mdp.n_states, n_actions, mdp.n_endings, room)
+    mixed = mixed._replace(usual_reward=mdp.usual_reward)
     _blend(mdp, np.array(chances, float), float(own_share), mixed)
     return finish(mixed, mdp.next[mdp.starts], mdp.prob[mdp.starts], mdp.reward[mdp.starts])
 

@@ -46,16 +46,20 @@ def survey(mdp: MDP, links: graph.Links, check: Check = carry_on) -> Survey:
     return Survey(endless, usable, rest, np.where(stops, 0, floor), np.where(stops, STOP, choice))
 
 
+def free_to_quit(mdp: MDP, links: graph.Links, usable: Array, check: Check) -> Ascent:
+    """The solver for an agent that may take 0 and stop whenever it likes."""
+    n, mdp = mdp.n_states, mdp.with_rewards(mdp.reward - TIE * np.abs(mdp.reward))  # less rounding
+    return Ascent(mdp, links, usable, np.zeros(n), np.full(n, STOP, np.int8), check)
+
+
 def _reach_a_paying_loop(mdp: MDP, links: graph.Links, check: Check) -> Array:
-    """Let the agent quit whenever it likes. If it prefers a loop to quitting, that loop pays."""
+    """If the agent prefers a loop to quitting, that loop pays."""
     n = mdp.n_states
     paying = np.zeros(n, bool)
     if not np.any((mdp.reward > 0) & (mdp.next < n)):
         return paying
-    mdp = mdp.with_rewards(mdp.reward - TIE * np.abs(mdp.reward))  # rounding is no gain
     while not paying.all():
-        usable, quit_at_once = mdp.allowed & ~paying[:, None], np.full(n, STOP, np.int8)
-        loops = Ascent(mdp, links, usable, np.zeros(n), quit_at_once, check).find_loops()
+        loops = free_to_quit(mdp, links, mdp.allowed & ~paying[:, None], check).find_loops()
         if not loops.any():
             break
         paying = graph.search(mdp, links, None, mdp.with_endings(paying | loops)).depth >= 0

@@ -8,7 +8,6 @@ import numpy as np
 from engine.api import solve
 from engine.errors import Check
 from engine.experiment.plan import Experiment
-from engine.greedy import ties
 from engine.mdp import Array
 from engine.model import Model
 from engine.setup import Setup
@@ -47,7 +46,7 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
 
     def best_at(value: float) -> Array:
         check()
-        return ties(Model(experiment.at(setup, value).world, check).best().q, 1e-9)
+        return Model(experiment.at(setup, value).world, check).best().best_actions
 
     values, model = sorted(experiment.sweep.values), Model(setup.world)
     held, most = best_at(values[0]), MOST_FLIPS if model.n_states < 20_000 else 3

@@ -70,6 +70,9 @@ class Experiment(Declared):
     seeds: int = option(20, "Seeds", "Runs of each learner.", ge=1, le=10_000)
     log_x: bool = option(False, "Logarithmic x", "Spread the work axis by powers of ten.")
     log_y: bool = option(False, "Logarithmic y", "Spread the measure by powers of ten.")
+    arrows: Literal["policy", "greedy"] = option(
+        "policy", "Arrows", "In pictures of a given policy's values: its own, or the greedy ones."
+    )
     world: str | dict[str, Any]  # a name, a file, or a world file's keys
     runs: Annotated[tuple[dict[str, Any], ...], one_to(50)]
     sweep: Sweep | None = None
@@ -166,13 +169,21 @@ def _setup(world: World, run: dict[str, Any]) -> Setup:
 
 def load_experiment(path: Path) -> Experiment:
     with place(path):
-        table = parse_toml(read_text(path))
+        text = read_text(path)
+    return read_experiment(path, text)
+
+
+def read_experiment(path: Path, text: str) -> Experiment:
+    with place(path):
+        table = parse_toml(text)
         if table.get("kind", "experiment") != "experiment" or "map" in table:
             raise InputError("is not an experiment, which would have a world and runs.")
         return Experiment.parse(table).beside(path)
 
 
 def save_experiment(path: Path, experiment: Experiment) -> None:
-    write_text(
-        path, write_toml({"kind": experiment.kind} | as_written_to(path, experiment.written()))
-    )
+    write_text(path, experiment_text(path, experiment))
+
+
+def experiment_text(path: Path, experiment: Experiment) -> str:
+    return write_toml({"kind": experiment.kind} | as_written_to(path, experiment.written()))

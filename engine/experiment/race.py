@@ -2,6 +2,7 @@
 fixed order, so the results do not depend on the number of threads."""
 
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -12,6 +13,7 @@ from engine.experiment.flips import find_flips
 from engine.experiment.plan import Experiment
 from engine.experiment.results import Results
 from engine.experiment.trial import Trial, run_trial
+from engine.jit import STACK_BYTES
 from engine.model import Model
 
 
@@ -54,6 +56,7 @@ def run_experiment(
     jobs.sort(key=lambda job: job[:2])  # seed by seed, so that all lines fill in together
 
     trials: list[tuple[Trial, ...]] = [() for _ in entries]
+    threading.stack_size(STACK_BYTES)
     with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
         try:
             finished = pool.map(lambda job: job[2](), jobs)

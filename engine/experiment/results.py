@@ -1,6 +1,6 @@
 """An experiment's results so far: lines with confidence bands, and a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +9,12 @@ import numpy as np
 from engine.experiment.flips import Flip, differ
 from engine.experiment.plan import MEASURES, Entry, Experiment
 from engine.experiment.trial import Trial
-from engine.greedy import ties
+from engine.layers import Layer, layer_of
 from engine.mdp import Array
 from engine.result import plain
 from engine.snapshot import Snapshot
+
+INFINITE = "seeds at ±∞"
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Curve:
     x: Array
     mean: Array
     half_width: Array  # of the mean's 95% confidence band; NaN for a single run
+    infinite: Array  # the seeds that the mean leaves out for being at ±∞
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +42,21 @@ class Line:
         """This estimate of every state, at the end of the first seed's run."""
         return self.snapshot.algorithm.estimates()[self.name] if self.name else self.snapshot.values
 
-    def measure(self, name: str) -> tuple[Array, Array]:
-        """A measure or an amount of work at each point: its mean over seeds, and half its band."""
+    def measure(self, name: str) -> tuple[Array, Array, Array]:
+        """A measure or an amount of work at each point: its mean over the seeds where it is finite,
+        half its band, and how many seeds are infinite. If none is finite, the mean is theirs."""
         from scipy.special import stdtrit
 
         with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
             samples = self._samples(name)
-            n = np.count_nonzero(~np.isnan(samples), axis=0)  # a seed may have no estimate yet
-            mean = np.nansum(samples, axis=0) / n
-            variance = np.nansum((samples - mean) ** 2, axis=0) / (n - 1)
-            return mean, stdtrit(n - 1, 0.975) * np.sqrt(variance / n)
+            finite, infinite = np.isfinite(samples), np.isinf(samples)
+            n = np.count_nonzero(finite, axis=0)  # a seed may also have no estimate yet
+            mean = samples.sum(axis=0, where=finite) / n
+            variance = ((samples - mean) ** 2).sum(axis=0, where=finite) / (n - 1)
+            mean = np.where(
+                infinite.any(axis=0) & (n == 0), samples.sum(axis=0, where=infinite), mean
+            )
+            return mean, stdtrit(n - 1, 0.975) * np.sqrt(variance / n), infinite.sum(axis=0)
 
     def _samples(self, name: str) -> Array:
         estimates = self.rows["estimate"]
@@ -119,9 +127,18 @@ class Results:
         curves = []
         for label in dict.fromkeys(line.label for line in self.lines):
             lines = [line for line in self.lines if line.label == label]
-            mean, half = np.array([np.array(line.measure(name))[:, -1] for line in lines]).T
-            curves.append(Curve(label, np.array([line.entry.value for line in lines]), mean, half))
+            mean, half, infinite = np.array(
+                [np.array(line.measure(name))[:, -1] for line in lines]
+            ).T
+            x = np.array([line.entry.value for line in lines])
+            curves.append(Curve(label, x, mean, half, infinite.astype(int)))
         return curves
+
+    def layer_of(self, line: Line, concealed: bool = False) -> Layer:
+        """What a line's final picture shows."""
+        snapshot = line.snapshot.without_exact() if concealed else line.snapshot
+        layer = layer_of(snapshot, "values", greedy=self.experiment.arrows == "greedy")
+        return replace(layer, values=line.values)
 
     def title_of(self, line: Line) -> str:
         sweep = self.experiment.sweep
@@ -139,6 +156,7 @@ class Results:
             row |= {"estimate": line.final("estimate"), "exact": float(line.exact)}
             for name in ("error", "earned", "sweeps", "backups", "episodes", "steps", "seconds"):
                 row[name] = line.final(name)
+            row[INFINITE] = max(int(line.measure(name)[2][-1]) for name in (measure, "earned"))
             row["seconds"] = float(f"{row['seconds']:.3g}")  # the rest is noise
             if sweep:
                 row["policy changed"] = self.policy_changed(line)
@@ -146,9 +164,18 @@ class Results:
         return rows
 
     def shown_table(self) -> list[dict[str, Any]]:
-        """The table without the columns that are empty."""
+        """The table for people to read, without the columns that are empty."""
         table = self.table()
+        for row, line in zip(table, self.lines, strict=True):
+            if row.get("policy changed") is False and self.policy_changed(line, ties_count=True):
+                row["policy changed"] = "only in ties"
         filled = {key for row in table for key, value in row.items() if _json(value) is not None}
+        if not any(row[INFINITE] for row in table):
+            filled -= {INFINITE}
+        else:
+            filled |= {
+                key for row in table for key, value in row.items() if value in (np.inf, -np.inf)
+            }
         return [{key: value for key, value in row.items() if key in filled} for row in table]
 
     def to_json(self) -> dict[str, Any]:
@@ -162,25 +189,26 @@ class Results:
                     "x": plain(c.x),
                     "mean": plain(c.mean),
                     "half_width": plain(c.half_width),
+                    "infinite": c.infinite.tolist(),
                 }
                 for c in self.race_curves()
             ],
             "flips": [{"value": flip.value, "changes": flip.changes} for flip in self.flips],
         }
 
-    def policy_changed(self, line: Line) -> bool | None:
-        """Since the swept value before. None if there is none, or its states are others."""
+    def policy_changed(self, line: Line, ties_count: bool = False) -> bool | None:
+        """Whether its picture's arrows differ from those at the swept value before; None if there
+        is none, or its states are others. Between two worlds a tie is no change, as for flips."""
         same = [other for other in self.lines if other.label == line.label]
         if (index := same.index(line)) == 0:
             return None
-        before, now = same[index - 1].snapshot, line.snapshot
-        if not np.array_equal(before.model.keys, now.model.keys):
+        before, states = same[index - 1], np.arange(len(line.values))
+        if not np.array_equal(before.snapshot.model.keys, line.snapshot.model.keys):
             return None
-        if before.setup.world != now.setup.world:  # the question is then about the best policy
-            masks = [ties(snapshot.model.best().q, 1e-9) for snapshot in (before, now)]
-        else:
-            masks = [ties(snapshot.algorithm.q(), 1e-5) for snapshot in (before, now)]
-        return bool(differ(*masks).any())
+        old, new = (self.layer_of(each).arrows(states) for each in (before, line))
+        if ties_count or before.snapshot.setup.world == line.snapshot.setup.world:
+            return not np.array_equal(old, new)
+        return bool(differ(old, new).any())
 
 
 def _json(value: Any) -> Any:

@@ -43,7 +43,7 @@ def run_trial(
     algorithm, run.target = run.algorithm, target
     if isinstance(algorithm, Learner):
         algorithm.stop_tracing()  # no single update of a trial is ever inspected
-    last = {"episodes": 0.0, "steps": 0.0, "total": 0.0}
+    last = {"episodes": 0.0, "steps": 0.0, "total": 0.0, "scored": 0.0}
 
     def at_state(values: Array) -> float:
         return value_at_start(algorithm, values) if state is None else values[state]
@@ -56,10 +56,13 @@ def run_trial(
         if isinstance(algorithm, Learner):
             now = {key: algorithm.now(key) for key in last}
             episodes = max(now["episodes"] - last["episodes"], 1)
-            point["return"] = (now["total"] - last["total"]) / episodes
+            if scored := now["scored"] - last["scored"]:
+                point["return"] = (now["total"] - last["total"]) / scored
             point["length"] = (now["steps"] - last["steps"]) / episodes
             point["backups"], last = algorithm.now("updates"), now
-        if earnings or (algorithm.done and (algorithm.controls or algorithm.unit == "sweep")):
+        if algorithm.has_q and (
+            earnings or (algorithm.done and (algorithm.controls or algorithm.unit == "sweep"))
+        ):
             point["earned"] = earned.of(algorithm)
         for name, values in algorithm.estimates().items():
             point["error"], point["estimate"] = rms_error(values, target.values), at_state(values)

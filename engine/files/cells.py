@@ -11,6 +11,7 @@ NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.I | re.A)
 
 _TYPESET = str.maketrans("−–‒\xa0\u2009\u202f“”‘’", "---   \"\"''", "\ufeff\u200b")
 _LIST_START = re.compile(r"\s*(#.*\n\s*|(import|from) .*\n\s*)*+(\w[\w .:]*=\s*)?([\w.]+\(\s*)*\[")
+_NEXT_ROW = re.compile(r"[\s,]*\[(?!\s*\[)")
 _LIST_PART = re.compile(r"""#.*|b?"[^"\n]*"|b?'[^'\n]*'|[-+\w.]+|[^\s,]""")
 
 
@@ -66,6 +67,15 @@ def without_margins(rows: list[Row]) -> list[Row]:
     return [Row(row.line, row.cells[left : right + 1]) for row in rows]
 
 
+def taken_for_remarks(rows: list[Row]) -> list[str]:
+    """A note on the rows that were left out although they hold a number."""
+    lines = [str(row.line) for row in rows if re.search(r"\d", " ".join(row.cells))]
+    if len(lines) > 1:
+        shown = ", ".join(lines[:5]) + (", …" if len(lines) > 5 else "")
+        return [f"Lines {shown} were left out, as they do not fit the table."]
+    return [f"Line {line} was left out, as it does not fit the table." for line in lines]
+
+
 def check_even(rows: list[Row]) -> None:
     for row in rows:
         if len(row.cells) != len(rows[0].cells):
@@ -84,13 +94,14 @@ def is_list(text: str) -> bool:
     return bool(_LIST_START.match(text))
 
 
-def list_rows(text: str) -> list[Row]:
-    """The innermost lists of a Python list or a printed array. It is read, never run."""
+def list_rows(text: str) -> tuple[list[Row], str]:
+    """The innermost lists of a Python list or a printed array, which is read and never run; and
+    the text after it, with its lines still numbered the same."""
     text = re.sub(r"np\.(?:float|int)\d+\(([^()]*)\)", r"\1", text)
     opening = _LIST_START.match(text)
     assert opening
     rows: list[Row] = []
-    depth, line, seen, in_row = 0, 1, 0, False
+    depth, line, seen, in_row, nested = 0, 1, 0, False, False
     for part in _LIST_PART.finditer(text, opening.end() - 1):
         word = part[0]
         if word == "[":
@@ -98,16 +109,16 @@ def list_rows(text: str) -> list[Row]:
             if in_row and not rows[-1].cells:
                 rows.pop()  # it was the outer list
             rows.append(Row(line, []))
-            depth, in_row = depth + 1, True
+            depth, in_row, nested = depth + 1, True, nested or depth > 0
             if depth > 2:
                 raise InputError(f"line {line}: the list has more than two dimensions.")
         elif word == "]":
             depth, in_row = depth - 1, False
             # Rows may also be printed one by one, with no list around them.
-            if depth == 0 and not re.compile(r"[\s,]*\[").match(text, part.end()):
+            if depth == 0 and (nested or not _NEXT_ROW.match(text, part.end())):
                 if re.compile(r" *[*+]").match(text, part.end()):
                     raise InputError(f"line {line}: code is not run, so print the list first.")
-                return rows
+                return rows, "\n" * text.count("\n", 0, part.end()) + text[part.end() :]
         elif word == "...":
             raise InputError(
                 f"line {line}: '...' stands for cells that NumPy left out; print `array.tolist()`."

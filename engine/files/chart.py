@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.errors import InputError, place
 from engine.files import chart_names
-from engine.files.cells import Row
-from engine.files.chart_layout import squares
+from engine.files.cells import Row, taken_for_remarks
+from engine.files.chart_layout import Square, squares
 from engine.files.chart_names import Plays
 from engine.mdp import Array
 from engine.model import Model
@@ -18,11 +18,13 @@ Chart = dict[tuple[str, int, int], Plays]  # by kind of hand, its number, and th
 
 def read_chart(model: Model, rows: list[Row]) -> tuple[Array, list[str]]:
     """A mask with one action for each state, and notes on what had to be filled in."""
-    chart = _chart(rows)
+    skipped: list[Row] = []
+    chart = _chart(squares(rows, skipped))
     allowed = model.mdp.allowed
     mask = np.zeros_like(allowed)
     filled, unsplit = set(), set()
-    for s, spot in enumerate(map(Spot.from_key, model.keys)):
+    spots = list(map(Spot.from_key, model.keys))
+    for s, spot in enumerate(spots):
         hand, wishes = spot.hand, _wishes(chart, spot)
         if KINDS[spot.kind] == "pair" and ("pair", spot.number, spot.dealer) not in chart:
             unsplit.add(("pair", spot.number))
@@ -33,7 +35,7 @@ def read_chart(model: Model, rows: list[Row]) -> tuple[Array, list[str]]:
             action = "stick" if hand.total >= (19 if hand.soft else 17) else "hit"
         mask[s, model.actions.index(action)] = True
 
-    notes = []
+    notes = taken_for_remarks(skipped)
     if filled:
         notes.append(
             f"The chart leaves out squares of {_ranges(filled)}; filled in by sticking on hard 17 "
@@ -41,16 +43,18 @@ def read_chart(model: Model, rows: list[Row]) -> tuple[Array, list[str]]:
         )
     if unsplit:
         notes.append(f"The chart leaves out {_ranges(unsplit)}; these are played as their totals.")
+    hands = {hand for spot in spots for hand in _rows_for(spot)}
+    if unused := {(kind, n) for kind, n, _ in chart if kind in KINDS} - hands:
+        notes.append(f"These rules leave no choice at {_ranges(unused)}, so those rows go unused.")
     offered = {name for a, name in enumerate(model.actions) if allowed[:, a].any()}
     if barred := sorted({wish for plays in chart.values() for wish in plays} - offered):
         notes.append(f"Not in these rules: {', '.join(barred)}. The next choice is played instead.")
     return mask, notes
 
 
-def _chart(rows: list[Row]) -> Chart:
+def _chart(found: list[Square]) -> Chart:
     chart: Chart = {}
     sources: dict[tuple[str, int, int], str] = {}
-    found = squares(rows)
     codes = {square.code.lower() for square in found}
     if "s" in codes and codes & {"st", "stand"} and not codes & {"p", "sp", "split"}:
         raise InputError("S could mean stand or split here; write P for split.")
@@ -69,19 +73,24 @@ def _chart(rows: list[Row]) -> Chart:
     return chart
 
 
-def _wishes(chart: Chart, spot: Spot) -> list[str]:
-    """What the chart would like to do here, in order."""
+def _rows_for(spot: Spot) -> list[tuple[str, int]]:
+    """The rows of a chart that have a say here, in order."""
     hand = spot.hand
     rows = [(KINDS[hand.soft], hand.total)]
     if not hand.soft:
         rows.insert(0, ("surrender", hand.total))
     if KINDS[spot.kind] == "pair":
         rows = [("surrender pair", spot.number), ("pair", spot.number), *rows]
-    squares = [(kind, chart.get((kind, number, spot.dealer), ())) for kind, number in rows]
+    return rows
+
+
+def _wishes(chart: Chart, spot: Spot) -> list[str]:
+    """What the chart would like to do here, in order."""
+    squares = [(kind, chart.get((kind, n, spot.dealer), ())) for kind, n in _rows_for(spot)]
     # A row of yes and no only says whether to surrender; the other rows say what else to do.
     wishes = [w for kind, plays in squares for w in plays if "surr" not in kind or "surr" in w]
     own = squares[-1][1] or [w for kind, plays in squares if kind == "pair" for w in plays]
-    return wishes + ([_otherwise(hand)] if {"double", "surrender"} & set(own) else [])
+    return wishes + ([_otherwise(spot.hand)] if {"double", "surrender"} & set(own) else [])
 
 
 def _otherwise(hand: Hand) -> str:

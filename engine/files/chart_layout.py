@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.errors import InputError, place
 from engine.files.cells import Row
-from engine.files.chart_names import card, section
+from engine.files.chart_names import card, is_hand, section
 
 _DEALER = re.compile(r"dealer|up.?card|showing|^up$")
 _ACTION = re.compile(r"action|decision|move|^play$|policy|strategy")
@@ -22,18 +22,21 @@ class Square(NamedTuple):
     code: str
 
 
-def squares(rows: list[Row]) -> list[Square]:
+def squares(rows: list[Row], skipped: list[Row]) -> list[Square]:
+    """The rows that hold no squares and head none are added to `skipped`."""
     for i, row in enumerate(rows):
         names = [cell.lower() for cell in row.cells]
         if _dealer_columns(row.cells):
-            return list(_wide(rows, "line"))
+            return list(_wide(rows, "line", skipped))
         if any(map(_ACTION.search, names)) and ("state" in names or _names_dealer(names)):
-            return list(_long(names, rows[i + 1 :]))
+            skipped += rows[:i]
+            return list(_long(names, rows[i + 1 :], skipped))
     # The dealer's cards may be the rows. Titles above and remarks below fill few cells.
     table = [row.cells for row in rows if sum(map(bool, row.cells)) > 2]
     turned = [Row(n, list(cells)) for n, cells in enumerate(zip_longest(*table, fillvalue=""), 1)]
     if any(_dealer_columns(row.cells) for row in turned):
-        return list(_wide(turned, "column"))
+        skipped += [row for row in rows if sum(map(bool, row.cells)) <= 2]
+        return list(_wide(turned, "column", []))
     raise InputError(
         "no row or column names the dealer's cards 2 to A, so the squares could be any; "
         "label the chart, or give it the columns hand, dealer and action."
@@ -51,7 +54,7 @@ def _dealer_columns(cells: list[str]) -> dict[int, int]:
     return cards if len(set(cards.values())) == 10 and not are_totals else {}
 
 
-def _wide(rows: list[Row], unit: str) -> Iterator[Square]:
+def _wide(rows: list[Row], unit: str, skipped: list[Row]) -> Iterator[Square]:
     columns: dict[int, int] = {}
     heading, width = None, 0
     for line, cells in rows:
@@ -63,7 +66,12 @@ def _wide(rows: list[Row], unit: str) -> Iterator[Square]:
             width = len(cells) + (0 in found)
             continue
         first = min(columns, default=0)
-        if not columns or all(" " in cell for cell in cells[first:] if cell):  # words, not plays
+        names_hand = any(is_hand(cell, heading) for cell in cells[: first or 2])
+        if names_hand and not columns and len(filled) > 10:
+            raise InputError(f"{unit} {line} names a hand before any row names the dealer's cards.")
+        wordy = all(" " in cell for cell in cells[first:] if cell)
+        if not columns or (wordy and not names_hand):
+            skipped.append(Row(line, cells))
             if len(filled) < 3 and not re.search(r"\d", "".join(filled)):
                 heading = section(" ".join(filled)) or heading
             continue
@@ -73,7 +81,8 @@ def _wide(rows: list[Row], unit: str) -> Iterator[Square]:
                 ",".join(cells[first - 1 : first + 1]),
                 *cells[first + 1 :],
             ]
-        if len(cells) <= max(columns) or any(cells[width:]):
+        merged = wordy and sum(map(bool, cells[first:])) == 1  # as in "17+, always stand"
+        if len(cells) <= max(columns) or any(cells[width:]) or merged:
             raise InputError(f"{unit} {line} does not have one square for each dealer's card.")
         if first > 1:  # a column of sections, named on their first row or on all
             heading = section(" ".join(cells[: first - 1])) or heading
@@ -81,12 +90,13 @@ def _wide(rows: list[Row], unit: str) -> Iterator[Square]:
             yield Square(f"{unit} {line}", heading, cells[first - 1], dealer, cells[i])
 
 
-def _long(names: list[str], rows: list[Row]) -> Iterator[Square]:
+def _long(names: list[str], rows: list[Row], skipped: list[Row]) -> Iterator[Square]:
     action = next(i for i, name in enumerate(names) if _ACTION.search(name))
     dealer = next((i for i, name in enumerate(names) if _DEALER.search(name) and i != action), None)
     about = [i for i, name in enumerate(names) if _HAND.search(name) and i not in (action, dealer)]
     for line, cells in rows:
         if sum(map(bool, cells)) < 2 or [cell.lower() for cell in cells] == names:
+            skipped.append(Row(line, cells))
             continue  # a remark, or the header again
         with place(f"line {line}"):
             if any(cells[len(names) :]):
@@ -98,6 +108,7 @@ def _long(names: list[str], rows: list[Row]) -> Iterator[Square]:
             else:
                 upcard = cells[dealer]
             if " after " in upcard:
+                skipped.append(Row(line, cells))
                 continue  # a chart has one square for a hand, however it came about
             if not (number := card(upcard)):
                 raise InputError(f"'{upcard[:20]}' is not a dealer's card.")

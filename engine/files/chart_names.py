@@ -76,6 +76,13 @@ def hands(label: str, heading: str | None) -> list[tuple[str, int]]:
     raise InputError(f"'{label[:30]}' is not a hand; write it as 16, soft 18, A7 or 8-8.")
 
 
+def is_hand(label: str, heading: str | None) -> bool:
+    try:
+        return bool(hands(label, heading))
+    except InputError:
+        return False
+
+
 def _hand(text: str, kind: str, named: bool) -> tuple[str, int] | None:
     two = re.fullmatch(rf"{_CARD}[-,/+&]?{_CARD}", text)
     if two and not (named and kind == "hard"):

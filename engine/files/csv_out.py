@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from engine.experiment.results import Results
+from engine.experiment.results import INFINITE, Results
 from engine.result import Result
 from engine.snapshot import Snapshot
 
@@ -15,7 +15,8 @@ def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows(map(_cell, row) for row in (header, *rows))
-    return text.getvalue()
+    # Without the mark, Excel on Windows takes UTF-8 for its own code page.
+    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
 
 
 def _cell(value: Any) -> Any:
@@ -29,8 +30,19 @@ def _cell(value: Any) -> Any:
 def values_csv(result: Result) -> str:
     """A row for each state. It reads back as a table of values, and as a policy."""
     header = ["state", "value", "exact", "policy", *(f"q {action}" for action in result.actions)]
-    columns = result.states, result.values.tolist(), result.exact.tolist(), result.policy
-    return csv_text(header, zip(*columns, *result.q.T.tolist(), strict=True))
+    columns = [
+        result.states,
+        result.values.tolist(),
+        result.exact.tolist(),
+        result.policy,
+        *result.q.T.tolist(),
+    ]
+    if evaluated := result.evaluated:
+        if result.snapshot.algorithm.has_q:
+            header.append("greedy")
+            columns.append(result.policy)
+        columns[3] = [" ".join(actions) for actions in evaluated]
+    return csv_text(header, zip(*columns, strict=True))
 
 
 def curves_csv(snapshot: Snapshot) -> str:
@@ -48,12 +60,13 @@ def results_csv(results: Results) -> str:
 def race_csv(results: Results) -> str:
     """What the plot shows: the measure against work, or against the swept option."""
     measure, sweep = results.experiment.measure, results.experiment.sweep
-    header = ["run", sweep.option if sweep else results.axis, measure, "± 95%"]
+    header = ["run", sweep.option if sweep else results.axis, measure, "± 95%", INFINITE]
     rows = (
         (curve.label, *point)
         for curve in (results.sweep_curves(measure) if sweep else results.race_curves())
         for point in zip(
-            curve.x.tolist(), curve.mean.tolist(), curve.half_width.tolist(), strict=True
+            *(part.tolist() for part in (curve.x, curve.mean, curve.half_width, curve.infinite)),
+            strict=True,
         )
     )
     return csv_text(header, rows)

@@ -31,6 +31,14 @@ def find_states(model: Model, labels: Sequence[str], lines: Sequence[int]) -> Ar
     return np.array(states, np.int64)
 
 
+def not_states(labels: Sequence[str], states: Array) -> list[str]:
+    """A note on the labels that `find_states` found no state for."""
+    if not len(left := np.flatnonzero(states < 0)):
+        return []
+    entries = "1 entry" if len(left) == 1 else f"{len(left):,} entries"
+    return [f"Left out, as the agent never decides there: {entries}, first {labels[left[0]]}."]
+
+
 def has_exits(model: Model) -> bool:
     """Whether a grid ends episodes on leaving a cell. Its environment then has one more
     observation than cells: the end."""

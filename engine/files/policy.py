@@ -8,7 +8,7 @@ import numpy as np
 from engine.errors import InputError, unknown
 from engine.files.cells import Row, filled_rows
 from engine.files.chart import read_chart
-from engine.files.labels import find_states
+from engine.files.labels import find_states, not_states
 from engine.mdp import Array
 from engine.model import Model
 from engine.words import count
@@ -35,13 +35,16 @@ def read_policy(model: Model, text: str) -> tuple[Array, list[str]]:
     if "state" in text[:2000].lower() and (table := _state_rows(filled_rows(text))):
         return _read_table(model, table)
     bits = read_drawing(text, model.world.shape)[Grid.cell(model.keys)]
-    return (bits[:, None] >> np.arange(len(model.actions)) & 1).astype(bool), []
+    own = model.world.action_bits
+    stray = int(np.count_nonzero(bits & ~own.sum()))
+    note = f"Arrows for moves that this world lacks were left out in {count(stray, 'cell')}."
+    return (bits[:, None] & own).astype(bool), [note] if stray else []
 
 
 def write_policy(model: Model, actions: Array) -> str:
     if isinstance(model.world, Grid):
         bits = np.zeros(model.world.shape, np.int64)
-        bits[Grid.cell(model.keys)] = actions @ (1 << np.arange(len(model.actions)))
+        bits[Grid.cell(model.keys)] = actions @ model.world.action_bits
         return write_drawing(bits)
     names = (" ".join(np.compress(row, model.actions)) for row in actions)
     return "state,policy\n" + "".join(
@@ -92,7 +95,8 @@ def _is_for(model: Model, table: list[Row]) -> bool:
 
 def _read_table(model: Model, table: list[Row]) -> tuple[Array, list[str]]:
     actions = np.zeros((model.n_states, len(model.actions)), bool)
-    states = find_states(model, [row.cells[0] for row in table], [row.line for row in table])
+    labels = [row.cells[0] for row in table]
+    states = find_states(model, labels, [row.line for row in table])
     for s, (line, (_, names)) in zip(states.tolist(), table, strict=True):
         for name in names.split() if s >= 0 else ():
             if name not in model.actions:
@@ -100,4 +104,4 @@ def _read_table(model: Model, table: list[Row]) -> tuple[Array, list[str]]:
             actions[s, model.actions.index(name)] = True
     left = int(np.count_nonzero(~(actions & model.mdp.allowed).any(axis=1)))
     note = f"No allowed action is given for {count(left, 'state')}; there the policy is random."
-    return actions, [note] if left else []
+    return actions, [note] * (left > 0) + not_states(labels, states)

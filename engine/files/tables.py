@@ -2,7 +2,7 @@
 
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from string import ascii_lowercase
@@ -20,7 +20,11 @@ _VALUE = re.compile(r"(state.?)?values?|v|v ?[(*_].*|utility|u")
 _LABEL = re.compile(r"s|x|y|r|c|.*(state|cell|row|col|hand|player|dealer|ace).*")
 _NOTHING = re.compile(r"\D?|nan|none|null|n/?a|#n/a|wall|goal|#+|-+|x+", re.I)
 _ENDLESS = re.compile(r"[-+]?(inf|infinity|∞)", re.I)
-_ENTRY = re.compile(r"""(\([^()]*\)|'[^']*'|"[^"]*"|\d+)\s*:\s*([^\s,{}]+)""")
+_ENTRY = re.compile(r"""(\([^()]*\)|'[^']*'|"[^"]*"|(?<![-.\w])\d+)\s*:\s*([^\s,{}]+)""")
+# Words, such as "Converged after 12 sweeps:", may come before a printed array.
+_ARRAY = re.compile(r"^[^\[\n]*\[(?=\s*(?:[-+\[.\d]|nan|inf))", re.M)
+_CALLED = re.compile(r"\b(values?|v|utilit\w+)\b|\b(?:policy|actions?|q|rewards?)\b(?:.values?)?")
+MAX_ARRAYS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,7 @@ class Table:
     rounding: Array  # how far each may be from the number that it stands for
     labels: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()  # where each label stands
+    notes: tuple[str, ...] = ()  # on what else the text held
 
     @classmethod
     def of(cls, numbers: Any) -> "Table":
@@ -63,11 +68,12 @@ def read_table(path: Path) -> Table:
 def parse_table(text: str) -> Table:
     text = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", cells.plain_text(text))
     if "{" in text and (entries := _ENTRY.findall(text)):  # a printed dictionary
+        braced = text[text.index("{") : text.rfind("}") + 1]
+        if stray := re.search(r"[^\s,{}:]{0,30} ?:[^,}]{0,20}", _ENTRY.sub("", braced)):
+            raise InputError(f"'{stray[0].strip()}' is not a state and its value.")
         return _labelled([Row(1, [key.strip("'\""), value]) for key, value in entries], ",")
-    # A line of words, such as "Converged after 12 sweeps:", may come before a printed array.
-    if opening := re.search(r"^[^\[\n]*\[(?=\s*[-+\[.\dn])", text[:2000], re.M):
-        listed = "\n" * text.count("\n", 0, opening.end()) + text[opening.end() - 1 :]
-        return _numbers(cells.list_rows(listed), ",")
+    if _ARRAY.search(text[:2000]):
+        return _printed(text)
     mark = cells.separator(text)
     rows = [row for row in cells.split_rows(text, mark) if not _is_rule(row)]
     for i, (_, names) in enumerate(rows[:20]):
@@ -78,11 +84,38 @@ def parse_table(text: str) -> Table:
             if {"x", "y"} & set(names):
                 raise InputError("x and y could count from any corner; name them row and column.")
             labels.sort(key=lambda j: _rank(names[j]))
-            return _labelled(_columns(rows[i:], labels, value), mark)
-    rows = cells.without_margins(_body(rows))
+            body = _columns(rows[i:], labels, value)
+            return replace(_labelled(body, mark), notes=_left_out(rows, [rows[i], *body]))
+    body = _body(rows)
+    rows, notes = cells.without_margins(body), _left_out(rows, body)
     if rows and all(len(r.cells) == 2 and re.search(r" v |^\(", r.cells[0]) for r in rows):
-        return _labelled(rows, mark)
-    return _numbers(rows, mark)
+        return replace(_labelled(rows, mark), notes=notes)
+    return replace(_numbers(rows, mark), notes=notes)
+
+
+def _printed(text: str) -> Table:
+    """Of several printed arrays, the last one that is called values, or else the last of all."""
+    arrays: list[tuple[bool, list[Row]]] = []
+    while opening := _ARRAY.search(text):
+        before = text[: opening.end() - 1]
+        rows, text = cells.list_rows("\n" * before.count("\n") + text[len(before) :])
+        called = _CALLED.findall(before[-200:].lower())
+        arrays.append((bool(called and called[-1]), rows))
+        if len(arrays) > MAX_ARRAYS:
+            raise InputError(f"holds more than {MAX_ARRAYS} arrays; keep only the one to check.")
+    named, rows = max(reversed(arrays), key=lambda array: array[0])
+    if len(arrays) == 1:
+        return _numbers(rows, ",")
+    which = "the last one called values" if named else "the last one"
+    many = "two" if len(arrays) == 2 else len(arrays)
+    note = f"There are {many} arrays; {which}, from line {rows[0].line}, was read."
+    with place(note.removesuffix(".")):
+        return replace(_numbers(rows, ","), notes=(note,))
+
+
+def _left_out(rows: list[Row], kept: list[Row]) -> tuple[str, ...]:
+    lines = {row.line for row in kept}
+    return tuple(cells.taken_for_remarks([row for row in rows if row.line not in lines]))
 
 
 def _rank(name: str) -> int:

@@ -11,7 +11,7 @@ import tomli_w
 
 from engine.errors import InputError, place, unknown
 from engine.files.paths import as_read_from, as_written_to, is_file
-from engine.files.text import RESOURCES, read_text, write_text
+from engine.files.text import built_in, read_bytes, read_text, write_text
 from engine.setup import Setup
 from engine.worlds import Blackjack, Grid, World
 
@@ -21,9 +21,7 @@ _KINDS: dict[str, type[World]] = {"grid": Grid, "blackjack": Blackjack}
 
 @cache
 def built_in_worlds() -> dict[str, Path]:
-    return {
-        path.stem: path for path in sorted((RESOURCES / "worlds").iterdir(), key=lambda p: p.stem)
-    }
+    return built_in("worlds")
 
 
 def load_setup(source: str | Path, algorithm: str | None = None) -> Setup:
@@ -33,15 +31,25 @@ def load_setup(source: str | Path, algorithm: str | None = None) -> Setup:
     if path is None and not is_file(str(source)) and not Path(source).suffix:
         raise unknown("world or file", source, built_in_worlds())
     with place(source):
-        table = parse_toml(path.read_text("utf-8") if path else read_text(Path(source)))
+        table = parse_toml(read_bytes(path).decode() if path else read_text(Path(source)))
         setup = parse_setup(as_read_from(Path(source), table))
     if algorithm is None or algorithm == table.get("run", {}).get("algorithm"):
         return setup
     return Setup.of(setup.world, {"algorithm": algorithm, "painted": setup.painted})
 
 
+def read_setup(path: Path, text: str) -> Setup:
+    """From the text of the world file at `path`."""
+    with place(path):
+        return parse_setup(as_read_from(path, parse_toml(text)))
+
+
 def save_setup(path: Path, setup: Setup) -> None:
-    write_text(path, write_toml(as_written_to(path, setup_table(setup))))
+    write_text(path, setup_text(path, setup))
+
+
+def setup_text(path: Path, setup: Setup) -> str:
+    return write_toml(as_written_to(path, setup_table(setup)))
 
 
 def kind_of(path: Path) -> str:

@@ -70,7 +70,7 @@ def _spanning_tree(shape: tuple[int, ...], random: Generator) -> list[tuple[Arra
     from scipy import sparse
     from scipy.sparse.csgraph import minimum_spanning_tree
 
-    index = np.arange(np.prod(shape)).reshape(shape)
+    index = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)  # older SciPy takes no other
     one = np.concatenate([index[:, :-1].ravel(), index[:-1].ravel()])
     other = np.concatenate([index[:, 1:].ravel(), index[1:].ravel()])
     edges = sparse.coo_array((1 + random.random(len(one)), (one, other)), (index.size, index.size))

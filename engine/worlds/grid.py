@@ -93,8 +93,8 @@ class Grid(Declared):
     bump: Reward | None = option(
         None, "Bump reward", "The reward of a blocked move. Auto: the step reward."
     )
-    moves: Literal["four", "king", "king-stay"] = option(
-        "four", "Moves", "Four moves, a king's eight, or those and staying put."
+    moves: Literal["four", "king", "king-stay", "left-right"] = option(
+        "four", "Moves", "Four moves, a king's eight, those and staying put, or two along a row."
     )
     slip_to: Literal["sideways", "any-other"] = option(
         "sideways", "Slips go", "90° to either side, or evenly to any other direction."
@@ -151,7 +151,14 @@ class Grid(Declared):
 
     @property
     def actions(self) -> tuple[str, ...]:
+        if self.moves == "left-right":
+            return "left", "right"
         return tuple(MOVES)[: {"four": 4, "king": 8, "king-stay": 9}[self.moves]]
+
+    @property
+    def action_bits(self) -> Array:
+        """Each action's bit in a drawing of arrows, which means the same under all rules."""
+        return np.array([1 << list(MOVES).index(action) for action in self.actions])
 
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.shape[0] and 0 <= cell[1] < self.shape[1]

@@ -78,7 +78,8 @@ def _record(tile: Tile, slip: float) -> tuple[float, ...]:
 def _astray(grid: Grid) -> Array:
     moves = np.array([MOVES[action] for action in grid.actions])
     moving = np.abs(moves).sum(axis=1) > 0
-    other = ~np.eye(len(moves), dtype=bool) if grid.slip_to == "any-other" else moves @ moves.T == 0
+    sideways = grid.slip_to == "sideways" and len(moves) > 2  # of two, it can only be the other
+    other = moves @ moves.T == 0 if sideways else ~np.eye(len(moves), dtype=bool)
     other &= moving[:, None] & moving
     other[~moving, ~moving] = True  # "stay" never slips
     return other / other.sum(axis=1, keepdims=True)

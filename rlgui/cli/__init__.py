@@ -1,5 +1,6 @@
 """The command line. Only opening the window needs a display."""
 
+import errno
 import io
 import sys
 from typing import Any
@@ -31,6 +32,10 @@ class Commands(click.Group):
         except (InputError, MemoryError) as error:
             click.echo(f"rlgui: {str(error) or 'there is not enough memory for this.'}", err=True)
             ctx.exit(2)
+        except OSError as error:
+            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+                error.errno = errno.EPIPE  # its word for a closed pipe, which Click ends quietly
+            raise
 
 
 @click.command("open")

@@ -16,8 +16,7 @@ from engine.files.world import world_table, write_toml
 from engine.result import plain
 from engine.words import number
 from engine.worlds.grid import Cell
-from rlgui import export
-from rlgui.cli.output import json_flag, print_json, print_table
+from rlgui.cli.output import check_out, json_flag, print_json, print_table
 from rlgui.cli.solve import gamma_flag
 
 MOST_LISTED = 20
@@ -41,11 +40,9 @@ def import_map(
     file: Path, out: Path, cells: tuple[str], start: str | None, goal: str | None, as_json: bool
 ) -> None:
     """Make a world file from a map: text, CSV, a Python list, .map, or a picture."""
-    export.check_form(out, (".toml",))
+    check_out(out, (".toml",))
     kinds, ends = dict(map(_naming, cells)), (_cell("--start", start), _cell("--goal", goal))
     draft = read_map(file)
-    if out.exists() and out.samefile(file):
-        raise InputError(f"{out}: is the map itself; write the world to another file.")
     with place(file):
         try:
             grid = draft.build(kinds, *ends)
@@ -89,6 +86,13 @@ def _cell(flag: str, text: str | None) -> Cell | None:
 @click.option(
     "--order", type=click.Choice(ORDERS), default=ORDERS[0], show_default=True, help="Of --sweeps."
 )
+@click.option(
+    "--tolerance",
+    type=float,
+    metavar="X",
+    help="How far a value may be off. [default: the table's rounding]",
+)
+@click.option("--partial", is_flag=True, help="Accept a table that leaves states out.")
 @gamma_flag
 @json_flag
 def check_answer(
@@ -97,12 +101,16 @@ def check_answer(
     policy: str,
     sweeps: int | None,
     order: str,
+    tolerance: float | None,
+    partial: bool,
     gamma: float | None,
     as_json: bool,
 ) -> None:
     """Compare a table of values with the right one. Exits with 1 if it differs."""
     changes = {} if gamma is None else {"gamma": gamma}
-    verdict = api.check(world, file, policy, sweeps, order, **changes)
+    verdict = api.check(
+        world, file, policy, sweeps, order, tolerance=tolerance, partial=partial, **changes
+    )
     if as_json:
         print_json(
             {

@@ -11,7 +11,7 @@ from engine.experiment.race import run_experiment
 from engine.experiment.results import Results
 from engine.files.world import built_in_worlds
 from rlgui import export
-from rlgui.cli.output import json_flag, out_flag, print_json, print_table, progress_bar
+from rlgui.cli.output import check_out, json_flag, out_flag, print_json, print_table, progress_bar
 from rlgui.cli.solve import show_flag, white_flag
 
 threads_flag = click.option(
@@ -45,7 +45,7 @@ def compare(
     **settings: Any,
 ) -> None:
     """Races and parameter sweeps: an experiment file, or a world and the algorithms to race."""
-    export.check_form(out, (".csv", ".json", ".toml", *export.PICTURES))
+    check_out(out, (".csv", ".json", ".toml", *export.PICTURES))
     changes = {key: value for key, value in settings.items() if value is not None}
     if "sweep" in changes:
         option, _, values = changes["sweep"].partition("=")

@@ -8,7 +8,9 @@ from typing import Any
 import click
 import numpy as np
 
+from engine.errors import InputError
 from engine.files.policy import ARROWS
+from engine.files.text import about_to_write
 from engine.measures import rms_error, value_at_start
 from engine.result import Result
 from engine.words import cell_text, number
@@ -24,6 +26,17 @@ json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON
 def out_flag(forms: str) -> Any:
     path = click.Path(dir_okay=False, path_type=Path)
     return click.option("--out", type=path, help=f"Also write this file: {forms}.")
+
+
+def check_out(path: Path | None, forms: tuple[str, ...]) -> None:
+    """Refuse before the work is done, not after."""
+    if path is None:
+        return
+    if path.suffix.lower() not in forms:
+        raise InputError(f"{path}: the name should end in one of {', '.join(forms)}.")
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"{path}: its folder does not exist.")
+    click.get_current_context().with_resource(about_to_write(path))
 
 
 def print_json(data: Any) -> None:
@@ -73,8 +86,13 @@ def print_result(result: Result) -> None:
 
 def _print_grid(grid: Grid, result: Result) -> None:
     cells = Grid.cell(result.snapshot.model.keys)
-    arrows = [ARROWS.get(action or "", "?") for action in result.policy]
-    for texts in ([number(value) for value in result.values], arrows):
+    tables = {"Values": [number(value) for value in result.values]}
+    if evaluated := result.evaluated:
+        tables["The policy evaluated"] = ["".join(map(ARROWS.__getitem__, a)) for a in evaluated]
+    if result.snapshot.algorithm.has_q:
+        tables["Greedy for these values"] = [ARROWS.get(a or "", "?") for a in result.policy]
+    for title, texts in tables.items():
+        click.echo(title)
         table = np.array([list(row) for row in grid.map.split("\n")[:-1]], object)
         table[cells] = texts
         print_table(table.tolist(), left=0)
@@ -82,16 +100,17 @@ def _print_grid(grid: Grid, result: Result) -> None:
 
 
 def _print_blackjack(result: Result) -> None:
-    keys = result.snapshot.model.keys
+    keys, evaluated = result.snapshot.model.keys, result.evaluated
+    plays = evaluated or [[action or ""] for action in result.policy]
+    letters = ["".join(LETTERS.get(action, "?") for action in play) for play in plays]
     for kind, states in chart_blocks(keys).items():
         table = [[kind, *map(card_name, range(2, 12))]]
         for row in states:
-            squares = (
-                f"{LETTERS.get(result.policy[s] or '', '?')} {result.values[s]:+.2f}" for s in row
-            )
+            squares = (f"{letters[s]} {result.values[s]:+.2f}" for s in row)
             table.append(
                 [Spot.from_key(keys[row[0]]).row, *(s.replace("+nan", "    ") for s in squares)]
             )
         print_table(table)
         click.echo()
-    click.echo(", ".join(f"{LETTERS[action]} {action}" for action in result.actions) + "\n")
+    key = ", ".join(f"{LETTERS[action]} {action}" for action in result.actions)
+    click.echo(f"{'The policy evaluated' if evaluated else 'The greedy policy'}: {key}\n")

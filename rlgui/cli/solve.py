@@ -12,7 +12,7 @@ from engine.declare import Option
 from engine.errors import unknown
 from engine.result import Result
 from rlgui import export
-from rlgui.cli.output import json_flag, out_flag, print_json, print_result, progress_bar
+from rlgui.cli.output import check_out, json_flag, out_flag, print_json, print_result, progress_bar
 
 gamma_flag = click.option("--gamma", type=float, help="The discount. [default: the world's]")
 white_flag = click.option("--white", is_flag=True, help="Give the picture a white background.")
@@ -38,7 +38,7 @@ def show_flag(choices: tuple[str, ...]) -> Any:
 @white_flag
 def solve(world: str, policy: str, gamma: float | None, **output: Any) -> None:
     """The exact values of the best policy, or of a given one."""
-    export.check_form(output["out"], export.DATA + export.PICTURES)
+    check_out(output["out"], export.DATA + export.PICTURES)
     _report(api.solve(world, policy, **_given(gamma=gamma)), **output)
 
 
@@ -70,7 +70,7 @@ def _command(algorithm: type[Algorithm]) -> click.Command:
     def command(
         world: str, as_json: bool, out: Path | None, show: str, white: bool, **options: Any
     ) -> None:
-        export.check_form(out, (*export.DATA, *export.PICTURES, ".gif"))
+        check_out(out, (*export.DATA, *export.PICTURES, ".gif"))
         watched = out is not None and (show == "curves" or out.suffix.lower() == ".gif")
         started = api.start(algorithm.name, world, _given(**options), watched)
         total = getattr(started.setup.options, f"{algorithm.unit}s")

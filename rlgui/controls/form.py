@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSlider, QToolButton, QWidget
 
 from engine.declare import Declared, Option
-from rlgui.controls.parts import Choice, Fold, column, having, holding, row
+from rlgui.controls.parts import Choice, column, having, row
 
 
 class Field(QWidget):
@@ -61,6 +61,8 @@ class Field(QWidget):
         elif isinstance(self.editor, Choice):
             self.shown = self.shown or "auto"
             self.editor.select(self.shown)
+            if self.editor.isEditable() and self.shown == "auto":
+                self.shown = ""  # so that what it has come to shows through
             self.editor.setCurrentText(self.shown)
         else:
             self.editor.setText(self.shown)
@@ -68,6 +70,11 @@ class Field(QWidget):
         if self.slider:
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(100 * value))
+
+    def explain_auto(self, meaning: str | None) -> None:
+        editor = self.editor.lineEdit() if isinstance(self.editor, Choice) else self.editor
+        if isinstance(editor, QLineEdit):
+            editor.setPlaceholderText(f"auto: {meaning}" if meaning else "auto")
 
     def commit(self) -> None:
         """Report what is typed, without waiting for Enter."""
@@ -94,7 +101,7 @@ class Field(QWidget):
 
 
 class Form(QWidget):
-    """The options named in `first` are in sight, and the others are folded away."""
+    """The options named in `first` are in sight. The others fold away, unless they are set."""
 
     changed = Signal(str, object, object)
 
@@ -104,13 +111,12 @@ class Form(QWidget):
         self.fields: dict[str, Field] = {}
         self.shown: Declared | None = None
         self.built: object = None
-        self.main, self.rest = (
-            QFormLayout(verticalSpacing=3, horizontalSpacing=6) for _ in range(2)
-        )
-        for layout in self.main, self.rest:
-            layout.setContentsMargins(0, 0, 0, 0)
-        self.fold = Fold(more, holding(self.rest))
-        self.setLayout(column(self.main, self.fold))
+        self.unusual: Sequence[str] = ()
+        self.more, self.rows = more, QFormLayout(verticalSpacing=3, horizontalSpacing=6)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.toggle = having(QToolButton(autoRaise=True), checkable=True)
+        self.toggle.toggled.connect(self._fold)
+        self.setLayout(column(self.rows, self.toggle))
 
     def show_values(
         self, values: Declared, policies: Sequence[str] = (), without: Sequence[str] = ()
@@ -122,13 +128,30 @@ class Form(QWidget):
         self.shown = values
         for name, field in self.fields.items():
             field.show_value(getattr(values, name))
+        self._fold()
 
-    def explain_auto(self, meanings: dict[str, str]) -> None:
+    def explain_auto(self, meanings: dict[str, str], unusual: Sequence[str]) -> None:
+        """What the options on auto have come to, and those of them that must not go unseen."""
         for name, field in self.fields.items():
-            if isinstance(field.editor, QLineEdit):
-                field.editor.setPlaceholderText(
-                    f"auto: {meanings[name]}" if name in meanings else "auto"
-                )
+            field.explain_auto(meanings.get(name))
+        if unusual != self.unusual:
+            self.unusual = unusual
+            self._fold()
+
+    def _fold(self) -> None:
+        opened, foldable = self.toggle.isChecked(), False
+        for name, field in self.fields.items():
+            stays = (
+                name in (*self.first, *self.unusual)
+                or getattr(self.shown, name) != field.option.default
+            )
+            foldable |= not stays
+            if (wanted := stays or opened or field.editor.hasFocus()) != self.rows.isRowVisible(
+                field
+            ):
+                self.rows.setRowVisible(field, wanted)
+        self.toggle.setText(f"{'▴' if opened else '▸'} {self.more}")
+        self.toggle.setVisible(foldable)
 
     def restore(self) -> None:
         """Take back what was typed."""
@@ -136,14 +159,14 @@ class Form(QWidget):
             field.show_value(getattr(self.shown, name))
 
     def _build(self, options: dict[str, Option], policies: Sequence[str]) -> None:
-        for layout in self.main, self.rest:
-            while layout.rowCount():
-                taken = layout.takeRow(0)
-                items = filter(None, (taken.labelItem, taken.fieldItem))
-                for widget in filter(None, (item.widget() for item in items)):
-                    widget.blockSignals(True)
-                    widget.hide()
-                    widget.deleteLater()  # not at once: it may be the one that is signalling
+        layout = self.rows
+        while layout.rowCount():
+            taken = layout.takeRow(0)
+            items = filter(None, (taken.labelItem, taken.fieldItem))
+            for widget in filter(None, (item.widget() for item in items)):
+                widget.blockSignals(True)
+                widget.hide()
+                widget.deleteLater()  # not at once: it may be the one that is signalling
         self.fields = {}
         for name in dict.fromkeys(name for name in (*self.first, *options) if name in options):
             option = options[name]
@@ -152,10 +175,8 @@ class Form(QWidget):
             )
             field = self.fields[name] = Field(option, list(suggestions))
             field.changed.connect(self.changed)
-            layout = self.main if name in self.first else self.rest
             if option.type is bool:
                 layout.addRow(field)
             else:
                 layout.addRow(option.title, field)
                 layout.labelForField(field).setToolTip(option.help)
-        self.fold.setVisible(self.rest.rowCount() > 0)

@@ -1,6 +1,6 @@
 """Small widgets that every panel uses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 from rlgui.theme import em
 
 Policy = QSizePolicy.Policy
+Answer = QMessageBox.StandardButton
 ACCENT = "#1758bd", "white"
 W = TypeVar("W", bound=QObject)
 
@@ -103,9 +104,11 @@ def accent_button(text: str, action: Callable[[], object], tip: str = "") -> QPu
     return widget
 
 
-def ask(parent: QWidget, text: str, buttons: QMessageBox.StandardButton) -> int:
+def ask(parent: QWidget, text: str, buttons: Answer, captions: Mapping[Answer, str] = {}) -> int:
     box = QMessageBox(QMessageBox.Icon.Question, "rlgui", text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    for which, caption in captions.items():
+        box.button(which).setText(caption)
     answer = box.exec()
     box.deleteLater()
     return answer

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QProxyStyle, QSlider, QStyle, QWidget
 from engine.snapshot import Snapshot
 from engine.words import count
 from rlgui.controls.parts import Choice, accent_button, button, having, label, row
+from rlgui.keys import key_for
 from rlgui.theme import em
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 5_000, 20_000, 100_000, 1_000_000, inf)
@@ -34,11 +35,19 @@ class Transport(QWidget):
         self.frontier = 0
         self.units: tuple[str, ...] = ()
         self.buttons = {
-            "Reset": button("Reset", self.reset.emit, "Start this run afresh (Ctrl+R)"),
-            "Back": button("Back", lambda: self.stepped.emit(-1), "One step back (Ctrl+Left)"),
-            "Step": button("Step", lambda: self.stepped.emit(1), "One step on (Ctrl+Right)"),
+            "Reset": button(
+                "Reset", self.reset.emit, f"Start this run afresh ({key_for('reset')})"
+            ),
+            "Back": button(
+                "Back", lambda: self.stepped.emit(-1), f"One step back ({key_for('back')})"
+            ),
+            "Step": button(
+                "Step", lambda: self.stepped.emit(1), f"One step on ({key_for('step')})"
+            ),
             "Play": accent_button("▶ Play", self.toggled.emit, "Play or pause (Space)"),
-            "Finish": button("Finish", self.finished.emit, "Run to the end, flat out (Ctrl+End)"),
+            "Finish": button(
+                "Finish", self.finished.emit, f"Run to the end, flat out ({key_for('finish')})"
+            ),
         }
         self.unit = Choice("Size of a step")
         self.unit.setMinimumContentsLength(8)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QInputDialog, QLayout, QTabBar, QWidget
 from engine.algorithms.learner import Learner
 from engine.algorithms.policy_iteration import PolicyIteration
 from engine.errors import InputError
-from engine.explain import automatic_choices, narrate
+from engine.explain import narrate
 from engine.files.world import load_setup
 from engine.setup import Setup
 from engine.snapshot import Snapshot
@@ -32,7 +32,7 @@ from rlgui.controls.parts import (
     split,
 )
 from rlgui.controls.transport import Transport
-from rlgui.document import Document
+from rlgui.document import WorldDocument
 from rlgui.player import WALKING_PACE, Player
 from rlgui.views.panels import Panels, Subject
 from rlgui.worker import compiler
@@ -52,7 +52,8 @@ class Bench(QWidget):
         drafts: Path,
     ) -> None:
         super().__init__()
-        self.document = Document(self, load_setup(presets[0]), presets[0], drafts)
+        first = load_setup(presets[0])
+        self.document = WorldDocument(self, first, first.world.kind, drafts, presets[0])
         self.player, self.learner_speed = Player(self), learner_speed
         self.snapshot: Snapshot | None = None  # as the user may see it
         self.concealed = self.loaded = False
@@ -196,7 +197,8 @@ class Bench(QWidget):
         self.snapshot = snapshot.without_exact() if snapshot and self.concealed else snapshot
         self.transport.show_position(self.snapshot)
         if self.snapshot:
-            self.algorithm.form.explain_auto(automatic_choices(self.snapshot))
+            algorithm = self.snapshot.algorithm
+            self.algorithm.form.explain_auto(algorithm.automatic(), algorithm.unusual())
         subject = self.document.setup.algorithm, self.snapshot, self.state, self._not_a_state()
         self.panels.show(Subject(*subject, busy=not self.player.idle, at_speed=self.at_speed))
         self.changed.emit()
@@ -218,7 +220,7 @@ class Bench(QWidget):
         self.loaded = True
         self.panels.timer.stop()
         self.player.close()
-        self.document.close()
+        self.document.drafts.close()
 
     def showEvent(self, event: QShowEvent) -> None:
         # Not before the tab is seen, and drawn once: loading Numba holds up the interpreter.

@@ -1,5 +1,7 @@
 """The Blackjack tab."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 from pathlib import Path
 from time import perf_counter
@@ -8,7 +10,7 @@ from typing import Any
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine import explain
-from engine.decisions import decisions, verdict
+from engine.decisions import Decisions, decisions, verdict
 from engine.layers import layer_of
 from engine.mdp import Array
 from engine.snapshot import Snapshot
@@ -45,6 +47,7 @@ class BlackjackTab(QWidget):
         rules = Form(("hits_soft_17", "surrender"), "More rules")
         algorithm = AlgorithmPanel(("exploring_starts",))
         bench = self.bench = Bench(PRESETS, rules, algorithm, VIEWS, inf, drafts)
+        self.document = bench.document
         self.chart, self.surface, self.stack = ChartView(), SurfaceView(), QStackedWidget()
         self.table, self.own = CardTable(bench), OwnStrategy(bench)
         for view in self.chart, self.surface:
@@ -71,6 +74,20 @@ class BlackjackTab(QWidget):
         view: Any = self.stack.currentWidget()
         return view.picture
 
+    def animation(self, shown: ChartPicture | SurfacePicture) -> Callable[[Snapshot], Picture]:
+        """How this picture looks at any moment of the run. Any thread may ask."""
+        view = self.bench.view
+
+        def at(moment: Snapshot) -> Picture:
+            layer = layer_of(moment, view)
+            if isinstance(shown, SurfacePicture):
+                return replace(shown, layer=layer)
+            return replace(
+                shown, layer=layer, decisions=_card(moment, view, _policy_of(moment)), updated=()
+            )
+
+        return at
+
     def shut_down(self) -> None:
         self.job.close()
         self.bench.shut_down()
@@ -88,25 +105,14 @@ class BlackjackTab(QWidget):
             self.chart.show_picture(None, bench.waiting)
             self._judged(("", ""))
             return
-        model, algorithm, stage = (
-            snapshot.model,
-            snapshot.algorithm,
-            self.stage.currentData() * casino,
-        )
+        model, stage = snapshot.model, self.stage.currentData() * casino
         layer = None if view == "mine" else layer_of(snapshot, view)
-        # The chart is of the greedy policy, unless another one is the point.
-        policy = (
-            self.own.policy()
-            if view == "mine"
-            else None
-            if algorithm.controls
-            else algorithm.policy
-        )
-        card = decisions(snapshot, policy) if view in ("chart", "mine") else None
-        if view == "exact" and snapshot.best and algorithm.controls:
-            card = decisions(snapshot, model.always(snapshot.best.policy))
+        policy = self.own.policy() if view == "mine" else _policy_of(snapshot)
+        card = _card(snapshot, view, policy)
         if view == "3d" and layer:
-            self.surface.show_picture(SurfacePicture(model, layer, stage, self.surface.angle))
+            self.surface.show_picture(
+                SurfacePicture(model, layer, stage, self.surface.angle, turnable=True)
+            )
         else:
             updated = self.table.updated_states()
             self.chart.show_picture(ChartPicture(model, layer, card, stage, bench.state, updated))
@@ -161,3 +167,14 @@ class BlackjackTab(QWidget):
     def _select(self, state: int) -> None:
         assert self.chart.picture
         self.bench.select(int(self.chart.picture.model.keys[state]))
+
+
+def _policy_of(snapshot: Snapshot) -> Array | None:
+    """The chart is of the greedy policy, unless another one is the point."""
+    return None if snapshot.algorithm.controls else snapshot.algorithm.policy
+
+
+def _card(snapshot: Snapshot, view: str, policy: Array | None) -> Decisions | None:
+    if view == "exact" and snapshot.best and snapshot.algorithm.controls:
+        return decisions(snapshot, snapshot.model.always(snapshot.best.policy))
+    return decisions(snapshot, policy) if view in ("chart", "mine") else None

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
 
 from engine.declare import Option
 from engine.errors import InputError
-from engine.experiment.plan import Experiment, save_experiment
+from engine.experiment.plan import Experiment
 from engine.files.world import built_in_worlds, load_setup, world_table
 from engine.setup import Setup
 from engine.words import read_number
@@ -18,6 +18,7 @@ from engine.worlds.generate import GENERATORS
 from rlgui.controls.algorithm_panel import AlgorithmPanel
 from rlgui.controls.form import Form
 from rlgui.controls.parts import Choice, Policy, SidePanel, button, column, having, label, row
+from rlgui.document import ExperimentDocument
 from rlgui.tabs.runner import Runner
 from rlgui.theme import em
 
@@ -34,22 +35,29 @@ USUAL_VALUES = {
     "step": "-2 -1 -0.1",
     "bump": "-5 -1",
 }
-PLOT_ONLY = ("against", "log_y", "measure")  # a change of these needs no new runs
+PLOT_ONLY = (
+    "against",
+    "log_y",
+    "measure",
+    "arrows",
+    "title",
+)  # a change of these needs no new runs
 
 
 class CompareTab(QWidget):
-    def __init__(self, drawn: dict[str, Callable[[], Setup]]) -> None:
+    def __init__(self, drawn: dict[str, Callable[[], Setup]], drafts: Path) -> None:
         """`drawn` names the worlds that are open in other tabs."""
         super().__init__()
-        self.experiment, self.drawn, self.source = Experiment.parse(FIRST), drawn, ""
-        self.kept = self.experiment
-        self.path: Path | None = None
+        self.document = ExperimentDocument(self, Experiment.parse(FIRST), "experiment", drafts)
+        self.drawn, self.source = drawn, ""
+        self.lesson: Experiment | None = None  # whose names it still has
         self.runner = Runner("▶ Run")
         titles = {name: load_setup(name).world.title for name in built_in_worlds()}
         self.worlds = Choice("World", {name: name for name in drawn} | titles)
         self.runs, self.algorithm = having(QListWidget(), accessibleName="Runs"), AlgorithmPanel()
         self.runs.setSizePolicy(Policy.Ignored, Policy.Fixed)
         self.runs.setFixedHeight(em(self, 4.6))
+        self.name = having(QLineEdit(), accessibleName="Name of the run")
         self.remove = button("Remove", self._remove)
         self.form = Form(("measure", "against", "state", "seeds"), "Axes")
         self.swept, self.shape = (
@@ -64,7 +72,11 @@ class CompareTab(QWidget):
             self.sweep.addRow(title, widget)
         side = SidePanel(
             *(label("World", bold=True), self.worlds, label("Runs to race", bold=True), self.runs),
-            *(row(button("Add a copy", self._add), self.remove), self.algorithm),
+            *(
+                row(button("Add a copy", self._add), self.remove),
+                row(label("Name"), self.name),
+                self.algorithm,
+            ),
             *(label("Plot", bold=True), self.form, label("Sweep", bold=True), self.sweep),
         )
         self.setLayout(column(row(side, self.runner)))
@@ -78,24 +90,19 @@ class CompareTab(QWidget):
         self.swept.activated.connect(self._choose_sweep)
         self.shape.activated.connect(self._set_sweep)
         self.values.editingFinished.connect(self._set_sweep)
-        self.open(self.experiment)
+        self.name.editingFinished.connect(self._rename)
+        self.document.edited.connect(self._edited)
+        self.document.replaced.connect(self._opened)
+        self._opened()
 
     @property
-    def name(self) -> str:
-        return self.path.name if self.path else "the experiment"
+    def experiment(self) -> Experiment:
+        return self.document.content
 
-    @property
-    def unsaved(self) -> bool:
-        return self.experiment != self.kept
-
-    def open(self, experiment: Experiment, path: Path | None = None) -> None:
-        self.experiment, self.kept, self.path, self.source = experiment, experiment, path, ""
-        self.runner.clear([""], "Press Run to race these over many seeds.")
-        self._show()
-
-    def save(self, path: Path) -> None:
-        save_experiment(path, self.experiment)
-        self.kept, self.path = self.experiment, path
+    def borrow(self, experiment: Experiment) -> None:
+        """Take over a lesson's experiment. Its names last only as long as they are true."""
+        self.document.replace(experiment)
+        self.lesson = experiment
 
     def start(self) -> None:
         if self.source:  # the drawing may have changed since it was chosen
@@ -104,20 +111,51 @@ class CompareTab(QWidget):
 
     def shut_down(self) -> None:
         self.runner.job.close()
+        self.document.drafts.close()
+
+    def _opened(self) -> None:
+        self.source, self.lesson = "", None
+        self.runner.clear([""], "Press Run to race these over many seeds.")
+        self._show()
 
     def _change(self, **changes: Any) -> None:
         try:
-            experiment = self.experiment.but(**changes)
+            experiment = self._truly_named(self.experiment.but(**changes))
             experiment.entries()
         except InputError as error:
             self.runner.banner.say(str(error))
         else:
-            self.experiment = experiment
-            self.runner.banner.hide()
-            if set(changes) <= set(PLOT_ONLY) and changes.get("measure") != "earned":
-                self.runner.replot(changes)
-            elif self.runner.latest or self.runner.job.busy:
-                self.runner.banner.say("The settings have changed since these results. Run again.")
+            self.document.apply(experiment, "experiment")
+        self._show()
+
+    def _truly_named(self, experiment: Experiment) -> Experiment:
+        """Without those of a lesson's title and labels that no longer describe it."""
+        if (lesson := self.lesson) is None or experiment == self.experiment:
+            return experiment
+        same = (experiment.world, experiment.sweep) == (lesson.world, lesson.sweep)
+        theirs = [run.get("label") for run in lesson.runs]
+        runs = [
+            run
+            if (same and run in lesson.runs) or run.get("label") not in theirs
+            else _unnamed(run)
+            for run in experiment.runs
+        ]
+        return experiment.but(runs=runs, title="")
+
+    def _edited(self, before: Experiment) -> None:
+        now = self.experiment
+        changes = {key: value for key, value in now if value != getattr(before, key)}
+        if (
+            "world" in changes
+            and self.source
+            and now.world != world_table(self.drawn[self.source]().world)
+        ):
+            self.source = ""  # it was undone
+        self.runner.banner.hide()
+        if set(changes) <= set(PLOT_ONLY) and changes.get("measure") != "earned":
+            self.runner.replot(changes)
+        elif self.runner.latest or self.runner.job.busy:
+            self.runner.banner.say("The settings have changed since these results. Run again.")
         self._show()
 
     def _show(self) -> None:
@@ -151,7 +189,20 @@ class CompareTab(QWidget):
         return {n: o for part in parts for n, o in part.options().items() if o.type in (int, float)}
 
     def _show_run(self) -> None:
+        run = self.experiment.runs[self.runs.currentRow()]
+        self.name.setText(str(run.get("label", "")))
+        self.name.setPlaceholderText("auto: from its options")
         self.algorithm.show_setup(self._setups()[self.runs.currentRow()])
+
+    def _rename(self) -> None:
+        runs, index, name = (
+            list(self.experiment.runs),
+            self.runs.currentRow(),
+            self.name.text().strip(),
+        )
+        if name != str(runs[index].get("label", "")):
+            runs[index] = _unnamed(runs[index]) | ({"label": name} if name else {})
+            self._change(runs=runs)
 
     def _set_run(self, setup: Setup) -> None:
         runs, index, before = (
@@ -165,7 +216,11 @@ class CompareTab(QWidget):
         run = {key: value for key, value in runs[index].items() if key in new or key not in old}
         run |= {key: value for key, value in new.items() if value != old.get(key)}
         if setup.algorithm is not before.algorithm:
-            run = {k: v for k, v in run.items() if k in (*new, "world", *setup.world.options())}
+            run = {
+                k: v
+                for k, v in run.items()
+                if k in (*new, "label", "world", *setup.world.options())
+            }
         runs[index] = run
         self._change(runs=self._repainted(runs))
 
@@ -176,7 +231,7 @@ class CompareTab(QWidget):
 
     def _add(self) -> None:
         run = self.experiment.runs[self.runs.currentRow()]
-        self._change(runs=[*self.experiment.runs, {k: v for k, v in run.items() if k != "label"}])
+        self._change(runs=[*self.experiment.runs, _unnamed(run)])
         self.runs.setCurrentRow(self.runs.count() - 1)
 
     def _remove(self) -> None:
@@ -210,3 +265,7 @@ class CompareTab(QWidget):
         old = self.experiment.sweep
         if not (old and old.model_dump() == sweep | {"values": tuple(values)}):
             self._change(sweep=sweep if sweep["option"] else None)
+
+
+def _unnamed(run: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in run.items() if key != "label"}

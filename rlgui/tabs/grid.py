@@ -1,5 +1,6 @@
 """The Grid world tab."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,13 +12,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from engine import decisions, explain
-from engine.algorithms.policy_iteration import PolicyIteration
 from engine.errors import InputError
 from engine.files.policy import read_drawing
 from engine.files.world import built_in_worlds
 from engine.layers import Layer, cells_of, chance_layer, layer_of
 from engine.mdp import Array
 from engine.model import Model
+from engine.play import Episode
 from engine.snapshot import Snapshot
 from engine.words import number
 from engine.worlds.grid import Cell, Grid
@@ -28,11 +29,12 @@ from rlgui.controls.dialogs import Size, ask_settings
 from rlgui.controls.form import Form
 from rlgui.controls.parts import Fold, button, column, having, holding, row
 from rlgui.tabs.bench import Bench
-from rlgui.tabs.grid_marks import Marker
+from rlgui.tabs.grid_marks import LONGEST_TRAIL, Marker
 from rlgui.tabs.grid_tools import GridTools
 from rlgui.tabs.strokes import resized
 from rlgui.views.grid import GridPicture
 from rlgui.views.grid_canvas import GridCanvas
+from rlgui.views.marks import Marks
 from rlgui.views.paint import Picture
 from rlgui.views.surface import SurfacePicture, SurfaceView
 from rlgui.worker import Job
@@ -69,13 +71,16 @@ class GridTab(QWidget):
         bench = self.bench = Bench(
             list(dict.fromkeys(presets)), rules, AlgorithmPanel(), VIEWS, 500, drafts
         )
+        self.document = bench.document
         self.canvas, self.surface, self.brushes = GridCanvas(), SurfaceView(), Brushes()
         self.tools, self.editor = GridTools(bench, self.canvas, self.brushes), CellEditor()
         self.route = having(
             QCheckBox("Route"), toolTip="The greedy route from the start, and what it earns"
         )
         self.followed = having(
-            QCheckBox("Show π"), toolTip="Arrows of the policy being evaluated, not greedy ones"
+            QCheckBox("Show π"),
+            checked=True,
+            toolTip="Arrows of the policy being evaluated, not greedy ones",
         )
         self.use_painted = holding(
             row(
@@ -113,6 +118,32 @@ class GridTab(QWidget):
         view: Any = self.stack.currentWidget()
         return view.picture
 
+    def animation(self, shown: GridPicture | SurfacePicture) -> Callable[[Snapshot], Picture]:
+        """How this picture looks at any moment of the run. Any thread may ask."""
+        view, greedy, route = self.bench.view, self._greedy, self._wants_route
+
+        def at(moment: Snapshot) -> Picture:
+            layer = layer_of(moment, view, greedy)
+            if isinstance(shown, SurfacePicture):
+                return replace(shown, layer=layer)
+            episode = moment.learner and Episode.of(moment.learner)
+            trail = episode.path(LONGEST_TRAIL) if episode and shown.marks.trail else []
+            marks = Marks(
+                route=_route(moment, view) if route else (), trail=cells_of(moment.model, trail)
+            )
+            return replace(shown, layer=layer, marks=marks)
+
+        return at
+
+    @property
+    def _greedy(self) -> bool:
+        return not (self.followed.isChecked() or self.document.setup.algorithm.controls)
+
+    @property
+    def _wants_route(self) -> bool:
+        snapshot = self.bench.snapshot
+        return self.route.isChecked() and snapshot is not None and snapshot.algorithm.has_q
+
     def resize_grid(self) -> None:
         rows, columns = self.tools.grid.shape
         if size := ask_settings(self, "Resize", Size(rows=rows, columns=columns)):
@@ -146,16 +177,18 @@ class GridTab(QWidget):
         ):
             self.editor.show_tile(tile)
         self.use_painted.setVisible(self.brushes.tool == "Policy")
-        self.followed.setVisible(not bench.document.setup.algorithm.controls)
+        if snapshot:  # with V alone and no model, a learner has no greedy actions
+            self.followed.setVisible(snapshot.algorithm.has_q and not snapshot.algorithm.controls)
+            self.route.setVisible(snapshot.algorithm.has_q)
         self._ask()
         layer = self._layer(snapshot) if snapshot else None
         if bench.view == "3d" and snapshot and layer:
             self.surface.show_picture(
-                SurfacePicture(snapshot.model, layer, angle=self.surface.angle)
+                SurfacePicture(snapshot.model, layer, angle=self.surface.angle, turnable=True)
             )
         else:
             model, marks = snapshot.model if snapshot else None, self.marker.marks()
-            if self.insight and self.route.isChecked():
+            if self.insight and self._wants_route:
                 marks = replace(marks, route=self.insight.route)
             picture = GridPicture(grid, model, layer, marks, self.canvas.camera)
             self.canvas.show_picture(self._arrows(picture), bench.waiting)
@@ -163,27 +196,24 @@ class GridTab(QWidget):
         bench.tell(self._headline())
 
     def _layer(self, snapshot: Snapshot) -> Layer:
+        layer = layer_of(snapshot, self.bench.view, self._greedy)
         if self.bench.view != "endings":
-            return layer_of(snapshot, self.bench.view)
+            return layer
         if self.insight and self.insight.chances and not snapshot.concealed:
-            return chance_layer(snapshot, *self.insight.chances)
+            return chance_layer(layer, *self.insight.chances)
         why = "Working it out…" if snapshot.model.mdp.n_endings else "This world never ends."
-        blank = chance_layer(snapshot, "chance of ending", snapshot.values * np.nan)
+        blank = chance_layer(layer, "chance of ending", snapshot.values * np.nan)
         return replace(blank, missing="The exact answer is hidden." if snapshot.concealed else why)
 
     def _arrows(self, picture: GridPicture) -> GridPicture:
-        """Greedy arrows give way to the policy being painted, or to the algorithm's own."""
-        snapshot = self.bench.snapshot
+        """The run's arrows give way to the policy being painted."""
         if self.brushes.tool == "Policy":
             # A file's policy may be in another form; the run says so if that matters.
             with suppress(InputError):
                 return replace(
                     picture, painted=_drawing(self.bench.document.setup.painted, picture.grid.shape)
                 )
-        if snapshot is None or self.bench.view == "exact":
-            return picture
-        own = isinstance(snapshot.algorithm, PolicyIteration) or self.followed.isChecked()
-        return replace(picture, policy=snapshot.algorithm.policy) if own else picture
+        return picture
 
     def _headline(self) -> str:
         snapshot, insight = self.bench.snapshot, self.insight
@@ -194,7 +224,7 @@ class GridTab(QWidget):
             snapshot
             and insight
             and insight.earnings
-            and self.route.isChecked()
+            and self._wants_route
             and not snapshot.concealed
         ):
             earned, best = map(number, insight.earnings)
@@ -207,19 +237,20 @@ class GridTab(QWidget):
 
     def _ask(self) -> None:
         bench, snapshot = self.bench, self.bench.player.snapshot
+        view = "values" if bench.concealed else bench.view
         if self.insight and (snapshot is None or self.insight.model is not snapshot.model):
             self.insight = None
-        route, key = self.route.isChecked(), bench.selected
+        route, key = self._wants_route, bench.selected
         endings = (
             bench.view == "endings" and snapshot is not None and snapshot.model.mdp.n_endings > 0
         )
-        question = snapshot, route, endings and key
+        question = snapshot, route and view, endings and key
         if snapshot and (route or endings) and (question, endings) != self.asked:
             self.asked = question, endings
             self.job.start_next(
                 lambda task: Insight(
                     snapshot.model,
-                    cells_of(snapshot.model, decisions.greedy_route(snapshot)) if route else [],
+                    _route(snapshot, view) if route else [],
                     decisions.earned_and_best(snapshot) if route else None,
                     decisions.ending_chances(snapshot, key) if endings else None,
                 )
@@ -228,3 +259,8 @@ class GridTab(QWidget):
     def _learn(self, insight: Insight) -> None:
         self.insight = insight
         self.bench.refresh()
+
+
+def _route(snapshot: Snapshot, view: str) -> list[Cell]:
+    exact = snapshot.target if view == "exact" else None
+    return cells_of(snapshot.model, decisions.greedy_route(snapshot, exact))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 from engine.experiment.results import Results
 from engine.lesson import Finding, Lesson, built_in_lessons, judge, load_lesson
 from rlgui.controls.parts import Choice, button, column, having, holding, row, split
+from rlgui.keys import key_for
 from rlgui.tabs.runner import Runner
 from rlgui.theme import ink_of
 from rlgui.worker import Job
@@ -121,7 +122,8 @@ class LessonsTab(QWidget):
         parts = [f"<h2>{escape(lesson.title)}</h2><p><b>{escape(lesson.question)}</b></p>"]
         parts += [f"<p>{escape(text)}</p>" for text in lesson.text.split("\n\n")]
         if self.findings and self.runner.concealed:
-            parts.append("<p><i>The conclusions are hidden with the exact answer (Ctrl+H).</i></p>")
+            key = key_for("hide")
+            parts.append(f"<p><i>The conclusions are hidden with the exact answer ({key}).</i></p>")
         if self.findings and not self.runner.concealed:
             parts.append('<h3><a name="found">What the experiment found</a></h3>')
             marks = {

@@ -89,7 +89,7 @@ def toggle_arrow(setup: Setup, cell: Cell, action: str) -> Setup:
     grid = grid_of(setup)
     bits = read_drawing(setup.painted, grid.shape)
     if action in grid.actions:
-        bits[cell] ^= 1 << grid.actions.index(action)
+        bits[cell] ^= grid.action_bits[grid.actions.index(action)]
     return replace(setup, painted=write_drawing(bits))
 
 

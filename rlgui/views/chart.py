@@ -1,7 +1,7 @@
 """The picture of Blackjack: a strategy card, and maps of numbers laid out the same way."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -37,6 +37,7 @@ from rlgui.views.paint import (
 
 ACTION_COLOURS = ("#f6d776", "#a8d4f2", "#8fdcb0", "#dcb6ee", "#d9d9d9")
 WRONG = "#c40000"
+EXACT_KEY = "small number: exact value"
 
 
 @dataclass
@@ -50,12 +51,21 @@ class ChartPicture:
     bare: bool = False
     boxes: list[tuple[QRectF, Array]] = field(default_factory=list)  # as last painted
     key: dict[str, None] = field(default_factory=dict)  # to what was last painted, in order
+    both: bool | None = None  # whether to draw the card and the map, if not as room allows
+    with_exact: bool | None = None
+
+    def for_export(self) -> "ChartPicture":
+        if not self.boxes:
+            return replace(self)
+        both = len(self.boxes) > len(chart_blocks(self.model.keys, self.stage))
+        return replace(self, selected=None, both=both, with_exact=EXACT_KEY in self.key)
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
         em = p.fontMetrics().height()
         blocks = chart_blocks(self.model.keys, self.stage)
         most_rows = max(map(len, blocks.values()))
         both = self.layer and self.decisions and rect.height() > 2 * (0.85 * most_rows + 3) * em
+        both = both if self.both is None else self.both
         layer = self.layer if both or not self.decisions else None
         area = rect if self.bare else framed(p, rect, ink, layer)
         self.key = {}
@@ -136,9 +146,11 @@ class ChartPicture:
         room = 4 if width >= 21 else 3
         size = min(1.44 * width / room, 0.7 * height, 17)
         lines = [(layer.values, 0.0, size)]
-        if layer.exact is not None and height > 2.3 * size > 20:
+        with_exact = height > 2.3 * size > 20 if self.with_exact is None else self.with_exact
+        if layer.exact is not None and with_exact:
+            size = min(size, height / 2.3)
             lines = [(layer.values, -0.2, size), (layer.exact, 0.22, 0.82 * size)]
-            self.key["small number: exact value"] = None
+            self.key[EXACT_KEY] = None
         for numbers, lower, pixels in lines if size >= 7 else ():
             set_font(p, pixels)
             values = numbers.tolist()

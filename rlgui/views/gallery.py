@@ -25,8 +25,10 @@ def picture_of(snapshot: Snapshot, layer: Layer, card: bool = True) -> GridPictu
     world, model = snapshot.setup.world, snapshot.model
     if isinstance(world, Grid):
         return GridPicture(world, model, layer)
-    wanted = card and snapshot.algorithm.controls and snapshot.algorithm.policy is None
-    return ChartPicture(model, layer, decisions(snapshot) if wanted else None)
+    wanted = card and snapshot.algorithm.controls
+    return ChartPicture(
+        model, layer, decisions(snapshot, snapshot.algorithm.policy) if wanted else None
+    )
 
 
 @dataclass
@@ -55,8 +57,7 @@ class Gallery:
         titled = []
         for line in results.lines[: cls.MOST]:
             snapshot = line.snapshot.without_exact() if concealed else line.snapshot
-            layer = replace(layer_of(snapshot, "values"), values=line.values)
-            titled.append((results.title_of(line), snapshot, layer))
+            titled.append((results.title_of(line), snapshot, results.layer_of(line, concealed)))
         return cls.of(titled)
 
     @classmethod
@@ -76,6 +77,9 @@ class Gallery:
             else:
                 picture.updated = states
         return gallery
+
+    def for_export(self) -> "Gallery":
+        return Gallery(self.titles, [picture.for_export() for picture in self.pictures])
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
         if not self.pictures:

@@ -80,14 +80,21 @@ def _stamp(mask: int, size: int, at_edges: bool, on_light: bool, ratio: float) -
 
 
 def paint_action_values(
-    p: QPainter, corners: Corners, size: float, layer: Layer, states: Array, ink: Ink
+    p: QPainter,
+    corners: Corners,
+    size: float,
+    detail: float,
+    layer: Layer,
+    states: Array,
+    ink: Ink,
+    actions: tuple[str, ...],
 ) -> None:
     """Four moves get a triangle each, and a king's a ninth of the cell. The best are in bold."""
     Q, best = layer.q(states), layer.arrows(states)
-    fills, four = colours_of(layer, Q, ink).tolist(), Q.shape[1] == 4
+    fills, four = colours_of(layer, Q, ink).tolist(), Q.shape[1] <= 4
     p.save()
     p.setRenderHint(QPainter.RenderHint.Antialiasing, size > 30)
-    for a, (down, right) in enumerate(_STEPS[: Q.shape[1]]):
+    for a, (down, right) in enumerate(map(MOVES.__getitem__, actions)):
         middle = QPointF(0.5 + right * (0.3 if four else 1 / 3), 0.5 + down / 3) * size
         shape = QPolygonF(QRectF(-size / 6, -size / 6, size / 3, size / 3)).translated(middle)
         if four:
@@ -97,7 +104,7 @@ def paint_action_values(
         for (x, y), fill in zip(corners, fills, strict=True):
             p.setBrush(colour(fill[a]))
             p.drawConvexPolygon(shape.translated(x, y))
-        for bold in (False, True) if size >= 56 else ():
+        for bold in (False, True) if detail >= 56 else ():
             set_font(p, min(size * (0.125 if four else 0.11), 18), bold)
             for i in np.flatnonzero((best[:, a] == bold) & ~np.isnan(Q[:, a])):
                 p.setPen(against(fills[i][a]))

@@ -102,7 +102,7 @@ def experiment_graphs(results: Results, concealed: bool = False) -> list[Graph]:
     if concealed and experiment.measure in NEEDS_EXACT:
         return [Graph(x_title, results.y_title, message=HIDDEN)]
     curves = results.sweep_curves(experiment.measure) if sweep else results.race_curves()
-    drawn = any((np.isfinite(curve.x) & np.isfinite(curve.mean)).any() for curve in curves)
+    drawn = any((np.isfinite(curve.x) & ~np.isnan(curve.mean)).any() for curve in curves)
     message = f"These runs have no {results.y_title} by {x_title}. Choose another Measure."
     graph = Graph(
         x_title,
@@ -129,4 +129,4 @@ def experiment_graphs(results: Results, concealed: bool = False) -> list[Graph]:
 
 
 def _series(curves: list[Curve], dots: bool) -> list[Series]:
-    return [Series(c.label, c.x, c.mean, c.half_width, dots) for c in curves]
+    return [Series(c.label, c.x, c.mean, c.half_width, dots, c.infinite) for c in curves]

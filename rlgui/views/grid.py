@@ -1,7 +1,7 @@
 """The picture of a grid: one image for the colours, and details for the cells in sight."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -10,6 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter
 from engine.layers import Layer
 from engine.mdp import Array
 from engine.model import Model
+from engine.words import number
 from engine.worlds.grid import Cell, Grid
 from rlgui.theme import Ink
 from rlgui.views import glyphs, terrain
@@ -76,10 +77,16 @@ class GridPicture:
     layer: Layer | None = None
     marks: Marks = field(default_factory=Marks)
     camera: Camera = field(default_factory=Camera)
-    policy: Array | None = None  # chances to draw instead of the greedy actions
-    painted: Array | None = None  # or a drawing: per cell, a bit for each arrow
+    painted: Array | None = None  # instead of the layer's arrows: per cell, a bit for each arrow
     bare: bool = False  # without colour bar and key
     key: list[str] = field(default_factory=list)  # to what was last painted
+    detail: float | None = None  # draw what cells of this many pixels have room for
+
+    def for_export(self) -> "GridPicture":
+        marks, camera = replace(self.marks, selected=None, read=()), replace(self.camera)
+        return replace(
+            self, marks=marks, camera=camera, detail=None if camera.area.isNull() else camera.size
+        )
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
         em, camera, layer = p.fontMetrics().height(), self.camera, self.layer
@@ -104,11 +111,11 @@ class GridPicture:
             known = self.model.cell_states[cells]
             states[: known.shape[0], : known.shape[1]] = known
             np.putmask(states, shades != 0, -1)
-            np.copyto(shades, colours_of(layer, layer.values.take(states), ink), where=states >= 0)
+            np.copyto(shades, colours_of(layer, layer.shown(states), ink), where=states >= 0)
         np.putmask(shades, shades == 0, QColor(ink.empty).rgba())
         self._fill(p, shades, camera.box((rows[0], columns[0]), len(rows), len(columns)))
         p.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if camera.size >= ARROWS_FROM and layer:
+        if (self.detail or camera.size) >= ARROWS_FROM and layer:
             self._details(p, ink, layer, (rows[0], columns[0]), states, shades)
         if camera.size >= 7:
             self._rule(p, ink, rows, columns)
@@ -135,6 +142,7 @@ class GridPicture:
         self, p: QPainter, ink: Ink, layer: Layer, corner: Cell, states: Array, shades: Array
     ) -> None:
         size, present = self.camera.size, states >= 0
+        detail = self.detail or size
         rows, columns = np.nonzero(present)
         states, fills = states[present], shades[present].tolist()
         cells = rows + corner[0], columns + corner[1]
@@ -145,35 +153,48 @@ class GridPicture:
             hatch = QBrush(QColor(ink.faint), Qt.BrushStyle.BDiagPattern)
             p.fillRect(QRectF(*corners[i], size, size), hatch)
         if layer.per_action:
-            glyphs.paint_action_values(p, corners, size, layer, states, ink)
+            glyphs.paint_action_values(
+                p,
+                corners,
+                size,
+                detail,
+                layer,
+                states,
+                ink,
+                self.model.actions if self.model else (),
+            )
             self.key.append("a patch for each action; the best in bold")
             return
-        taken = layer.arrows(states) if self.policy is None else self.policy[states] > 0
-        bits = (
-            taken @ (1 << np.arange(taken.shape[1]))
-            if self.painted is None
-            else self.painted[cells]
-        )
-        glyphs.paint_arrows(p, corners, size, bits.tolist(), fills, size >= NUMBERS_FROM)
+        assert self.model and isinstance(self.model.world, Grid)
+        bits = (layer.arrows(states) * self.model.world.action_bits).sum(axis=1)
+        bits = bits if self.painted is None else self.painted[cells]
+        glyphs.paint_arrows(p, corners, size, bits.tolist(), fills, detail >= NUMBERS_FROM)
         if self.painted is not None:
             self.key.append("▸ your policy; no arrow means random")
         elif bits.any():
-            self.key.append("▸ greedy actions" if self.policy is None else "▸ the policy π")
-        if size < NUMBERS_FROM:
+            self.key.append(f"▸ {layer.arrows_name}")
+        if detail < NUMBERS_FROM:
             return
-        exact = layer.exact if size >= EXACT_FROM else None
+        exact = layer.exact if detail >= EXACT_FROM else None
         self.key += ["small number: exact value"] * (exact is not None)
-        room = 6 if size >= 90 else 5 if size >= 40 else 4
+        room = 6 if detail >= 90 else 5 if detail >= 40 else 4
+        unknown = "–"
+        if layer.initial is not None and np.isnan(values).any():
+            unknown = f"({number(layer.initial, 3)})"
+            self.key.append("(…): the starting value, not yet updated")
         height = {6: 0.17, 5: 0.21, 4: 0.28}[room]
-        lines = [(values, 0 if exact is None else -0.06, height, size >= EXACT_FROM)]
+        lines = [(values, 0 if exact is None else -0.06, height, detail >= EXACT_FROM)]
         lines += [] if exact is None else [(exact[states], 0.17, 0.8 * height, False)]
         for numbers, lower, height, bold in lines:
             set_font(p, min(size * height, 150 * height), bold)
             for (x, y), value, fill in zip(corners, numbers.tolist(), fills, strict=True):
                 p.setPen(against(fill))
-                p.drawText(
-                    QRectF(x, y + lower * size, size, size), CENTRE, short(value, layer, room)
+                text = (
+                    unknown
+                    if math.isnan(value) and numbers is values
+                    else short(value, layer, room)
                 )
+                p.drawText(QRectF(x, y + lower * size, size, size), CENTRE, text)
 
     def _rule(self, p: QPainter, ink: Ink, rows: range, columns: range) -> None:
         box, size = (

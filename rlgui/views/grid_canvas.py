@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from engine.worlds.grid import Cell
 from rlgui.views.grid import Camera, GridPicture
@@ -16,11 +16,11 @@ DIRECTIONS = {
     Key.Key_Right: "right",
     Key.Key_Down: "down",
     Key.Key_Left: "left",
-    Key.Key_PageUp: "up-right",
-    Key.Key_PageDown: "down-right",
-    Key.Key_End: "down-left",
-    Key.Key_Home: "up-left",
-    Key.Key_Period: "stay",
+    **dict.fromkeys((Key.Key_9, Key.Key_PageUp), "up-right"),  # as on a number pad
+    **dict.fromkeys((Key.Key_3, Key.Key_PageDown), "down-right"),
+    **dict.fromkeys((Key.Key_1, Key.Key_End), "down-left"),
+    **dict.fromkeys((Key.Key_7, Key.Key_Home), "up-left"),
+    **dict.fromkeys((Key.Key_5, Key.Key_Period), "stay"),
 }
 
 
@@ -108,7 +108,30 @@ class GridCanvas(PictureView):
         self._grip = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.002 ** event.angleDelta().y(), event.position())
+        """A wheel zooms. Two fingers pan, except with Ctrl, which is how Windows sends a pinch."""
+        fingers = (
+            event.phase() != Qt.ScrollPhase.NoScrollPhase
+            or event.deviceType() == QInputDevice.DeviceType.TouchPad
+        )
+        sideways = event.angleDelta().x() != 0
+        if (
+            self.picture
+            and (fingers or sideways)
+            and not event.modifiers() & Modifier.ControlModifier
+        ):
+            pixels = event.pixelDelta()
+            self._pan(QPointF(event.angleDelta() / 2 if pixels.isNull() else pixels))
+        else:
+            self.zoom(1.002 ** event.angleDelta().y(), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom(1 + event.value(), event.position())
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Key(event.key())

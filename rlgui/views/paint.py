@@ -30,6 +30,11 @@ class Picture(Protocol):
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None: ...
 
 
+def as_on_screen(picture: Any) -> Any:
+    """A copy for a file: with the details last painted, and nothing that needs a mouse."""
+    return picture.for_export() if hasattr(picture, "for_export") else picture
+
+
 class PictureView(QWidget):
     def __init__(self, picture: Picture | None = None) -> None:
         super().__init__()

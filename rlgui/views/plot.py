@@ -11,9 +11,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
 from engine.mdp import Array
+from engine.words import count
 from rlgui.theme import Ink, ink_of
 from rlgui.views.axis import Axis
-from rlgui.views.paint import LEFT, WRAPPED, pen, set_font
+from rlgui.views.paint import CENTRE, LEFT, WRAPPED, pen, set_font
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Series:
     y: Array
     band: Array | None = None  # half its width
     dots: bool = False
+    left_out: Array | None = None  # at each point, the infinite samples that y does not include
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,30 @@ class Graph:
     events: tuple[str, Sequence[float]] = ("", ())  # dotted lines down
     message: str = ""  # why it is empty
 
-    def points(self, x: Array, y: Array) -> Array:
-        """Those that can be drawn, on the axes' scales: a row of x and a row of y."""
+    def scaled(self, x: Array, y: Array) -> Array:
+        """On the axes' scales: a row of x and a row of y."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            scaled = np.array(
+            return np.array(
                 [np.log10(v) if log else v for v, log in ((x, self.log_x), (y, self.log_y))], float
             )
+
+    def points(self, x: Array, y: Array) -> Array:
+        """Those that can be drawn."""
+        scaled = self.scaled(x, y)
         return scaled[:, np.isfinite(scaled).all(axis=0)]
+
+    def joins(self, series: Series) -> Array:
+        """For each of its points, whether a line leads on to the next. It passes where nothing was
+        measured, but not where the measurement is off the plot."""
+        x, y = self.scaled(series.x, series.y)[:, ~np.isnan(series.y)]
+        drawn = np.isfinite(x) & np.isfinite(y)
+        return np.append(drawn[1:], False)[: len(drawn)][drawn]
+
+    def infinities(self, series: Series) -> Array:
+        """The points to mark at the edge: a row of x, and one that is 1 for the upper edge."""
+        marked = np.isinf(series.y) if series.left_out is None else series.left_out > 0
+        x = self.scaled(series.x[marked], series.y[marked])[0]
+        return np.array([x, np.isposinf(series.y[marked])])[:, np.isfinite(x)]
 
     def outline(self, series: Series) -> Array:
         """Of a series' band."""
@@ -71,6 +90,7 @@ class Plot(pg.GraphicsLayoutWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.lines: list[Array] = []
         self.bands: list[Array] = []
+        self.marks: list[Array] = []
         self.styled: object = None
 
     def minimumSizeHint(self) -> QSize:
@@ -81,6 +101,8 @@ class Plot(pg.GraphicsLayoutWidget):
         self.lines = [graph.points(series.x, series.y) for series in graph.series]
         self.bands = [graph.outline(series) for series in graph.series]
         x, y = np.concatenate([np.zeros((2, 0)), *self.lines, *self.bands], axis=1)
+        self.marks = [graph.infinities(series) for series in graph.series]
+        x = np.concatenate([x, *(marks[0] for marks in self.marks)])
         self.axes["bottom"].whole = all((series.x % 1 == 0).all() for series in graph.series)
         self._style()
         self.box.setRange(xRange=_span(x), yRange=_span(np.append(y, self._level())), padding=0.04)
@@ -121,7 +143,11 @@ class Plot(pg.GraphicsLayoutWidget):
             p.setPen(QColor(self.ink.faint))
             p.drawText(area, WRAPPED, self.graph.message)
         else:
-            self._legend(p, area, self._series(p, area) + self._references(p, area))
+            self._legend(
+                p,
+                area,
+                self._series(p, area) + self._references(p, area) + self._infinities(p, area),
+            )
         p.restore()
 
     def _pixels(self, points: Array, area: QRectF) -> tuple[Array, Array]:
@@ -141,17 +167,35 @@ class Plot(pg.GraphicsLayoutWidget):
             tint = stroke.color()
             tint.setAlpha(50)
             p.fillPath(pg.arrayToQPath(*self._pixels(self.bands[i], area)), tint)
-            p.strokePath(pg.arrayToQPath(x, y), stroke)
+            joins = self.graph.joins(series)
+            p.strokePath(pg.arrayToQPath(x, y, "all" if joins[:-1].all() else joins), stroke)
             p.setPen(Qt.PenStyle.NoPen)
             p.setBrush(stroke.color())
-            for dot in (
-                zip(x.tolist(), y.tolist(), strict=True) if series.dots or len(x) == 1 else ()
-            ):
-                p.drawEllipse(QPointF(*dot), 3.5, 3.5)
+            dots = (~joins & ~np.roll(joins, 1)) | series.dots  # a point alone has no line
+            radius = 3.5 if series.dots or len(x) == 1 else 2
+            for dot in zip(x[dots].tolist(), y[dots].tolist(), strict=True):
+                p.drawEllipse(QPointF(*dot), radius, radius)
             stroke.setWidthF(2)
             named += [(series.name, stroke)] * bool(series.name)
         p.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         return named
+
+    def _infinities(self, p: QPainter, area: QRectF) -> list[tuple[str, QPen]]:
+        for i, marks in enumerate(self.marks):
+            p.setPen(QColor(self.ink.series[i % len(self.ink.series)]))
+            for x, up in zip(self._pixels(marks, area)[0].tolist(), marks[1].tolist(), strict=True):
+                y = area.top() + 5 + 6 * i if up else area.bottom() - 5 - 6 * i
+                p.drawText(QRectF(x - 20, y - 20, 40, 40), CENTRE, "▴" if up else "▾")
+        if not (ups := np.concatenate([[], *(marks[1] for marks in self.marks)])).size:
+            return []
+        name = "▴ +∞" if ups.all() else "▾ −∞"
+        counts = [
+            int(s.left_out.max(initial=0)) for s in self.graph.series if s.left_out is not None
+        ]
+        name += (
+            f" in up to {count(max(counts), 'seed')}, which the mean leaves out" if counts else ""
+        )
+        return [(name, QPen(Qt.PenStyle.NoPen))]
 
     def _references(self, p: QPainter, area: QRectF) -> list[tuple[str, QPen]]:
         graph, named = self.graph, []

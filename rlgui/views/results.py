@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.experiment.results import Results
+from engine.experiment.results import INFINITE, Results
 from engine.words import cell_text, number
 from rlgui.controls.parts import Choice, Policy, column, having, holding, label, row, split
 from rlgui.views.gallery import Gallery
@@ -23,9 +23,10 @@ MEANINGS = {
     "estimate": "The final estimate of the measured state, or of the start",
     "exact": "What that estimate should converge to",
     "error": "Root mean square over the states that have an estimate",
-    "earned": "What the greedy policy earns from the start; −∞ if any seed's may circle for ever",
+    "earned": "What the greedy policy earns from the start",
+    INFINITE: "Left out of the means: a greedy policy that may circle for ever earns −∞",
     "backups": "A planner's expected values of one state and action, or a learner's updates",
-    "policy changed": "Since the swept value before; a tie is no change",
+    "policy changed": "Whether its picture's arrows differ from those at the swept value before",
 }
 
 
@@ -108,7 +109,9 @@ class ResultsView(QWidget):
 
     def _fill_table(self) -> None:
         rows = self.results.shown_table() if self.results else []
-        hidden = ("exact", "policy changed", "± 95%", *NEEDS_EXACT) if self.concealed else ()
+        hidden = (
+            ("exact", "policy changed", "± 95%", INFINITE, *NEEDS_EXACT) if self.concealed else ()
+        )
         names = [name for name in (rows[0] if rows else ()) if name not in hidden]
         self.table.setRowCount(len(rows))
         self.table.setColumnCount(len(names))

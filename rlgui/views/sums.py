@@ -9,10 +9,7 @@ from engine.algorithms.learner import Learner
 from engine.algorithms.off_policy_prediction import OffPolicyPrediction
 from engine.algorithms.tables import known
 from engine.exact import WHY_NOT_FINITE
-from engine.greedy import ties
-from engine.layers import ARROW_SLACK
 from engine.mdp import Array
-from engine.measures import half_width, intervals_are_exact
 from engine.snapshot import Snapshot
 from engine.words import number
 
@@ -24,6 +21,8 @@ def state_html(snapshot: Snapshot, s: int, brief: bool) -> list[str]:
     label = snapshot.model.label(s)
     exact = number(target.values[s], 6) if target else "hidden" if snapshot.concealed else "pending"
     mine = "no estimate yet" if np.isnan(value) else f"V = <b>{number(value, 6)}</b>"
+    if np.isnan(value) and learner and learner.initial:
+        mine += f" (starts at {number(learner.initial)})"
     parts = [f"<h4>{'Cell ' * label[0].isdigit()}{label}</h4>"]
     truth = "exact&nbsp;best" if snapshot.target and snapshot.target is snapshot.best else "exact"
     parts.append(f"<p>{mine} &nbsp; {truth}:&nbsp;<b>{exact}</b></p>")
@@ -57,30 +56,40 @@ def _estimates(snapshot: Snapshot, learner: Learner, s: int) -> list[str]:
     target, state = snapshot.target, np.array([s])
     exact = np.nan if target is None else target.values[s]
     entries, names, truths = learner.entries(state)[0], ["V"], [exact]
-    if learner.learns_q:
+    if learner.has_q:
         names = list(snapshot.model.actions)
         truths = [np.nan] * len(names) if target is None else list(target.q_of(state)[0])
     counts = list(entries["visits"])
-    footer = f"± is {'a' if intervals_are_exact(learner) else 'an approximate'} 95% interval."
+    footer = ""
     if isinstance(learner, OffPolicyPrediction):
         both = np.array([table[s] for table in learner.state_tables().values()])
         entries, counts = np.append(both, entries), [both["count"][0]] * 2 + counts
         names, truths = [*learner.state_tables(), *names], [exact, exact, *truths]
         if (noise := both["noise"][1]) > 0:
             footer += f" Effective sample size: {number(1 / noise, 3)} of {counts[1]:,} returns."
-    columns = names, known(entries), half_width(entries), counts, truths, entries["value"]
+    widths = learner.half_widths(entries)
+    footer = f"{'' if widths is None else '± is a 95% interval.'}{footer}"
+    columns = (
+        names,
+        known(entries),
+        entries["noise"] if widths is None else widths,
+        counts,
+        truths,
+        entries["value"],
+    )
     rows = [
         (name, number(estimate, 3), number(width, 2), f"{n:,}", number(truth, 3))
         for name, estimate, width, n, truth, raw in zip(*columns, strict=True)
         if raw > -np.inf  # allowed
     ]
     header = [_faint(name) for name in ("", "value", "±", "visits", "exact")]
-    return [_table([header, *rows]), f"<p>{_faint(footer)}</p>"]
+    table = [[*row[:2], *row[3:]] if widths is None else row for row in (header, *rows)]
+    return [_table(table), f"<p>{_faint(footer)}</p>"]
 
 
 def _backup(snapshot: Snapshot, s: int) -> list[str]:
     model, backup = snapshot.model, explain.backup(snapshot, s)
-    gamma, best = number(model.mdp.gamma), ties(backup.q[None], ARROW_SLACK)[0]
+    gamma, best = number(model.mdp.gamma), backup.best
     chances, rows = backup.chances, []
     for a, terms in backup.terms.items():
         name, total = f"<b>{model.actions[a]}</b> ", number(backup.q[a])

@@ -1,12 +1,12 @@
 """Values as 3-D surfaces, drawn back to front with an ordinary painter."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPolygonF, QWheelEvent
 
 from engine.layers import Layer
 from engine.mdp import Array
@@ -53,6 +53,10 @@ class SurfacePicture:
     layer: Layer
     stage: int = 0
     angle: Angle = field(default_factory=Angle)
+    turnable: bool = False
+
+    def for_export(self) -> "SurfacePicture":
+        return replace(self, angle=replace(self.angle), turnable=False)
 
     def sheets(self) -> list[Sheet]:
         model, values = self.model, np.append(self.layer.values, np.nan)
@@ -82,7 +86,7 @@ class SurfacePicture:
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
         area, sheets = framed(p, rect, ink, self.layer), self.sheets()
-        write_key(p, rect, ink, ["height: value", "drag to turn"])
+        write_key(p, rect, ink, ["height: value"] + ["drag to turn"] * self.turnable)
         width = area.width() / len(sheets)
         for i, sheet in enumerate(sheets):
             p.save()
@@ -163,6 +167,9 @@ class SurfaceView(PictureView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         moved, self._grip = (event.position() - self._grip) / 120, event.position()
         self._turn(moved.y(), moved.x())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._turn(event.angleDelta().y() / 600, event.angleDelta().x() / 600)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (key := Qt.Key(event.key())) in DIRECTIONS:

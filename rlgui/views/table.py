@@ -102,7 +102,7 @@ class RatesPicture:
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
         area, learner = _felt(p, rect), self.learner
-        if learner is None or learner.count == 0:
+        if learner is None or learner.now("scored") == 0:
             planner = "A planner deals no cards: it works from the chances."
             p.drawText(
                 area,
@@ -110,10 +110,12 @@ class RatesPicture:
                 "Press Step, or play slowly, to see the cards." if not self.planning else planner,
             )
             return
-        em, hands, height = p.fontMetrics().height(), learner.count, area.height() / 4
+        em, hands, height = p.fontMetrics().height(), learner.now("scored"), area.height() / 4
         wins, losses = learner.now("wins"), learner.now("losses")
         p.drawText(
-            QRectF(area.left(), area.top(), area.width(), height), CENTRE, f"{hands:,} hands"
+            QRectF(area.left(), area.top(), area.width(), height),
+            CENTRE,
+            f"{hands:,} hands" + " as dealt" * (hands < learner.count),
         )
         for i, (name, n) in enumerate(
             (("Won", wins), ("Pushed", hands - wins - losses), ("Lost", losses)), 1

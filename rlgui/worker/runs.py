@@ -10,6 +10,7 @@ from PySide6.QtCore import QThread
 
 from engine.algorithms.learner import Learner
 from engine.errors import Cancelled
+from engine.jit import STACK_BYTES
 from engine.model import Model
 from engine.run import Run
 from engine.setup import Setup
@@ -34,6 +35,7 @@ class Worker(QThread):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setStackSize(STACK_BYTES)
         self.run_id = self.orders_given = 0
         self._lock = threading.Condition()
         self._mail: Report | None = None

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Callable
 
 from engine.errors import Cancelled, InputError
+from engine.jit import STACK_BYTES
 
 here = threading.local()
 
@@ -31,6 +32,7 @@ def spawn(function: Callable[[], None], cancelled: threading.Event) -> threading
         here.cancelled = cancelled
         function()
 
+    threading.stack_size(STACK_BYTES)
     thread = threading.Thread(target=work, daemon=True)
     thread.start()
     return thread

@@ -44,6 +44,9 @@ def check_result(result):
     allowed = result.snapshot.model.mdp.allowed
     assert np.isnan(result.q[~allowed]).all()
     for s in np.flatnonzero(np.isfinite(result.values)):
+        if not result.snapshot.algorithm.has_q:
+            assert result.policy[s] is None and len(result.evaluated[s]) == allowed[s].sum()
+            continue
         assert allowed[s, result.choice[s]]
         if np.isfinite(result.q[s]).any():
             assert result.q[s, result.choice[s]] == pytest.approx(np.nanmax(result.q[s]), abs=1e-6)

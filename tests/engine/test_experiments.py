@@ -118,6 +118,7 @@ def test_a_tie_is_not_a_flip(option, values):
     results = swept("corners-4x4", option, values)
     assert results.flips == ()
     assert not any(column(results, "policy changed"))
+    assert [row["policy changed"] for row in results.shown_table()] == [None, "only in ties", False]
 
 
 def test_a_flip_through_a_tie_at_a_swept_value_counts_once():
@@ -167,7 +168,7 @@ def test_a_title_that_looks_like_a_formula_stays_text_in_csv(cli, tmp_path, show
         "--show",
         show,
     )
-    rows = csv.DictReader((tmp_path / "t.csv").read_text(encoding="utf-8").splitlines())
+    rows = csv.DictReader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines())
     assert {row["run"] for row in rows} == {"'=1+1"}
 
 

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from engine import api
 from engine.algorithms import ALGORITHMS
-from engine.measures import half_width, intervals_are_exact, rms_error
+from engine.measures import rms_error
 from engine.model import Model
 from tests.engine.worlds import begin, grid
 
@@ -29,7 +29,7 @@ def standard_errors_off(result):
     """The RMS, over the estimates, of each one's error as a multiple of its standard error."""
     learner, target = result.snapshot.learner, result.snapshot.target
     entries = learner.entries()
-    truth = target.q if learner.learns_q else target.values[:, None]
+    truth = target.q if learner.has_q else target.values[:, None]
     variance = entries["spread"] * entries["noise"] + 1e-8
     return np.sqrt(np.nanmean((entries["value"] - truth) ** 2 / variance))
 
@@ -112,19 +112,3 @@ def test_a_natural_counts_as_an_episode_that_visits_no_state():
     run = begin("mc-prediction", "blackjack", policy="stick", episodes=200_000)
     run.advance()
     assert 1 - run.algorithm.work()["steps"] / 200_000 == pytest.approx(8 / 169, abs=0.002)
-
-
-def test_95_percent_intervals_of_first_visit_prediction_cover_95_percent():
-    covered = []
-    for seed in range(10):
-        result = api.run("mc-prediction", "blackjack", episodes=100_000, seed=seed)
-        widths = half_width(result.snapshot.learner.entries())[:, 0]
-        covered.append(np.abs(result.values - result.exact) <= widths)
-    assert intervals_are_exact(result.snapshot.learner)
-    assert np.mean(covered) == pytest.approx(0.95, abs=0.015)  # three standard errors
-
-
-@pytest.mark.parametrize("options", [{"visits": "every"}, {"alpha": 0.1}, {"max_steps": 2}])
-def test_other_intervals_are_only_approximate(options):
-    result = api.run("mc-prediction", ROOM, episodes=50, **options)
-    assert not intervals_are_exact(result.snapshot.learner)

@@ -32,13 +32,12 @@ def test_with_a_discount_a_planner_agrees_with_the_exact_solver(name, options, w
 @pytest.mark.parametrize(("name", "options"), SEEKERS, ids=str)
 @settings(max_examples=60)
 @given(grids(most_cells=12, gammas=(1.0,)))
-def test_without_discount_a_planner_earns_the_best_values_or_says_so(name, options, world):
+def test_without_discount_a_planner_earns_the_best_values(name, options, world):
     result = api.run(name, world, tolerance=1e-10, **options)
     finite = np.isfinite(result.exact)
     assert np.array_equal(result.values[~finite], result.exact[~finite])
-    if not any("settled" in note for note in result.notes):
-        assert_allclose(result.values, result.exact, atol=1e-5)
-        assert_allclose(earned(result)[finite], result.exact[finite], atol=1e-5)
+    assert_allclose(result.values, result.exact, atol=1e-5)
+    assert_allclose(earned(result)[finite], result.exact[finite], atol=1e-5)
 
 
 @pytest.mark.parametrize("policy", ["random", "optimal", "left"])
@@ -112,7 +111,8 @@ def test_policy_iteration_recovers_where_every_action_is_worth_minus_infinity():
 def test_a_planner_that_settles_on_a_wrong_value_says_so():
     legend = {"T": {"reward": 1, "to": [0, 3]}, "P": {"when": "leave", "reward": -2, "ends": True}}
     world = grid("ST#P", gamma=1, step=0, legend=legend)
-    result = api.run("value-iteration", world)
+    assert api.run("value-iteration", world).values[0] == 0
+    result = api.run("value-iteration", world, initial=0)
     assert (result.values[0], result.exact[0]) == (1, 0)
     assert "from the exact answer" in result.notes[0]
     assert api.run("policy-iteration", world).values[0] == 0

@@ -91,7 +91,9 @@ def test_a_race_uses_the_policy_as_it_is_painted_now(hand, tab):
 
 
 def test_editing_a_run_changes_only_what_was_touched(hand, tab):
-    tab.open(tab.experiment.but(runs=[{"algorithm": "sarsa", "label": "mine", "slip": 0.1}]))
+    tab.document.replace(
+        tab.experiment.but(runs=[{"algorithm": "sarsa", "label": "mine", "slip": 0.1}])
+    )
     hand.fill(tab.algorithm.form, alpha=0.2)
     assert tab.experiment.runs == (
         {"algorithm": "sarsa", "label": "mine", "slip": 0.1, "alpha": 0.2},

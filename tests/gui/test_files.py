@@ -1,7 +1,6 @@
 """Saving, opening, importing and exporting from the window."""
 
 import re
-import shutil
 from xml.etree import ElementTree
 
 import numpy as np
@@ -49,24 +48,6 @@ def test_closing_asks_about_unsaved_work(hand, tmp_path):
     hand.file = tmp_path / "mine.toml"
     assert hand.window.close()
     assert "##" in load_setup(hand.file).world.map
-
-
-def test_a_drawing_survives_a_crash_but_is_not_taken_from_a_live_window(hand, tmp_path):
-    (tmp_path / "mine.toml").write_text('map = """\n' + ".....\n" * 5 + '"""')
-    hand.open(tmp_path / "mine.toml")
-    scribble(hand)
-    document = hand.bench.document
-    origin = document.draft.with_suffix(".origin")
-    hand.until(lambda: origin.exists() and load_setup(document.draft) == document.setup)
-    shutil.copy(origin, origin.with_name("grid-crashed.origin"))
-    second = Window(document.draft.parent)
-    assert not second.grid.bench.document.recover()
-    shutil.copy(document.draft, document.draft.with_name("grid-crashed.toml"))
-    second.filing.recover()
-    assert second.grid.bench.document.setup == document.setup
-    assert second.grid.bench.document.unsaved
-    assert second.grid.bench.document.name == "mine.toml"
-    assert second.close()
 
 
 def test_damaged_settings_and_a_missing_home_do_not_stop_the_window(hand, tmp_path):

@@ -27,7 +27,10 @@ def parse_map(text: str, title: str = "") -> Draft:
         check_size(int(header[1]), int(header[2]))
         rows = _characters("\n" * header[0].count("\n") + text[header.end() :])
     elif cells.is_list(text):
-        rows = cells.list_rows(text)
+        rows, rest = cells.list_rows(text)
+        if another := re.search(r"""\[\s*[-+\d\["']""", rest):
+            line = 1 + rest.count("\n", 0, another.start())
+            notes.append(f"Only the first list was read; another begins on line {line}.")
         separated = len(rows) > 1 or not re.search(r"""\[\s*["'][^"']{2}""", text)
         rows = rows if separated else _strings(rows[0])
     elif apart := _separated(text, notes):

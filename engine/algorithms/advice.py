@@ -1,0 +1,84 @@
+"""Why a finished learner is still far from its target, going by what its own tables show."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.algorithms.planner_defaults import balanced_loops
+from engine.algorithms.tables import standard_error
+from engine.exact import Solution
+from engine.mdp import Array
+from engine.words import count, number
+
+if TYPE_CHECKING:
+    from engine.algorithms.learner import Learner
+
+
+def advise(learner: "Learner", values: Array, target: Solution) -> str:
+    """Nothing, unless the error where the agent goes is over a tenth of the values' size."""
+    finite = np.isfinite(target.values)
+    visits, truth = learner.visits() * finite, np.where(finite, target.values, 0)
+    error = np.where(finite, np.nan_to_num(values, nan=learner.initial) - truth, 0)
+    blame = visits * error**2
+    if blame.sum() <= 0.01 * (visits @ truth**2):
+        return ""
+    cause = _cause(learner, target, error, blame / blame.sum(), visits / blame.sum())
+    return f"The estimates are still far from their target. {cause}".strip()
+
+
+def _cause(learner: "Learner", target: Solution, error: Array, blame: Array, weight: Array) -> str:
+    """`blame` is each state's share of the error, and `weight` turns a square into such a share."""
+    entries, rules, visits = learner.value_entries(), learner.agent.rules, learner.visits()
+    scatter = np.nan_to_num(standard_error(entries))
+    explore = "" if learner.options.exploring_starts else ", or exploring starts,"
+
+    def typical(numbers: Array) -> float:
+        """The median, by blame."""
+        order = np.argsort(numbers)
+        return float(numbers[order[np.searchsorted(np.cumsum(blame[order]), 0.5)]])
+
+    if learner.now("lowest") == learner.now("highest") == 0:
+        return f"No episode has met a reward yet. More episodes{explore} would find one."
+    if learner.controls and typical(error) > 0 and balanced_loops(learner.model).any():
+        return (
+            "They are too high, and with γ = 1 a loop whose rewards add up to nothing keeps them "
+            "so. Use a starting value below all the exact ones."
+        )
+    if learner.weighs_returns:
+        with np.errstate(divide="ignore"):
+            effective = typical(np.where(entries["noise"] > 0, 1 / entries["noise"], 0))
+        if effective < typical(visits) / 20:
+            return (
+                f"Importance weights are so uneven here that {typical(visits):,.0f} visits to a "
+                f"state count for about {effective:,.0f}. A behaviour nearer to the target policy "
+                "helps, and one-step methods need no weights."
+            )
+    noise = weight @ scatter**2
+    settled = not rules.alpha_decay and typical(entries["count"]) * rules.alpha > 10
+    if settled and (noise > 0.01 or rules.alpha == 1):  # a step of 1 keeps no spread to measure
+        return (
+            f"The step size stays at {rules.alpha:g}, so each estimate follows its last "
+            f"{count(round(2 / rules.alpha - 1), 'target')} and never settles. "
+            "Use a smaller α, or let it decay."
+        )
+    if noise > 0.25:
+        return (
+            f"That is the luck of few samples: half of the error lies in states with at most "
+            f"{count(int(typical(visits)), 'visit')}. Such rare states need more episodes."
+        )
+    if learner.controls:
+        tries = (learner.entries()["visits"] * target.best_actions).sum(axis=1)
+        if blame @ (tries < visits / 10) > 0.5:
+            return (
+                "Most of the error lies in states where the best action is hardly ever tried. "
+                f"A larger ε{explore} would try it more."
+            )
+    if (
+        blame @ (error * (learner.initial - np.nan_to_num(target.values, posinf=0, neginf=0)) > 0)
+        > 0.75
+    ):
+        return (
+            f"They still lean toward their starting value, {number(learner.initial)}. "
+            "More episodes, or larger steps, would carry them further."
+        )
+    return ""

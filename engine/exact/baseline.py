@@ -1,0 +1,39 @@
+"""Keeping far states apart when every move costs the same.
+
+With a reward r for each move, a state d moves from the goal is worth r (1 − γᵈ) / (1 − γ). In a
+float, γᵈ is lost beside the 1 after some hundred moves, and all actions look alike. So such a world
+is solved for V − r / (1 − γ), which is a multiple of γᵈ alone and keeps all its digits.
+"""
+
+import math
+
+from engine import graph
+from engine.exact.ascent import outward
+from engine.jit import kernel
+from engine.mdp import MDP
+
+FADED = 10  # a reward's pull has faded once it is down to e⁻¹⁰
+
+
+def centred(mdp: MDP, links: graph.Links) -> MDP:
+    """The MDP with a baseline if it needs one. Small worlds keep their round numbers."""
+    if not 0 < mdp.gamma < 1 or (usual := _usual_reward(mdp)) == 0:
+        return mdp
+    # Per cell, the pull fades by the first on a firm floor, and by the second for a random walk.
+    fading = max(-math.log(mdp.gamma), 2 * math.sqrt(1 - mdp.gamma))
+    if fading * mdp.n_states < FADED or fading * outward(mdp, links)[1].max() < FADED:
+        return mdp
+    return mdp._replace(usual_reward=usual).with_rewards(mdp.reward)
+
+
+@kernel
+def _usual_reward(mdp: MDP) -> float:
+    """The best reward on offer in most states, by Boyer and Moore's majority vote."""
+    leader, lead = 0.0, 0
+    for s in range(mdp.n_states):
+        best = -math.inf
+        for k in range(mdp.first[s * mdp.n_actions], mdp.first[(s + 1) * mdp.n_actions]):
+            best = max(best, mdp.reward[k])
+        leader = leader if lead else best
+        lead += 1 if best == leader else -1
+    return leader
