@@ -51,7 +51,9 @@ def avoid_cycles(mdp: MDP, links: graph.Links, choice: Array, tied: Array, value
     done = found.depth >= 0
     if mdp.gamma == 1 and not done.all():
         # No ending is on offer, so head for a loop that rightly promises nothing.
-        nothing = mdp.with_endings(np.abs(values) <= TIE) | graph.endings(mdp)
+        nothing = mdp.with_endings(
+            np.abs(values) <= TIE * np.abs(mdp.mean_reward).max()
+        ) | graph.endings(mdp)
         rest = graph.first_action(graph.resting(mdp, links, nothing))
         rest[done[: mdp.n_states]] = -1
         via = graph.search(mdp, links, tied, done | mdp.with_endings(rest >= 0)).via

@@ -67,7 +67,8 @@ class Planner(Algorithm):
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
         self.mdp, self.initial = model.centred, options.initial or 0.0
-        self.tolerance = options.tolerance or auto.TOLERANCE
+        self.tolerance = options.tolerance or auto.first_tolerance(model)
+        self.precision = auto.NEAR if self.controls else auto.ROUGH  # with which it may stop
         self.V = self.mdp.with_endings(np.full(model.n_states, self.initial - self.mdp.baseline))
         self.before = self.V.copy()  # V as this sweep found it
         self.tick = self.count = self.backups = 0
@@ -92,6 +93,8 @@ class Planner(Algorithm):
             stop = min(n, start + last_tick - self.tick)
             if start == 0:
                 self.begin_sweep()
+                if self.done:
+                    break
                 self.before[:], self.change = self.V, 0.0
             change, backups = self.update(start, stop)
             self.change = max(self.change, change)
@@ -124,20 +127,22 @@ class Planner(Algorithm):
         """Make a tolerance on auto finer, if stopping now would miss the exact answer."""
         if self.options.tolerance or self.options.sweeps is not None or change < TINY:
             return False
-        near = auto.NEAR if self.controls else auto.ROUGH
-        if self.is_near(self.target(), near if self.tolerance == auto.TOLERANCE else auto.EXACT):
+        if self.is_near(self.target(), self.precision):
             return False
-        self.tolerance = power_above(change, TINY) / 100
+        self.tolerance, self.precision = power_above(change, TINY) / 100, auto.EXACT
         return True
 
     def is_near(self, exact: Solution, precision: float) -> bool:
-        return auto.agrees(exact, self.V[: self.mdp.n_states], self.greedy_mix() > 0, precision)
+        actions = ties(action_values(self.mdp, self.V))
+        if self.controls:
+            actions |= graph.only(self.mdp, self.greedy())
+        return auto.agrees(exact, self.V[: self.mdp.n_states], actions, precision)
 
     def shortcut(self, sweeps: int, policy: Array | None) -> bool:
         """Jump to where these sweeps are heading, if that was asked for or they would not get
         there: to the values of the policy or, with none, to the best ones."""
         asked = self.options.solve_after
-        due = (100, 1_000, 10_000, 100_000)[2 * (policy is None) :]
+        due = (100, 1_000, 10_000, 100_000, auto.MOST_SWEEPS - 100)[2 * (policy is None) :]
         if sweeps != asked and (asked or self.options.sweeps is not None or sweeps not in due):
             return False
         left = auto.MOST_SWEEPS - self.count
@@ -151,12 +156,20 @@ class Planner(Algorithm):
             return False  # the discount alone sees to it
         exact = (self.model.best() if policy is None else self.model.evaluate(policy)).centred
         V = self.V[: self.mdp.n_states]
+        if np.isnan(exact).any():  # episodes too long for floating point are too long for sweeps
+            self.take_over(self.target())
+            self.solved_after = sweeps
+            return True
         known = np.isfinite(exact) & np.isfinite(V)
         gap = np.abs(V[known] - exact[known]).max(initial=0)
         if not asked and auto.sweeps_to_go(gap, self.change, self.tolerance) < left:
             return False
         V[known], self.solved_after = exact[known], sweeps
         return True
+
+    def take_over(self, exact: Solution) -> None:
+        self.V[: self.mdp.n_states], self.change = exact.centred, 0.0
+        self.converged = self.done = True
 
     @property
     def source(self) -> Array:
@@ -210,15 +223,17 @@ class Planner(Algorithm):
         unsure = 10 * self.change if self.converged and self.change > 0 else 0.0
         return ties(action_values(self.mdp, self.V, states), 1e-7, unsure)
 
-    def near_ties(self, Q: Array) -> Array:
-        """The actions that the tolerance cannot tell from the best. At γ = 1 standing still
-        may beat the way to the goal by that much."""
-        return ties(Q) | ((largest(Q) - self.tolerance)[:, None] <= Q)
+    def near_ties(self, Q: Array, change: float) -> Array:
+        """The actions that values still changing by this much cannot tell from the best. At γ = 1
+        standing still may beat the way to the goal by that much."""
+        return ties(Q) | ((largest(Q) - np.fmin(self.tolerance, 1e3 * change))[:, None] <= Q)
 
     def greedy(self) -> Array:
+        if self.solved_after and self.policy is None:
+            return self.model.best().policy  # which may know a lead that Q rounds away
         Q = action_values(self.mdp, self.V)
         tied = ties(Q)
-        near = tied if self.mdp.gamma < 1 else self.near_ties(Q)
+        near = tied if self.mdp.gamma < 1 else self.near_ties(Q, self.unsettled)
         return avoid_cycles(self.mdp, self.model.links, graph.first_action(tied), near, largest(Q))
 
     def greedy_mix(self) -> Array:
@@ -285,8 +300,9 @@ class Planner(Algorithm):
         elif self.done and target is not None and not self.is_near(target, auto.ROUGH):
             finite = np.isfinite(target.values)
             gap = np.abs(self.V[: len(finite)][finite] - target.centred[finite]).max(initial=0)
-            notes.append(
-                f"The values settled up to {number(gap, 3)} from the exact answer, which is enough "
-                f"to matter here. {self.why_off()}".strip()
-            )
+            if gap > 1e-12 * self.model.reward_span:  # else 0 has only been rounded another way
+                notes.append(
+                    f"The values settled up to {number(gap, 3)} from the exact answer, which is "
+                    f"enough to matter here. {self.why_off()}".strip()
+                )
         return notes

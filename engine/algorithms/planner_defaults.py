@@ -47,6 +47,12 @@ def safe_start(model: Model, land: Survey) -> float:
     return -power_above(-V.min(where=np.isfinite(V), initial=0), TINY)
 
 
+def first_tolerance(model: Model) -> float:
+    """In step with the rewards, where all of them are small."""
+    small = 0 < model.reward_span < 0.01
+    return TOLERANCE * power_above(model.reward_span, TINY) if small else TOLERANCE
+
+
 def agrees(exact: Solution, centred: Array, actions: Array, precision: float) -> bool:
     """Whether the actions are all greedy for the exact values, and each value is near its own:
     relative to the terms that add up to it, however small they are."""
@@ -59,7 +65,7 @@ def agrees(exact: Solution, centred: Array, actions: Array, precision: float) ->
         return False
     plain = np.abs(exact.values[known])
     size = np.minimum(size, plain + abs(mdp.usual_reward)) if mdp.baseline else size
-    overall = plain.max(initial=0) or 1.0
+    overall = plain.max(initial=0) or np.abs(mdp.mean_reward).max() or 1.0
     size[size < TINY] = overall  # 0 has no digits of its own to get right
     allowed = np.minimum(precision * size, OVERALL * overall) + TINY
     return bool(np.all(np.abs(centred[known] - exact.centred[known]) <= allowed))

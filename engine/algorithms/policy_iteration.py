@@ -83,7 +83,7 @@ class PolicyIteration(Planner):
             return evaluate(self.mdp, self.policy, every_action, self.source, self.V, start, stop)
         Q = action_values(self.mdp, self.V, np.arange(start, stop))
         self.tied[start:stop], self.best[start:stop] = ties(Q), largest(Q)
-        self.near[start:stop] = self.near_ties(Q)
+        self.near[start:stop] = self.near_ties(Q, self.last_change)
         return 0.0, int(self.model.n_choices[start:stop].sum())
 
     def end_sweep(self) -> None:
@@ -101,12 +101,7 @@ class PolicyIteration(Planner):
             self.converged = not self.flipped.any() or fingerprint in self.seen
             self.seen.append(fingerprint)
         self.policy = policy
-        # Even where the values have stopped changing, the tolerance decides what counts as a tie.
-        if (
-            self.converged
-            and self.evaluated
-            and self.tighten(self.last_change or self.tolerance / 1e50)
-        ):
+        if self.converged and self.evaluated and self.tighten(self.last_change):
             self.converged, self.seen = False, []
         self.change, self.evaluated = np.nan, False
         self.rounds, self.round_sweeps = self.rounds + 1, 0
@@ -123,6 +118,14 @@ class PolicyIteration(Planner):
         near = self.near & self.land.usable
         choice = avoid_cycles(self.mdp, self.model.links, choice, near, self.best)
         return np.where((self.land.rest >= 0) & (self.best < 0), self.land.rest, choice)
+
+    @property
+    def unsettled(self) -> float:
+        return self.last_change
+
+    def take_over(self, exact: Solution) -> None:
+        super().take_over(exact)
+        self.policy = self.model.always(exact.policy)
 
     def is_near(self, exact: Solution, precision: float) -> bool:
         return agrees(exact, self.V[: self.mdp.n_states], self.policy > 0, precision)
