@@ -16,6 +16,7 @@ from engine.model import Model
 from engine.policies import resolve_policy
 from engine.strategy import costliest
 from engine.worlds import Blackjack
+from tests.engine.worlds import INPUTS
 
 HEADER = "hand,2,3,4,5,6,7,8,9,10,A\n"
 # Basic strategy for an infinite deck, where the dealer sticks on soft 17.
@@ -163,3 +164,26 @@ def test_a_damaged_chart_is_a_whole_policy_or_a_complaint(at, cut, damage):
     with suppress(InputError):
         mask, _ = read_policy(model_of("book"), CHART[:at] + damage + CHART[at + cut :])
         assert (mask.sum(axis=1) == 1).all()
+
+
+def test_a_row_whose_plays_are_all_phrases_is_no_title():
+    result = rlgui.solve("blackjack-casino", INPUTS / "double-down.csv")
+    assert result.start_value == pytest.approx(-0.04657, abs=5e-6)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (HEADER + row("12", "H") + "17+,always stand" + "," * 9, 3),
+        (HEADER + row("12", "think about it"), 2),
+        (row("11", "D") + HEADER + row("12", "H"), 1),
+    ],
+)
+def test_a_row_that_names_a_hand_is_read_or_refused_by_its_line(text, line):
+    with pytest.raises(InputError, match=f"line {line}"):
+        read_policy(model_of(), text)
+
+
+def test_rows_that_go_unused_are_noted():
+    notes = " ".join(read_policy(model_of("book"), CHART + "Stand on 17 or more\n")[1])
+    assert "Line 23 was left out" in notes and "no choice at hard 4–11" in notes

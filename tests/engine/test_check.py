@@ -10,6 +10,7 @@ from engine.check import check_values
 from engine.errors import InputError
 from engine.files.tables import parse_table
 from engine.files.world import load_setup
+from tests.engine.worlds import INPUTS
 
 BOOK = ".812 .868 .918 +1\n.762 # .660 −1\n.705 .655 .611 .388"  # Russell & Norvig's figure
 ARRAY = np.array(
@@ -120,6 +121,73 @@ def test_a_pickle_is_never_loaded(tmp_path):
     np.save(tmp_path / "values.npy", np.array([{}]))
     with pytest.raises(InputError, match="plain numbers"):
         rlgui.check("cliff", tmp_path / "values.npy")
+
+
+@pytest.mark.parametrize("more", [(), ("--sweeps", 2)])
+def test_rounding_too_coarse_to_tell_answers_apart_passes_nothing(cli, more):
+    result = cli("check", "frozen-lake-4x4", INPUTS / "zeros.txt", "--policy", "random", *more)
+    assert result.exit_code == 1
+    assert "give more digits" in result.output and "cause" not in result.output
+
+
+def test_whole_numbers_pass_where_they_are_right_or_fine_enough():
+    assert verdict_of("-3 -2 -1\n-2 -1 0", INPUTS / "tiny.toml").ok
+    assert verdict_of(
+        "3 9 4 5 1\n2 3 2 2 1\n0 1 1 0 0\n-1 0 0 -1 -1\n-2 -1 -1 -1 -2",
+        "teleport-5x5",
+        policy="random",
+    ).ok
+    assert not rlgui.check("blackjack", np.sign(rlgui.solve("blackjack").values)).ok
+
+
+def test_zeros_do_not_pass_however_small_the_rewards():
+    assert not rlgui.check(rlgui.load("corners-4x4", step=-1e-20), np.zeros(16)).ok
+
+
+def test_a_table_that_leaves_states_out_passes_only_a_partial_check(cli):
+    words = "check", "corners-4x4", INPUTS / "mostly-nan.csv", "--policy", "random"
+    whole = cli(*words)
+    assert whole.exit_code == 1
+    assert "no value for 13 states" in whole.output and "all agree" not in whole.output
+    assert cli(*words, "--partial").exit_code == 0
+    assert cli(*words[:3], "--partial").exit_code == 1
+
+
+def test_a_tolerance_replaces_the_tables_rounding():
+    off = rlgui.solve("aima-4x3").values + 0.008
+    assert [rlgui.check("aima-4x3", off, tolerance=t).ok for t in (None, 0.005, 0.01)] == [
+        False,
+        False,
+        True,
+    ]
+    with pytest.raises(InputError, match="tolerance"):
+        rlgui.check("aima-4x3", off, tolerance=float("nan"))
+
+
+VALUES, ACTIONS = "[[-3. -2. -1.]\n [-2. -1.  0.]]\n", "[[1 1 2]\n [1 1 0]]\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ((INPUTS / "two-arrays.txt").read_text("utf-8"), 5),
+        (f"V =\n{VALUES}greedy policy:\n{ACTIONS}", 2),
+        (f"{ACTIONS}\n{VALUES}", 4),
+    ],
+)
+def test_of_two_arrays_it_says_which_it_read(text, line):
+    verdict = verdict_of(text, INPUTS / "tiny.toml")
+    assert verdict.ok
+    assert f"from line {line}," in next(s for s in verdict.sentences if "two arrays" in s)
+
+
+def test_no_row_of_a_table_is_dropped_in_silence():
+    assert "Line 4 was left out" in " ".join(verdict_of(BOOK + "\nalso 0.5 here").sentences)
+    assert "1 entry, first (5, 2, False)" in " ".join(
+        verdict_of("{(5, 2, False): 0.1, (20, 2, False): 0.64}", "blackjack").sentences
+    )
+    with pytest.raises(InputError, match=r"'-1: 0\.5' is not a state"):
+        verdict_of("{0: 0.812, -1: 0.5}")
 
 
 PARTS = [*'01.,; \t\n\n[]{}:()-"|', "e999", "e-999", "inf", "nan", "state,value\n"]

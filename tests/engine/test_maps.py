@@ -135,3 +135,7 @@ def test_a_damaged_picture_is_a_map_or_a_complaint(at, damage, form):
     with suppress(InputError):
         draft = parse_picture(data[:at] + damage + data[at + len(damage) :])
         assert sum(draft.symbols.values()) == draft.index.size
+
+
+def test_a_second_list_is_not_dropped_in_silence():
+    assert "another begins on line 2" in parse_map('a = ["S.", ".G"]\nb = ["SG"]').notes[0]

@@ -1,5 +1,7 @@
 """Worlds for the tests: random ones, and short ways to write and read the others."""
 
+from pathlib import Path
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -10,6 +12,8 @@ from engine.model import Model
 from engine.run import Run
 from engine.setup import Setup
 from engine.worlds import Grid
+
+INPUTS = Path(__file__).parents[1] / "inputs"
 
 
 def grid(rows, **rules):
@@ -33,6 +37,26 @@ def earned(result):
     """The exact values of the policy that a result returned."""
     model = result.snapshot.model
     return model.evaluate(model.always(result.choice)).values
+
+
+def rescaled(world, factor):
+    """The same grid with every reward multiplied."""
+    legend = {s: t.but(reward=t.reward and t.reward * factor) for s, t in world.legend.items()}
+    return world.but(
+        step=world.step * factor, bump=world.bump and world.bump * factor, legend=legend
+    )
+
+
+def distances(world):
+    """Moves to the goal on a firm floor, for each cell that has a way: by a plain search."""
+    rows = world.map.split()
+    found = {(r, row.index("G")): 0 for r, row in enumerate(rows) if "G" in row}
+    for r, c in (queue := list(found)):
+        for cell in (r - 1, c), (r, c + 1), (r + 1, c), (r, c - 1):
+            if world.holds(cell) and world.symbol(cell) != "#" and cell not in found:
+                found[cell] = found[r, c] + 1
+                queue.append(cell)
+    return found
 
 
 def begin(algorithm, world, watched=False, before=None, **options):

@@ -24,7 +24,7 @@ def test_a_pages_examples_run_and_its_links_resolve(page, cli, qapp, tmp_path, m
         elif language == "python":
             exec(code, {})
         for line in code.splitlines() if language == "sh" else ():
-            if line.startswith("rlgui "):
+            if (line := line.removeprefix("python -m uv run ")).startswith("rlgui "):
                 words = shlex.split(line, comments=True)[1:]
                 result = cli(*words)
                 assert result.exit_code in ((0, 1) if words[0] == "check" else (0,)), result.output

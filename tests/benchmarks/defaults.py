@@ -1,0 +1,38 @@
+"""How far off is the start, for each learner's defaults on each built-in world, over five seeds?"""
+
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+
+import numpy as np
+
+from engine import api
+from engine.algorithms import ALGORITHMS
+from engine.files.world import built_in_worlds
+from engine.measures import value_at_start
+from tests.benchmarks.tools import show
+
+
+def start_and_target(name, world, seed):
+    result = api.run(name, world, seed=seed)
+    return result.start_value, value_at_start(result.snapshot.algorithm, result.exact)
+
+
+def main():
+    learners = [name for name, algorithm in ALGORITHMS.items() if algorithm.unit == "episode"]
+    pairs, near = list(product(learners, built_in_worlds())), 0
+    show("Learner", "World", "Target", "Mean of five", "Their deviation", "Furthest")
+    with ThreadPoolExecutor(2) as pool:
+        for name, world in pairs:
+            starts, (target, *_) = np.array(
+                list(pool.map(start_and_target, [name] * 5, [world] * 5, range(5)))
+            ).T
+            if (furthest := np.abs(starts / target - 1).max()) < 0.05:
+                near += 1
+            else:
+                show(
+                    name,
+                    world,
+                    *(f"{x:.3g}" for x in (target, starts.mean(), starts.std(ddof=1))),
+                    f"{furthest:.0%}",
+                )
+    print(f"All five seeds are within 5% for {near} of {len(pairs)} pairs.")
