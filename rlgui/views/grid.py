@@ -182,7 +182,7 @@ class GridPicture:
         if layer.initial is not None and np.isnan(values).any():
             unknown = f"({number(layer.initial, 3)})"
             self.key.append("(…): the starting value, not yet updated")
-        height = {6: 0.17, 5: 0.21, 4: 0.28}[room]
+        height = {6: 0.17, 5: 0.195, 4: 0.28}[room]
         lines = [(values, 0 if exact is None else -0.06, height, detail >= EXACT_FROM)]
         lines += [] if exact is None else [(exact[states], 0.17, 0.8 * height, False)]
         for numbers, lower, height, bold in lines:

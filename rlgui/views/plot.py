@@ -105,7 +105,10 @@ class Plot(pg.GraphicsLayoutWidget):
         x = np.concatenate([x, *(marks[0] for marks in self.marks)])
         self.axes["bottom"].whole = all((series.x % 1 == 0).all() for series in graph.series)
         self._style()
-        self.box.setRange(xRange=_span(x), yRange=_span(np.append(y, self._level())), padding=0.04)
+        low, high = _span(np.append(y, self._level()))
+        ups, margin = np.concatenate([[], *(marks[1] for marks in self.marks)]), (high - low) / 6
+        low, high = low - margin * (ups == 0).any(), high + margin * ups.any()  # clear of the data
+        self.box.setRange(xRange=_span(x), yRange=(low, high), padding=0.04)
         self.viewport().update()
 
     def _level(self) -> Array:

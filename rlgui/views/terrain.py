@@ -49,9 +49,7 @@ def paint_labels(
     codes = grid.codes()[rows.start : rows.stop, columns.start : columns.stop]
     tags: dict[Cell, list[str]] = {}
     for symbol, tile in grid.tiles.items():
-        if tile.wall or tile == FLOOR or (size < 13 and not (tile.start or tile.ends)):
-            continue
-        if size < 13 and grid.map.count(symbol) > 4:
+        if tile.wall or tile == FLOOR or (size < 13 and grid.map.count(symbol) > 4):
             continue
         found = np.transpose(np.divmod(np.flatnonzero(codes == ord(symbol)), len(columns)))
         pay = "" if tile.reward is None else "+" * (tile.reward > 0) + number(tile.reward, 3)
