@@ -23,6 +23,7 @@ from rlgui.controls.import_dialog import ImportDialog
 from rlgui.controls.parts import ask
 from rlgui.document import Document
 from rlgui.drafts import Origin
+from rlgui.views.results import Opening
 from rlgui.worker import Job, message_for
 
 if TYPE_CHECKING:
@@ -103,9 +104,9 @@ class Filing(QObject):
             tab.document.replace(content, origin)
             self.window.tabs.setCurrentWidget(tab)
 
-    def open_run(self, setup: Setup) -> None:
+    def open_run(self, opening: Opening) -> None:
         """One run of an experiment, to its end. If its world is already open, that stays open."""
-        tab = self._tab_for(setup)
+        tab = self._tab_for(setup := opening.setup)
         if (now := tab.bench.document.setup).world == setup.world:
             tab.bench.document.apply(
                 replace(setup, painted=setup.painted or now.painted), "options"
@@ -114,6 +115,9 @@ class Filing(QObject):
             self.window.tabs.setCurrentWidget(tab)
         elif not self.show(setup):
             return
+        if opening.key is not None:
+            tab.bench.select(opening.key)
+        self.window.grid.followed.setChecked(not opening.greedy)
         tab.bench.finish()
 
     def open_experiment(self, experiment: Experiment) -> None:

@@ -16,7 +16,7 @@ from engine.jit import inline
 from engine.mdp import Array, action_values
 from engine.model import Model
 from engine.scales import power_above
-from engine.words import number
+from engine.words import count, number
 from engine.worlds.grid import Reward
 
 
@@ -278,7 +278,7 @@ class Planner(Algorithm):
         return "A smaller tolerance gets nearer." if self.options.tolerance else ""
 
     def notes(self, values: Array, target: Solution | None) -> list[str]:
-        notes = super().notes(values, target)
+        notes, sweeps = super().notes(values, target), count(self.count, "sweep")
         if self.initial and self.options.initial is None:
             notes.append(
                 f"The values start at {number(self.initial)}: with γ = 1, a loop whose rewards add "
@@ -291,12 +291,12 @@ class Planner(Algorithm):
             )
         if self.swings:
             notes.append(
-                f"Stopped after {self.count:,} sweeps, as the values would swing for ever: with "
+                f"Stopped after {sweeps}, as the values would swing for ever: with "
                 "γ = 1 a loop whose rewards add up to nothing hands its starting values round. "
                 "Start lower, or leave the starting value on auto."
             )
         elif self.done and not self.converged:
-            notes.append(f"Stopped after {self.count:,} sweeps, before the values had settled.")
+            notes.append(f"Stopped after {sweeps}, before the values had settled.")
         elif self.done and target is not None and not self.is_near(target, auto.ROUGH):
             finite = np.isfinite(target.values)
             gap = np.abs(self.V[: len(finite)][finite] - target.centred[finite]).max(initial=0)

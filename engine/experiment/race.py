@@ -39,6 +39,7 @@ def run_experiment(
         with place(entry.label):
             model = models[key] = models.get(key) or Model(setup.world, check)
             target = setup.start(model).target()
+        with place("state"):
             state = None if experiment.state is None else model.state(experiment.state)
         for seed in range(experiment.seeds if issubclass(setup.algorithm, Learner) else 1):
             job = partial(

@@ -150,6 +150,9 @@ class Form(QWidget):
                 field
             ):
                 self.rows.setRowVisible(field, wanted)
+                # A new row has yet to be shown, and Qt would do that all the same.
+                for widget in filter(None, (field, self.rows.labelForField(field))):
+                    widget.setVisible(wanted)
         self.toggle.setText(f"{'▴' if opened else '▸'} {self.more}")
         self.toggle.setVisible(foldable)
 

@@ -182,7 +182,7 @@ class Bench(QWidget):
     def show_setup(self) -> None:
         setup = self.document.setup
         self.presets.setPlaceholderText(self.document.name)
-        self.presets.select(self.document.preset)
+        self.presets.select(self.document.preset if setup.world.title else None)
         casino = "surrender" in setup.world.actions
         self.rules.show_values(setup.world, without=() if casino else ("surrender",))
         self.algorithm.show_setup(setup)

@@ -11,6 +11,7 @@ from engine.declare import Option
 from engine.errors import InputError
 from engine.experiment.plan import Experiment
 from engine.files.world import built_in_worlds, load_setup, world_table
+from engine.model import Model
 from engine.setup import Setup
 from engine.words import read_number
 from engine.worlds import Grid
@@ -243,7 +244,19 @@ class CompareTab(QWidget):
         name = self.worlds.currentData()
         self.source = name if name in self.drawn else ""
         world = world_table(self.drawn[name]().world) if self.source else name
-        self._change(world=world, runs=self._repainted(self.experiment.runs))
+        chosen = self.drawn[name]() if self.source else load_setup(name)
+        state, runs = self.experiment.state, self._repainted(self.experiment.runs)
+        runs = [
+            {
+                key: value
+                for key, value in run.items()
+                if key != "start" or _has_state(chosen, value)
+            }
+            for run in runs
+        ]
+        self._change(
+            world=world, runs=runs, state=state if state and _has_state(chosen, state) else None
+        )
 
     def _choose_sweep(self) -> None:
         name = self.swept.currentData()
@@ -269,3 +282,10 @@ class CompareTab(QWidget):
 
 def _unnamed(run: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in run.items() if key != "label"}
+
+
+def _has_state(setup: Setup, label: str) -> bool:
+    try:
+        return Model(setup.world).state(label) >= 0
+    except InputError:
+        return False

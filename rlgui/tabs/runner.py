@@ -19,7 +19,7 @@ from rlgui.worker import Job, Task, compiler
 class Runner(QWidget):
     wanted = Signal()  # Run was pressed
     finished = Signal(object)  # the Results of each experiment
-    opened = Signal(object)  # the Setup of a single run
+    opened = Signal(object)  # an Opening
 
     def __init__(self, caption: str) -> None:
         super().__init__()

@@ -98,10 +98,11 @@ def weights_graph(algorithm: OffPolicyPrediction, s: int) -> Graph:
 def experiment_graphs(results: Results, concealed: bool = False) -> list[Graph]:
     experiment, sweep = results.experiment, results.experiment.sweep
     x_title = sweep.option if sweep else results.axis
-    logs = experiment.log_x, experiment.log_y
     if concealed and experiment.measure in NEEDS_EXACT:
         return [Graph(x_title, results.y_title, message=HIDDEN)]
     curves = results.sweep_curves(experiment.measure) if sweep else results.race_curves()
+    # A logarithmic axis would hide half of a measure that has both signs.
+    logs = experiment.log_x, experiment.log_y and not any((c.mean < 0).any() for c in curves)
     drawn = any((np.isfinite(curve.x) & ~np.isnan(curve.mean)).any() for curve in curves)
     message = f"These runs have no {results.y_title} by {x_title}. Choose another Measure."
     graph = Graph(

@@ -1,5 +1,7 @@
 """An experiment's results: the plot, the final pictures, the flips and the table."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
@@ -12,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.experiment.results import INFINITE, Results
+from engine.setup import Setup
 from engine.words import cell_text, number
 from rlgui.controls.parts import Choice, Policy, column, having, holding, label, row, split
 from rlgui.views.gallery import Gallery
@@ -30,6 +33,14 @@ MEANINGS = {
 }
 
 
+class Opening(NamedTuple):
+    """A single run to open, and how its experiment looked at it."""
+
+    setup: Setup
+    key: int | None = None  # of the state to select
+    greedy: bool = False  # arrows
+
+
 class GalleryView(PictureView):
     opened = Signal(int)
     picture: Gallery | None
@@ -41,7 +52,7 @@ class GalleryView(PictureView):
 
 
 class ResultsView(QWidget):
-    opened = Signal(object)  # the Setup of a single run
+    opened = Signal(object)  # an Opening
 
     def __init__(self) -> None:
         super().__init__()
@@ -136,9 +147,14 @@ class ResultsView(QWidget):
 
     def _open(self, index: int) -> None:
         assert self.results
-        self.opened.emit(self.results.lines[index].entry.setup.reseeded(self.seed.value()))
+        line, experiment = self.results.lines[index], self.results.experiment
+        setup, model = line.entry.setup.reseeded(self.seed.value()), line.snapshot.model
+        setup = setup.but(sampling=line.name) if line.name else setup
+        state = experiment.state or getattr(setup.options, "start", None)
+        key = int(model.keys[model.state(state)]) if state else None
+        self.opened.emit(Opening(setup, key, experiment.arrows == "greedy"))
 
     def _open_side(self, index: int) -> None:
         assert self.results
         flip = self.results.flips[self.flips.currentIndex()]
-        self.opened.emit((flip.below, flip.above)[index])
+        self.opened.emit(Opening((flip.below, flip.above)[index]))

@@ -33,7 +33,11 @@ def state_html(snapshot: Snapshot, s: int, brief: bool) -> list[str]:
         parts += _estimates(snapshot, learner, s)
     if learner and not brief:
         its_own = learner.updates[learner.updates["state"] == s]
-        parts += updates_html("Its latest update", snapshot, its_own[-1:])
+        parts += updates_html(
+            "Its latest update",
+            snapshot,
+            its_own[-1 - learner.weighs_returns * (not learner.controls) :],
+        )
         parts += updates_html("The latest updates", snapshot, explain.latest_updates(learner))
     # For a learner the backup is an aside, and one that can give the exact answer away.
     return parts if learner and (brief or snapshot.concealed) else parts + _backup(snapshot, s)

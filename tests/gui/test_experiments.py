@@ -106,3 +106,40 @@ def test_another_measure_is_plotted_from_the_same_runs(hand, tab):
     hand.fill(tab.form, measure="length")
     hand.settle()
     assert tab.runner.view.plots[0].graph.y_title == "moves per episode"
+
+
+def borrow(hand, number):
+    hand.menu("Lessons")
+    hand.window.lessons.choice.setCurrentIndex(number - 1)
+    hand.click(hand.window.lessons.change)
+    hand.fill(hand.window.compare.form, seeds=4)
+    return hand.window.compare
+
+
+def test_another_algorithms_options_stay_folded(hand, tab):
+    hand.choose(tab.algorithm.choice, "td-prediction")
+    hand.qtbot.wait(30)
+    assert not tab.algorithm.form.fields["lam"].isVisible()
+
+
+def test_a_measure_with_both_signs_is_not_put_on_a_logarithmic_axis(hand):
+    tab = borrow(hand, 7)
+    assert run(hand).plots[0].graph.log_y
+    hand.fill(tab.form, measure="bias")
+    assert not tab.runner.view.plots[0].graph.log_y
+
+
+def test_another_world_drops_the_states_that_it_lacks(hand):
+    tab = borrow(hand, 7)
+    hand.choose(tab.worlds, "slippery-4x4")
+    assert tab.experiment.state == tab.experiment.runs[0]["start"] == "1,1"
+    hand.choose(tab.worlds, "blackjack")
+    assert len(run(hand).results.lines) == 2
+
+
+def test_an_opened_run_shows_the_estimate_and_the_state_that_were_plotted(hand):
+    hand.fill(borrow(hand, 9).algorithm.form, episodes=100)
+    run(hand).gallery.opened.emit(0)
+    hand.settle()
+    assert hand.snapshot.setup.options.sampling == "ordinary"
+    assert hand.snapshot.model.label(hand.bench.state) == "soft 13 v 2"
