@@ -59,6 +59,8 @@ def check_values(
             ok, sentences = False, [f"The table is incomplete: it has {gap}.", hint]
         else:
             sentences.append(f"The table has {gap}.")
+    if endless := int(np.count_nonzero(~given & np.isinf(right))):
+        sentences.append(f"Rightly without a number, as none is finite: {count(endless, 'state')}.")
     if unknown := int(np.isnan(right).sum()):
         ok = False
         sentences.append(f"Not checked, as floating point cannot tell: {count(unknown, 'state')}.")

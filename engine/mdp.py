@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from engine.jit import fused, inline, kernel
 
 Array = NDArray[Any]
+ROUNDING = 1e-14  # relative: what adding up a row may leave of a difference that is really 0
 
 
 class MDP(NamedTuple):
@@ -101,7 +102,7 @@ def _average_rewards(mdp: MDP) -> None:
         for k in range(mdp.first[row], mdp.first[row + 1]):
             ends = mdp.next[k] >= mdp.n_states
             total += mdp.prob[k] * (mdp.reward[k] - (usual_at_end if ends else usual))
-        mdp.mean_reward[row] = total
+        mdp.mean_reward[row] = total if abs(total) > ROUNDING * abs(usual) else 0.0
 
 
 @inline

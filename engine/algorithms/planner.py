@@ -21,10 +21,10 @@ from engine.worlds.grid import Reward
 
 
 @inline
-def change_between(old: float, new: float) -> float:
-    """The last digit can flip for ever, so it does not count."""
+def change_between(old: float, new: float, noise: float) -> float:
+    """Rounding can keep the last digits going round for ever, so a share `noise` does not count."""
     change = abs(new - old)
-    return change if change > 1e-15 * abs(new) else 0.0
+    return change if change > noise * abs(new) else 0.0
 
 
 class PlannerOptions(Options):
@@ -68,6 +68,7 @@ class Planner(Algorithm):
         super().__init__(model, options, painted)
         self.mdp, self.initial = model.centred, options.initial or 0.0
         self.tolerance = options.tolerance or auto.first_tolerance(model)
+        self.noise = 0.0 if options.tolerance or options.sweeps is not None else auto.NOISE
         self.precision = auto.NEAR if self.controls else auto.ROUGH  # with which it may stop
         self.V = self.mdp.with_endings(np.full(model.n_states, self.initial - self.mdp.baseline))
         self.before = self.V.copy()  # V as this sweep found it

@@ -21,6 +21,7 @@ TOLERANCE = 1e-6
 # largest, nor by NEAR of itself; ROUGH for a given policy, whose far values decide nothing.
 OVERALL, NEAR, ROUGH = 1e-4, 1e-3, 3e-2
 EXACT = 1e-8  # the aim of a finer tolerance
+NOISE = 1e-12  # a change that is only rounding
 MOST_SWEEPS = 1_000_000
 MOST_BACKUPS = 5e9  # in one evaluation: about half a minute
 

@@ -13,7 +13,14 @@ from engine.model import Model
 
 @kernel
 def evaluate(
-    mdp: MDP, policy: Array, every_action: bool, old: Array, V: Array, start: int, stop: int
+    mdp: MDP,
+    policy: Array,
+    every_action: bool,
+    old: Array,
+    V: Array,
+    start: int,
+    stop: int,
+    noise: float,
 ) -> tuple[float, int]:
     """In place, `old` and `V` are the same array."""
     change, backups = 0.0, 0
@@ -27,7 +34,7 @@ def evaluate(
                 backups += q > -np.inf
                 if policy[s, a] > 0:
                     value += policy[s, a] * q
-        change = max(change, change_between(V[s], value))
+        change = max(change, change_between(V[s], value, noise))
         V[s] = value
     return change, backups
 
@@ -49,4 +56,4 @@ class PolicyEvaluation(Planner):
         self.set_aside_endless(self.policy)
 
     def update(self, start: int, stop: int) -> tuple[float, int]:
-        return evaluate(self.mdp, self.policy, False, self.source, self.V, start, stop)
+        return evaluate(self.mdp, self.policy, False, self.source, self.V, start, stop, self.noise)

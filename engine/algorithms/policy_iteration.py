@@ -80,7 +80,9 @@ class PolicyIteration(Planner):
     def update(self, start: int, stop: int) -> tuple[float, int]:
         if not self.improving:
             every_action = self.options.backup == "all"
-            return evaluate(self.mdp, self.policy, every_action, self.source, self.V, start, stop)
+            return evaluate(
+                self.mdp, self.policy, every_action, self.source, self.V, start, stop, self.noise
+            )
         Q = action_values(self.mdp, self.V, np.arange(start, stop))
         self.tied[start:stop], self.best[start:stop] = ties(Q), largest(Q)
         self.near[start:stop] = self.near_ties(Q, self.last_change)

@@ -17,7 +17,14 @@ from engine.model import Model
 
 @kernel
 def update_most_urgent(
-    mdp: MDP, links: graph.Links, choices: Array, queue: Array, V: Array, tolerance: float, n: int
+    mdp: MDP,
+    links: graph.Links,
+    choices: Array,
+    queue: Array,
+    V: Array,
+    tolerance: float,
+    noise: float,
+    n: int,
 ) -> tuple[float, int, int, float]:
     """Returns the largest change, the backups, and the last state updated with its old value."""
     change, backups, s, old = 0.0, 0, -1, 0.0
@@ -31,7 +38,7 @@ def update_most_urgent(
             continue
         _, V[s] = best_action(mdp, V, s)
         backups += choices[s]
-        moved = change_between(old, V[s])
+        moved = change_between(old, V[s], noise)
         change = max(change, moved)
         for link in graph.links_to(links, s):
             p: Any = np.int64(links.source[link])
@@ -95,7 +102,14 @@ class PrioritizedSweeping(Planner):
     def update(self, start: int, stop: int) -> tuple[float, int]:
         model, tolerance = self.model, self.tolerance
         change, backups, s, old = update_most_urgent(
-            self.mdp, model.links, model.n_choices, self.queue, self.V, tolerance, stop - start
+            self.mdp,
+            model.links,
+            model.n_choices,
+            self.queue,
+            self.V,
+            tolerance,
+            self.noise,
+            stop - start,
         )
         if s >= 0:
             self.last, self.old = s, old

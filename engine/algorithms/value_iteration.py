@@ -12,14 +12,14 @@ from engine.model import Model
 
 @kernel
 def maximise(
-    mdp: MDP, choices: Array, old: Array, V: Array, start: int, stop: int
+    mdp: MDP, choices: Array, old: Array, V: Array, start: int, stop: int, noise: float
 ) -> tuple[float, int]:
     """In place, `old` and `V` are the same array."""
     change, backups = 0.0, 0
     for s in range(np.uint64(start), np.uint64(stop)):
         if not np.isinf(V[s]):
             _, value = best_action(mdp, old, s)
-            change = max(change, change_between(V[s], value))
+            change = max(change, change_between(V[s], value, noise))
             V[s] = value
             backups += choices[s]
     return change, backups
@@ -34,4 +34,6 @@ class ValueIteration(Planner):
         self.start_safely(self.set_aside_endless())
 
     def update(self, start: int, stop: int) -> tuple[float, int]:
-        return maximise(self.mdp, self.model.n_choices, self.source, self.V, start, stop)
+        return maximise(
+            self.mdp, self.model.n_choices, self.source, self.V, start, stop, self.noise
+        )

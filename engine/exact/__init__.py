@@ -68,7 +68,22 @@ class Solution:
                 "to hold γ to the power of the distance, so their arrows mean nothing. "
                 "A γ nearer to 1 reaches further."
             )
+        if self._has_blurred_ties():
+            notes.append(
+                "In some states the actions' values agree to ten digits, so all count as best and "
+                "the arrows may not lead on. A γ nearer to 1, or rewards more alike in size, help."
+            )
         return notes
+
+    def _has_blurred_ties(self) -> bool:
+        """Whether the agent could go in circles on actions that only look as good as the best."""
+        Q = self.centred_q()
+        best = np.nan_to_num(largest(Q), posinf=0, neginf=0)
+        tied, strict = ((best - slack * np.abs(best))[:, None] <= Q for slack in (TIE, TIE / 1000))
+        if np.array_equal(tied, strict):
+            return False
+        loose, tight = (graph.circling(self.mdp, self.links, each) for each in (tied, strict))
+        return bool(np.any(loose & ~tight))
 
     @cached_property
     def best_actions(self) -> Array:

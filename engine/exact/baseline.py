@@ -10,7 +10,7 @@ import math
 from engine import graph
 from engine.exact.ascent import outward
 from engine.jit import kernel
-from engine.mdp import MDP
+from engine.mdp import MDP, ROUNDING, outcomes_of
 
 FADED = 10  # a reward's pull has faded once it is down to e⁻¹⁰
 
@@ -28,12 +28,13 @@ def centred(mdp: MDP, links: graph.Links) -> MDP:
 
 @kernel
 def _usual_reward(mdp: MDP) -> float:
-    """The best reward on offer in most states, by Boyer and Moore's majority vote."""
+    """The best mean reward on offer in most states, by Boyer and Moore's majority vote."""
     leader, lead = 0.0, 0
     for s in range(mdp.n_states):
         best = -math.inf
-        for k in range(mdp.first[s * mdp.n_actions], mdp.first[(s + 1) * mdp.n_actions]):
-            best = max(best, mdp.reward[k])
+        for a in range(mdp.n_actions):
+            if len(outcomes_of(mdp, s, a)):
+                best = max(best, mdp.mean_reward[s * mdp.n_actions + a])
         leader = leader if lead else best
-        lead += 1 if best == leader else -1
+        lead += 1 if abs(best - leader) <= ROUNDING * abs(leader) else -1
     return leader

@@ -70,7 +70,7 @@ def _wide(rows: list[Row], unit: str, skipped: list[Row]) -> Iterator[Square]:
         if names_hand and not columns and len(filled) > 10:
             raise InputError(f"{unit} {line} names a hand before any row names the dealer's cards.")
         wordy = all(" " in cell for cell in cells[first:] if cell)
-        if not columns or (wordy and not names_hand):
+        if not columns or (wordy and not names_hand and len(filled) < 10):
             skipped.append(Row(line, cells))
             if len(filled) < 3 and not re.search(r"\d", "".join(filled)):
                 heading = section(" ".join(filled)) or heading

@@ -10,6 +10,9 @@ from typing import Any
 # A # begins a comment unless it is inside one of the four kinds of string.
 _BASIC = r'"{3}(?:[^"\\]++|\\.|"(?!""))*+"{3,5}|"(?:[^"\\\n]|\\.)*+"'
 _TOKEN = re.compile(rf"(#[^\n]*)|{_BASIC}|'''.*?''''?'?|'[^'\n]*'", re.DOTALL)
+# tomlkit takes the comments above a table for the end of the one before, so they wait inside it.
+_ABOVE = re.compile(r"^((?:#.*\n)+)(\[.*\n)", re.MULTILINE)
+_INSIDE = re.compile(r"^(\[.*\n)((?:#↑↑.*\n)+)", re.MULTILINE)
 LONG = 10_000  # characters of a string
 
 
@@ -29,9 +32,9 @@ def with_comments(new: str, typed: str, tidy: Callable[[str], str]) -> str:
 
     with suppress(ValueError, LookupError):  # then the comments still survive, at the end
         old, before, after = (_TOKEN.sub(hide, each) for each in (typed, tidy(typed), new))
-        document = tomlkit.parse(old)
+        document = tomlkit.parse(_ABOVE.sub(lambda m: m[2] + re.sub("(?m)^#", "#↑↑", m[1]), old))
         _revise(document, tomllib.loads(before), tomllib.loads(after), tomlkit.parse(after))
-        revised = tomlkit.dumps(document)
+        revised = _INSIDE.sub(lambda m: m[2].replace("#↑↑", "#") + m[1], tomlkit.dumps(document))
         for string, stand_in in long.items():
             revised = revised.replace(stand_in, string)
         text = revised if tomllib.loads(tidy(revised)) == tomllib.loads(new) else new

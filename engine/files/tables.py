@@ -23,7 +23,7 @@ _ENDLESS = re.compile(r"[-+]?(inf|infinity|∞)", re.I)
 _ENTRY = re.compile(r"""(\([^()]*\)|'[^']*'|"[^"]*"|(?<![-.\w])\d+)\s*:\s*([^\s,{}]+)""")
 # Words, such as "Converged after 12 sweeps:", may come before a printed array.
 _ARRAY = re.compile(r"^[^\[\n]*\[(?=\s*(?:[-+\[.\d]|nan|inf))", re.M)
-_CALLED = re.compile(r"\b(values?|v|utilit\w+)\b|\b(?:policy|actions?|q|rewards?)\b(?:.values?)?")
+_CALLED = re.compile(r"\b(values?|v(?:_\w+)?|utilit\w+)\b|\b(?:policy|pi|actions?|q|rewards?)\b")
 MAX_ARRAYS = 200
 
 
@@ -71,7 +71,10 @@ def parse_table(text: str) -> Table:
         braced = text[text.index("{") : text.rfind("}") + 1]
         if stray := re.search(r"[^\s,{}:]{0,30} ?:[^,}]{0,20}", _ENTRY.sub("", braced)):
             raise InputError(f"'{stray[0].strip()}' is not a state and its value.")
-        return _labelled([Row(1, [key.strip("'\""), value]) for key, value in entries], ",")
+        if braced.count("{") > 1:
+            raise InputError("holds more than one dictionary; keep only the one to check.")
+        table = _labelled([Row(1, [key.strip("'\""), value]) for key, value in entries], ",")
+        return replace(table, notes=_rows_in(text.replace(braced, "\n" * braced.count("\n"))))
     if _ARRAY.search(text[:2000]):
         return _printed(text)
     mark = cells.separator(text)
@@ -96,21 +99,34 @@ def parse_table(text: str) -> Table:
 def _printed(text: str) -> Table:
     """Of several printed arrays, the last one that is called values, or else the last of all."""
     arrays: list[tuple[bool, list[Row]]] = []
+    notes: tuple[str, ...] = ()
     while opening := _ARRAY.search(text):
         before = text[: opening.end() - 1]
         rows, text = cells.list_rows("\n" * before.count("\n") + text[len(before) :])
-        called = _CALLED.findall(before[-200:].lower())
-        arrays.append((bool(called and called[-1]), rows))
+        called = _CALLED.search(before.rstrip().rpartition("\n")[2].lower())
+        arrays.append((bool(called and called[1]), rows))
+        notes += _rows_in(before)
         if len(arrays) > MAX_ARRAYS:
             raise InputError(f"holds more than {MAX_ARRAYS} arrays; keep only the one to check.")
     named, rows = max(reversed(arrays), key=lambda array: array[0])
+    notes += _rows_in(text)
     if len(arrays) == 1:
-        return _numbers(rows, ",")
+        return replace(_numbers(rows, ","), notes=notes)
     which = "the last one called values" if named else "the last one"
     many = "two" if len(arrays) == 2 else len(arrays)
     note = f"There are {many} arrays; {which}, from line {rows[0].line}, was read."
     with place(note.removesuffix(".")):
-        return replace(_numbers(rows, ","), notes=(note,))
+        return replace(_numbers(rows, ","), notes=(note, *notes))
+
+
+def _rows_in(text: str) -> tuple[str, ...]:
+    """A note on any rows of numbers in the text around a printed array or dictionary."""
+    rows = [
+        Row(n, [line])
+        for n, line in enumerate(text.split("\n"), 1)
+        if len(NUMBER.findall(line)) > 1
+    ]
+    return tuple(cells.taken_for_remarks(rows))
 
 
 def _left_out(rows: list[Row], kept: list[Row]) -> tuple[str, ...]:

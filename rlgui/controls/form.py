@@ -146,13 +146,7 @@ class Form(QWidget):
                 or getattr(self.shown, name) != field.option.default
             )
             foldable |= not stays
-            if (wanted := stays or opened or field.editor.hasFocus()) != self.rows.isRowVisible(
-                field
-            ):
-                self.rows.setRowVisible(field, wanted)
-                # A new row has yet to be shown, and Qt would do that all the same.
-                for widget in filter(None, (field, self.rows.labelForField(field))):
-                    widget.setVisible(wanted)
+            self.rows.setRowVisible(field, stays or opened or field.editor.hasFocus())
         self.toggle.setText(f"{'▴' if opened else '▸'} {self.more}")
         self.toggle.setVisible(foldable)
 

@@ -1,5 +1,6 @@
 """The Compare tab: races and sweeps."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -222,6 +223,9 @@ class CompareTab(QWidget):
                 for k, v in run.items()
                 if k in (*new, "label", "world", *setup.world.options())
             }
+        quoted = re.findall(r"\d[\d.]*", str(run.get("label", "")).replace(",", ""))
+        if any(str(value) in quoted for key, value in old.items() if value != new.get(key)):
+            run = _unnamed(run)  # its name gave a number that is no longer true
         runs[index] = run
         self._change(runs=self._repainted(runs))
 

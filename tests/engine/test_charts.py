@@ -176,6 +176,7 @@ def test_a_row_whose_plays_are_all_phrases_is_no_title():
     [
         (HEADER + row("12", "H") + "17+,always stand" + "," * 9, 3),
         (HEADER + row("12", "think about it"), 2),
+        (HEADER + row("12", "H") + row("Eleven", "Double down"), 3),
         (row("11", "D") + HEADER + row("12", "H"), 1),
     ],
 )

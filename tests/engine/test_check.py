@@ -173,6 +173,7 @@ VALUES, ACTIONS = "[[-3. -2. -1.]\n [-2. -1.  0.]]\n", "[[1 1 2]\n [1 1 0]]\n"
         ((INPUTS / "two-arrays.txt").read_text("utf-8"), 5),
         (f"V =\n{VALUES}greedy policy:\n{ACTIONS}", 2),
         (f"{ACTIONS}\n{VALUES}", 4),
+        (f"Values of the optimal policy:\n{VALUES}policy:\n{ACTIONS}", 2),
     ],
 )
 def test_of_two_arrays_it_says_which_it_read(text, line):
@@ -182,6 +183,11 @@ def test_of_two_arrays_it_says_which_it_read(text, line):
 
 
 def test_no_row_of_a_table_is_dropped_in_silence():
+    assert "Lines 4, 5 were" in " ".join(
+        verdict_of(f"{VALUES}then:\n-9 -9 -9\n-9 -9 0", INPUTS / "tiny.toml").sentences
+    )
+    with pytest.raises(InputError, match="more than one dictionary"):
+        verdict_of("a = {0: 0.812}\nb = {1: 0.868}")
     assert "Line 4 was left out" in " ".join(verdict_of(BOOK + "\nalso 0.5 here").sentences)
     assert "1 entry, first (5, 2, False)" in " ".join(
         verdict_of("{(5, 2, False): 0.1, (20, 2, False): 0.64}", "blackjack").sentences

@@ -127,3 +127,12 @@ def test_a_run_keeps_its_comment_when_another_is_removed():
     race = read_experiment(PATH, RACE)
     text = saved(race.but(runs=race.runs[1:]), RACE, read_experiment, experiment_text)
     assert '{ algorithm = "q-learning" },  # off-policy' in text and "# on-policy" in text
+
+
+def test_a_comment_above_a_run_stays_above_it():
+    runs = [
+        f'# {name}\n[[runs]]\nalgorithm = "{name}"\n' for name in ("sarsa", "dyna-q", "double-q")
+    ]
+    race = read_experiment(PATH, typed := 'world = "cliff"\n\n' + "\n".join(runs))
+    text = saved(race.but(runs=race.runs[1:]), typed, read_experiment, experiment_text)
+    assert runs[1] in text and runs[2] in text and text.endswith("# sarsa\n")

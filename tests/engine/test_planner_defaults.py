@@ -169,3 +169,19 @@ def test_the_scale_of_the_rewards_does_not_matter(name, world, factor):
         finite = np.isfinite(truth)
         assert_allclose(earned(result)[finite] / factor, truth[finite], atol=1e-6 * size)
     assert not any("settled" in note for note in result.notes)
+
+
+@seekers
+def test_rounding_in_a_paying_loop_does_not_keep_a_planner_going(name):
+    result = api.run(name, grid("SR" + "." * 250 + "G", legend={"R": {"reward": 1}}))
+    assert result.work["sweeps"] < 3000 and result.notes == []
+
+
+def test_the_baseline_allows_for_the_cost_of_slipping_into_walls():
+    world = grid("S" + "." * 400 + "G", slip=0.2, bump=-1.5)
+    assert leads_to_the_goal(world, api.solve(world))
+
+
+def test_actions_that_only_look_alike_get_a_note():
+    world = grid("G" + "." * 400 + "M" * 300 + "S", bump=-3, legend={"M": {"reward": -2}})
+    assert "agree to ten digits" in api.solve(world).notes[0]

@@ -143,3 +143,12 @@ def test_an_opened_run_shows_the_estimate_and_the_state_that_were_plotted(hand):
     hand.settle()
     assert hand.snapshot.setup.options.sampling == "ordinary"
     assert hand.snapshot.model.label(hand.bench.state) == "soft 13 v 2"
+
+
+def test_a_saved_label_goes_when_the_number_in_it_changes(hand, tab):
+    run = {"algorithm": "sarsa", "label": "α 0.05", "alpha": 0.05}
+    tab.document.replace(tab.experiment.but(runs=[run]))
+    hand.fill(tab.algorithm.form, epsilon=0.2)
+    assert tab.runs.item(0).text() == "α 0.05"
+    hand.fill(tab.algorithm.form, alpha=0.5)
+    assert tab.runs.item(0).text() == "sarsa, alpha 0.5, epsilon 0.2"
