@@ -183,5 +183,5 @@ def test_the_baseline_allows_for_the_cost_of_slipping_into_walls():
 
 
 def test_actions_that_only_look_alike_get_a_note():
-    world = grid("G" + "." * 400 + "M" * 300 + "S", bump=-3, legend={"M": {"reward": -2}})
+    world = grid("G" + "." * 400 + "M" * 600 + "S", bump=-3, legend={"M": {"reward": -2}})
     assert "agree to ten digits" in api.solve(world).notes[0]
