@@ -29,6 +29,7 @@ class Backup:
     terms: dict[int, list[Term]]  # for each allowed action
     q: Array
     best: Array  # per action
+    lead: float  # of the best over the next best, which may be too small to show in `q`
     chances: Array | None  # the policy's, if the backup is its average and not the best
     happened: bool  # True: this made the value on show. False: this is what a backup would do now
 
@@ -54,7 +55,9 @@ def backup(snapshot: Snapshot, s: int) -> Backup:
     improving = isinstance(algorithm, PolicyIteration) and algorithm.improving
     chances = None if algorithm.policy is None or improving else algorithm.policy[s]
     Q = action_values(mdp, V, np.array([s]))
-    return Backup(terms, Q[0] + mdp.baseline, ties(Q)[0], chances, happened)
+    best = ties(Q)[0]
+    lead = float(np.nanmax(Q)) - float(Q[0].max(where=~best & np.isfinite(Q[0]), initial=-np.inf))
+    return Backup(terms, Q[0] + mdp.baseline, best, lead, chances, happened)
 
 
 def neighbours(mdp: MDP, s: int) -> list[int]:

@@ -107,6 +107,8 @@ def _backup(snapshot: Snapshot, s: int) -> list[str]:
             rows.append((_faint(text), _faint(model.label(following).split(" v ")[0])))
     if chances is None:
         result = f"the largest = <b>{number(np.nanmax(backup.q))}</b>"
+        if backup.lead < 1e-3 * abs(np.nanmax(backup.q)):
+            result += f", ahead by {number(backup.lead, 2)}"
     else:
         taken = np.flatnonzero(chances)
         parts = (f"{number(chances[a], 3)} × {explain.term(backup.q[a])}" for a in taken)

@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 from PySide6.QtGui import QColor
 
+from engine.words import number
 from rlgui.views.marks import PINK
-from tests.engine.worlds import distances
+from tests.engine.worlds import INPUTS, distances
 
 
 def exported(hand, path):
@@ -165,3 +166,11 @@ def test_a_control_character_in_a_title_leaves_the_svg_valid(hand, tmp_path):
     (tmp_path / "w.toml").write_text('title = "bell\\u0007 \\u001b\\uffff end"\nmap = "S.G"')
     hand.open(tmp_path / "w.toml")
     assert "bell" in exported(hand, tmp_path / "x.svg")
+
+
+def test_the_inspector_gives_a_lead_that_is_too_small_to_show_in_the_sums(hand):
+    hand.open(INPUTS / "maze61.toml")
+    hand.press("Finish")
+    moves = distances(hand.world)[0, 0]
+    # Walking into a wall wastes one move, and so one discount of the goal's pull.
+    assert f"ahead by {number(0.9**moves, 2)}" in hand.inspected()
