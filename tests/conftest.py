@@ -1,14 +1,17 @@
 """Tests need no display, and never touch the user's settings."""
 
 import os
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-if os.name == "nt":  # where that platform finds no fonts by itself
-    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
+if os.name == "nt":  # where that platform finds no fonts by itself; Wine has only the host's
+    folders = Path(os.environ["WINDIR"], "Fonts"), Path("/usr/share/fonts/truetype/dejavu")
+    fonts = next((folder for folder in folders if any(folder.glob("*.ttf"))), folders[0])
+    os.environ.setdefault("QT_QPA_FONTDIR", str(fonts.resolve()))
 
 # No deadline: a first example may have to compile a kernel.
 settings.register_profile(
