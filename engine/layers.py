@@ -58,7 +58,7 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
     if name == "q":
         return replace(base, title="action value Q", per_action=True)
     if name == "exact" and target:
-        base = replace(base, q=target.q_of, arrows=lambda states: target.arrows[states])
+        base = replace(base, q=target.q_of, arrows=target.arrows)
     policy = snapshot.algorithm.policy
     its_own = not (name == "exact" and snapshot.algorithm.controls)
     if policy is not None and its_own and not (greedy and snapshot.algorithm.has_q):

@@ -31,7 +31,12 @@ class Snapshot:
 
     def prepared(self) -> "Snapshot":
         """Work out now, on this thread, what takes a pass over all states to draw it."""
-        _ = self.notes, self.value_range, self._final_arrows, self.target and self.target.arrows
+        _ = (
+            self.notes,
+            self.value_range,
+            self._final_arrows,
+            self.target and self.target.onward_arrows,
+        )
         _ = isinstance(self.model.world, Grid) and self.model.cell_states
         return self
 

@@ -38,8 +38,8 @@ class Exact(Algorithm):
     def greedy_actions(self, states: Array | None = None) -> Array:
         return ties(self.solution.centred_q(states))
 
-    def final_arrows(self) -> Array:
-        return self.solution.arrows
+    def final_arrows(self) -> Array | None:
+        return self.solution.onward_arrows
 
     def greedy_mix(self) -> Array:
         return self.model.always(self.greedy())

@@ -37,8 +37,11 @@ class Solution:
 
     def centred_q(self, states: Array | None = None) -> Array:
         """Actions are compared on these, as adding the baseline may round their leads away."""
-        later = self.centred if self.after is None else self.after
-        return action_values(self.mdp, self.mdp.with_endings(later), states)
+        return action_values(self.mdp, self._later, states)
+
+    @cached_property
+    def _later(self) -> Array:
+        return self.mdp.with_endings(self.centred if self.after is None else self.after)
 
     def q_of(self, states: Array | None) -> Array:
         return self.centred_q(states) + self.mdp.baseline
@@ -78,7 +81,7 @@ class Solution:
     def _has_blurred_ties(self) -> bool:
         """Whether the agent could go in circles on actions that only look as good as the best."""
         Q = self.centred_q()
-        best = np.nan_to_num(largest(Q), posinf=0, neginf=0)
+        best = np.nan_to_num(largest(Q), posinf=0, neginf=0, copy=False)
         tied, strict = ((best - slack * np.abs(best))[:, None] <= Q for slack in (TIE, TIE / 1000))
         if np.array_equal(tied, strict):
             return False
@@ -99,13 +102,18 @@ class Solution:
         choice = avoid_cycles(self.mdp, self.links, first, tied, largest(Q))
         return np.where(np.isnan(Q[np.arange(len(Q)), choice]), first, choice)
 
+    def arrows(self, states: Array) -> Array:
+        """The greedy actions that are worth drawing, for a few states."""
+        if self.onward_arrows is not None:
+            return self.onward_arrows[states]
+        return ties(Q := self.centred_q(states)) & np.isfinite(Q)
+
     @cached_property
-    def arrows(self) -> Array:
-        """The greedy actions that are worth drawing."""
-        Q = self.centred_q()
-        tied = ties(Q) & np.isfinite(Q)
+    def onward_arrows(self) -> Array | None:
+        """If some greedy actions may only go round, all the others."""
         if not may_circle_for_free(self.mdp):
-            return tied
+            return None
+        tied = ties(Q := self.centred_q()) & np.isfinite(Q)
         return without_circling(self.mdp, self.links, tied, self.policy)
 
     @cached_property
