@@ -37,7 +37,9 @@ def learn_weighted(
 
 class Sampling(Declared):
     sampling: Literal["weighted", "ordinary"] = option(
-        "weighted", "Importance sampling", "Divide by the sum of the weights, or by their number."
+        "weighted",
+        "Sampling",
+        "Importance sampling divides by the sum of the weights, or by their number.",
     )
 
 

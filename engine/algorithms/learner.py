@@ -5,23 +5,20 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from engine import exact, graph
+from engine import graph
+from engine.algorithms import learner_defaults as auto
 from engine.algorithms.advice import advise
 from engine.algorithms.agent import ENTRY, MOVE, NOW, TRACE_LENGTH, UPDATE, Agent, Rules
 from engine.algorithms.base import FOREVER, Algorithm, Options
 from engine.algorithms.learner_options import ControlOptions
-from engine.algorithms.planner_defaults import balanced_loops, safe_start
 from engine.algorithms.tables import half_width, known, largest_known
 from engine.errors import place
 from engine.exact import Solution
-from engine.exact.endless import survey
 from engine.mdp import Array
 from engine.model import Model
 from engine.words import number
 from engine.worlds import Blackjack
 
-AUTO_EPISODES, AUTO_STEPS = 10_000_000, 20_000_000
-SCOUT_AFTER = 1_000  # episodes
 CARRIED_COUNT = 10  # after an edit, old estimates weigh as much as this many new targets
 
 
@@ -35,7 +32,10 @@ class Learner(Algorithm):
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
-        self.initial = self.default_initial() if options.initial is None else options.initial
+        maximises = self.controls and not (self.on_policy or self.weighs_returns)
+        self.initial = options.initial or 0.0
+        if maximises and options.initial is None:
+            self.initial = auto.start_for_largest_q(model)
         if not self.controls:
             self.policy = self.resolve(options.policy)
         acting = self.acting = self.acting_policy()
@@ -57,7 +57,7 @@ class Learner(Algorithm):
             self.start,
             options.exploring_starts,
             options.exploring_starts and self.controls,
-            self._scout_after(),
+            auto.scout_after(options) if self.controls else FOREVER,
         )
         now = np.zeros(1, NOW)
         now["rng"] = (
@@ -65,11 +65,12 @@ class Learner(Algorithm):
         )
         now["epsilon"], now["last_step"] = (
             self.epsilon,
-            self.default_steps() if options.episodes is None else FOREVER,
+            auto.steps(self.reach) if options.episodes is None else FOREVER,
         )
         now["lowest"], now["highest"] = np.inf, -np.inf
-        self.last_episode = AUTO_EPISODES if options.episodes is None else options.episodes
-        patience = self._patience(acting)
+        self.last_episode = auto.EPISODES if options.episodes is None else options.episodes
+        greedy = acting is None and self.epsilon == 0
+        patience = auto.patience(model, acting, greedy, self.default_cut(), options.max_steps)
         self.room = int(patience.max())
         self.agent = Agent(
             now,
@@ -99,37 +100,12 @@ class Learner(Algorithm):
         """The chances to act by, or None for ε-greedy."""
         return self.policy
 
-    def _scout_after(self) -> int:
-        """ε alone seldom strays far from the first good way that it finds, however long it runs."""
-        options = self.options
-        if not self.controls or options.exploring_starts:
-            return FOREVER
-        if options.scout_after is not None:
-            return options.scout_after
-        return SCOUT_AFTER if options.episodes is None and options.start is None else FOREVER
-
-    def default_initial(self) -> float:
-        """The largest Q is held up by a balanced loop just as in value iteration."""
-        model, maximises = self.model, self.controls and not (self.on_policy or self.weighs_returns)
-        if not (maximises and balanced_loops(model).any()):
-            return 0.0
-        land = survey(model.mdp, model.links, model.check)
-        return 0.0 if np.any(land.rest >= 0) else safe_start(model, land)  # resting is worth 0
-
     def default_epsilon(self) -> float:
         return 0.1
 
-    def default_steps(self) -> int:
-        """Where a given policy's episodes are very long, enough for ten thousand of them."""
-        return int(np.clip(10_000 * self.reach, AUTO_STEPS, 5 * AUTO_STEPS))
-
     @cached_property
     def reach(self) -> float:
-        """How far ahead a given policy's rewards count, if the discount hardly limits that."""
-        if self.policy is None or self.mdp.gamma <= 0.999:
-            return 0.0
-        n = self.mdp.n_states
-        return self.horizon(self.policy, self.mdp.gamma) if n <= 50_000 else n  # too slow to solve
+        return auto.reach(self.model, self.policy)
 
     def default_halving(self) -> float:
         """Early targets rest on poor estimates, and are forgotten at the rate n^-h. The further
@@ -143,27 +119,13 @@ class Learner(Algorithm):
         of them short. They then rest on early estimates, which have to be forgotten faster."""
         if self.options.max_steps is None:
             return 1.0
-        return max(1.0, 2 * self.horizon(policy, self.mdp.gamma) / self.options.max_steps)
-
-    def horizon(self, policy: Array, gamma: float) -> float:
-        """The longest expected length of an episode from any state, discounted by γ."""
-        clock = self.mdp._replace(gamma=gamma).with_rewards(np.ones(len(self.mdp.reward)))
-        moves = exact.evaluate(clock, self.model.links, policy, self.model.check).values
-        return float(moves.max(where=np.isfinite(moves), initial=0))
+        return max(
+            1.0, 2 * auto.horizon(self.model, policy, self.mdp.gamma) / self.options.max_steps
+        )
 
     def default_cut(self) -> int:
         """Where an episode cannot end, go on until the discount has made the rest all but moot."""
         return int(np.clip(20 / max(1 - self.mdp.gamma, 1e-9), 100, 2000))
-
-    def _patience(self, acting: Array | None) -> Array:
-        mdp, n = self.mdp, self.mdp.n_states
-        short, long = self.default_cut(), int(np.clip(100 * n, 100_000, 1_000_000))
-        if acting is None and self.epsilon == 0:  # a greedy agent may walk in circles for ever
-            long = max(100, 4 * n)
-        usable = mdp.allowed if acting is None else acting > 0
-        can_end = graph.search(mdp, self.model.links, usable, graph.endings(mdp)).depth[:n] >= 0
-        limit = np.where(can_end, self.options.max_steps or long, self.options.max_steps or short)
-        return np.append(limit, 0).astype(np.int32)
 
     def new_table(self, per_action: bool) -> Array:
         table = np.zeros((self.mdp.n_states + 1, self.mdp.n_actions if per_action else 1), ENTRY)
@@ -317,8 +279,8 @@ class Learner(Algorithm):
             )
         if self.agent.rules.scout_after < self.count and self.options.scout_after is None:
             notes.append(
-                f"After the first {SCOUT_AFTER:,} episodes, every second one began in a random "
-                "state. The returns shown are those of the others."
+                f"After the first {auto.SCOUT_AFTER:,} episodes, every second one began in a "
+                "random state. The returns shown are those of the others."
             )
         if cuts := self.now("cuts"):
             notes.append(

@@ -7,6 +7,7 @@ import numpy as np
 from engine.algorithms.agent import ORDINARY, Agent, act, last_move, next_move, next_step, nudge
 from engine.algorithms.base import policy_option
 from engine.algorithms.importance import LARGEST_WEIGHT, OffPolicy, Sampling, learn_weighted
+from engine.algorithms.learner_defaults import horizon
 from engine.algorithms.learner_options import LearnerOptions
 from engine.algorithms.tables import known
 from engine.declare import option
@@ -94,7 +95,7 @@ class OffPolicyPrediction(OffPolicy):
     def acting_policy(self) -> Array:
         if self.options.behavior != "auto":
             return self.covering(self.policy > 0, self.options.behavior)
-        random, length = self.resolve("random"), self.horizon(self.policy, 1.0)
+        random, length = self.resolve("random"), horizon(self.model, self.policy, 1.0)
         if length < SHORT or np.array_equal(random, self.policy):
             return random
         # The weights' variance grows as e^(ε × length), so stray about once in two episodes.
@@ -106,7 +107,7 @@ class OffPolicyPrediction(OffPolicy):
         return (1 - self.straying) * self.policy + self.straying * random
 
     def automatic(self) -> dict[str, str]:
-        behaviour = f"π, ε {self.straying:g}" if self.straying < 1 else "random"
+        behaviour = "near π" if self.straying < 1 else "random"
         return super().automatic() | {"behavior": behaviour}
 
     def default_halving(self) -> float:

@@ -1,13 +1,13 @@
 """What the planners share: sweeping through the states, and knowing when to stop."""
 
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import numpy as np
 
 from engine import graph
 from engine.algorithms import planner_defaults as auto
 from engine.algorithms.base import Algorithm, Options
-from engine.declare import option
+from engine.algorithms.planner_options import SweepOptions
 from engine.exact import TINY, Solution
 from engine.exact.blend import blend
 from engine.exact.endless import Survey, survey
@@ -17,7 +17,6 @@ from engine.mdp import Array, action_values
 from engine.model import Model
 from engine.scales import power_above
 from engine.words import count, number
-from engine.worlds.grid import Reward
 
 
 @inline
@@ -25,37 +24,6 @@ def change_between(old: float, new: float, noise: float) -> float:
     """Rounding can keep the last digits going round for ever, so a share `noise` does not count."""
     change = abs(new - old)
     return change if change > noise * abs(new) else 0.0
-
-
-class PlannerOptions(Options):
-    initial: Reward | None = option(
-        None,
-        "Starting value",
-        "What every value starts at. Auto: 0, or below all values where a loop would keep 0 up.",
-    )
-    tolerance: float | None = option(
-        None,
-        "Tolerance θ",
-        "Stop when no value changed by as much in a sweep. "
-        "Auto: 1e-6, or as fine as it takes to end on the exact answer.",
-        gt=0,
-    )
-    sweeps: int | None = option(
-        None, "Sweeps", "Stop after exactly this many. Auto: at the tolerance.", ge=0, le=10**9
-    )
-    solve_after: int | None = option(
-        None,
-        "Solve after",
-        "After this many sweeps toward one answer, solve its equations directly. "
-        "Auto: only where sweeping would take too long.",
-        ge=1,
-    )
-
-
-class SweepOptions(PlannerOptions):
-    order: Literal["synchronous", "in-place"] = option(
-        "synchronous", "Sweep order", "Read the last sweep's values, or each new one at once."
-    )
 
 
 class Planner(Algorithm):

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from engine.algorithms.base import policy_option
-from engine.algorithms.planner import Planner, SweepOptions, change_between
+from engine.algorithms.planner import Planner, change_between
+from engine.algorithms.planner_options import SweepOptions
 from engine.jit import kernel
 from engine.mdp import MDP, Array, expect
 from engine.model import Model

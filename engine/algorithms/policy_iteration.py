@@ -7,8 +7,9 @@ import numpy as np
 
 from engine import graph
 from engine.algorithms.base import policy_option
-from engine.algorithms.planner import Planner, SweepOptions
+from engine.algorithms.planner import Planner
 from engine.algorithms.planner_defaults import agrees
+from engine.algorithms.planner_options import SweepOptions
 from engine.algorithms.policy_evaluation import evaluate
 from engine.declare import option
 from engine.exact import Solution

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from engine import graph
-from engine.algorithms.planner import Planner, PlannerOptions, change_between
+from engine.algorithms.planner import Planner, change_between
+from engine.algorithms.planner_options import PlannerOptions
 from engine.jit import inline, kernel
 from engine.mdp import MDP, Array, best_action, outcomes_of
 from engine.model import Model
