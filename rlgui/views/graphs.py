@@ -31,6 +31,8 @@ def run_graphs(snapshot: Snapshot | None, algorithm: type[Algorithm]) -> list[Gr
         no_exact = HIDDEN if snapshot.concealed else "Exact answer pending…"
     errors = [Series("all states" if learner else "", x, points["error"])]
     errors += [Series("by visits", x, points["visited_error"])] * learner
+    always_0 = (points["error"] == 0).any() and not (points["error"] > 0).any()
+    no_error = no_exact or waiting or ("The error has been 0 throughout." if always_0 else "")
     if learner:
         series = [Series("", x, points["mean_return"])]
         own = Graph(unit, "return per episode", series, message=waiting, **common)
@@ -39,9 +41,7 @@ def run_graphs(snapshot: Snapshot | None, algorithm: type[Algorithm]) -> list[Gr
         own = Graph(unit, "largest change", series, log_y=True, message=waiting, **common)
     graphs = [
         own,
-        Graph(
-            unit, "RMS error vs exact", errors, log_y=True, message=no_exact or waiting, **common
-        ),
+        Graph(unit, "RMS error vs exact", errors, log_y=True, message=no_error, **common),
     ]
     if algorithm.controls:
         best = None

@@ -174,3 +174,11 @@ def test_the_inspector_gives_a_lead_that_is_too_small_to_show_in_the_sums(hand):
     moves = distances(hand.world)[0, 0]
     # Walking into a wall wastes one move, and so one discount of the goal's pull.
     assert f"ahead by {number(0.9**moves, 2)}" in hand.inspected()
+
+
+@pytest.mark.parametrize("sampling, exact", [("weighted", True), ("ordinary", False)])
+def test_an_error_of_0_is_said_as_a_logarithmic_axis_cannot_show_it(hand, sampling, exact):
+    hand.open("cliff")
+    hand.use("off-policy-prediction", sampling=sampling, episodes=200)
+    hand.press("Finish")
+    assert hand.bench.panels.plots[1].graph.message == "The error has been 0 throughout." * exact
