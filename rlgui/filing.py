@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QMimeData, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from engine.errors import InputError, place
-from engine.experiment.plan import Experiment
+from engine.experiment.plan import Experiment, read_experiment
 from engine.files.maps import Draft, parse_map, read_map
 from engine.files.policy import read_policy, write_policy
 from engine.files.text import read_text
-from engine.files.world import kind_of, load_setup
+from engine.files.world import kind_of, load_setup, read_setup
 from engine.setup import Setup
 from engine.worlds import Grid
 from rlgui.check_dialog import CheckDialog
 from rlgui.controls.dialogs import NewGrid, ask_settings, ask_to_open, ask_to_save
 from rlgui.controls.import_dialog import ImportDialog
-from rlgui.controls.parts import ask
+from rlgui.controls.parts import Answer, ask
 from rlgui.document import Document
 from rlgui.drafts import Origin
 from rlgui.views.results import Opening
@@ -29,7 +29,6 @@ from rlgui.worker import Job, message_for
 if TYPE_CHECKING:
     from rlgui.window import Window
 
-Answer = QMessageBox.StandardButton
 MOST_RECENT = 8
 
 
@@ -80,26 +79,24 @@ class Filing(QObject):
             if kind == "lesson":
                 window.lessons.open(source)
                 window.tabs.setCurrentWidget(window.lessons)
-            elif kind == "world":
-                self._open_file(self._tab_for(load_setup(source)), source)
             else:
-                self._open_file(window.compare, source)
+                self._open_file(source, read_setup if kind == "world" else read_experiment)
             self._remember(source)
         elif window.tabs.currentWidget() is window.blackjack and source.suffix.lower() == ".csv":
             self.import_policy(source)
         else:
             self.reader.start(lambda task: read_map(source))
 
-    def _open_file(self, tab: Any, path: Path) -> None:
+    def _open_file(self, path: Path, parse: Callable[[Path, str], Any]) -> None:
         def read() -> tuple[Any, Origin]:
             with place(path):
                 text = read_text(path)
-            return tab.document.read(path, text), Origin(path.resolve(), text)
+            return parse(path, text), Origin(path.resolve(), text)
 
-        read()  # a bad file is refused before anything is asked
+        tab = self._tab_for(read()[0])  # a bad file is refused before anything is asked
         if self.may_drop(tab):
             content, origin = read()  # again, as the answer may have been to save this very file
-            if tab is not self.window.compare and self._tab_for(content) is not tab:
+            if self._tab_for(content) is not tab:
                 raise InputError(f"{path}: has changed meanwhile; open it again.")
             tab.document.replace(content, origin)
             self.window.tabs.setCurrentWidget(tab)
@@ -125,8 +122,10 @@ class Filing(QObject):
             self.window.compare.borrow(experiment)
             self.window.tabs.setCurrentWidget(self.window.compare)
 
-    def _tab_for(self, setup: Setup) -> Any:
-        return self.window.grid if isinstance(setup.world, Grid) else self.window.blackjack
+    def _tab_for(self, content: Setup | Experiment) -> Any:
+        if isinstance(content, Experiment):
+            return self.window.compare
+        return self.window.grid if isinstance(content.world, Grid) else self.window.blackjack
 
     def show(self, setup: Setup, preset: str = "", kept: bool = True) -> bool:
         tab = self._tab_for(setup)
@@ -187,27 +186,27 @@ class Filing(QObject):
         path, name = document.path, str(document.path or document.untitled)
         if ask or path is None:
             path = ask_to_save(self.window, "Save", name, (".toml",))
-        while path and document.would_lose_changes_to(path):
-            if (answer := self._ask_about_conflict(path)) == Answer.Yes:
-                break
-            copy = path.with_stem(f"{path.stem} (mine)")
-            chosen = answer == Answer.Save and ask_to_save(
-                self.window, "Save", str(copy), (".toml",)
-            )
-            path = chosen if chosen and chosen.resolve() != path.resolve() else None
+        if path and document.would_lose_changes_to(path):
+            path = self._ask_about_conflict(path)
         if path:
             document.save(path)
             self._remember(path)
         return path is not None
 
-    def _ask_about_conflict(self, path: Path) -> int:
-        return ask(
+    def _ask_about_conflict(self, path: Path) -> Path | None:
+        """Where to save after all, if anywhere."""
+        answer = ask(
             self.window,
             f"“{path.name}” has been changed outside this window since it was opened. "
             "Saving over it would lose that change.",
             Answer.Save | Answer.Yes | Answer.Cancel,
             {Answer.Save: "Keep both…", Answer.Yes: "Replace it"},
         )
+        if answer != Answer.Save:
+            return path if answer == Answer.Yes else None
+        copy = path.with_stem(f"{path.stem} (mine)")
+        chosen = ask_to_save(self.window, "Save", str(copy), (".toml",))
+        return chosen if chosen and chosen.resolve() != path.resolve() else None
 
     def may_drop(self, tab: Any) -> bool:
         if not tab.document.unsaved:

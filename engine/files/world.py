@@ -11,7 +11,7 @@ import tomli_w
 
 from engine.errors import InputError, place, unknown
 from engine.files.paths import as_read_from, as_written_to, is_file
-from engine.files.text import built_in, read_bytes, read_text, write_text
+from engine.files.text import built_in, read_bytes, read_text
 from engine.setup import Setup
 from engine.worlds import Blackjack, Grid, World
 
@@ -42,10 +42,6 @@ def read_setup(path: Path, text: str) -> Setup:
     """From the text of the world file at `path`."""
     with place(path):
         return parse_setup(as_read_from(path, parse_toml(text)))
-
-
-def save_setup(path: Path, setup: Setup) -> None:
-    write_text(path, setup_text(path, setup))
 
 
 def setup_text(path: Path, setup: Setup) -> str:

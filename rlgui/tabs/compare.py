@@ -37,13 +37,8 @@ USUAL_VALUES = {
     "step": "-2 -1 -0.1",
     "bump": "-5 -1",
 }
-PLOT_ONLY = (
-    "against",
-    "log_y",
-    "measure",
-    "arrows",
-    "title",
-)  # a change of these needs no new runs
+# A change of these needs no new runs.
+PLOT_ONLY = {"against", "log_y", "measure", "arrows", "title"}
 
 
 class CompareTab(QWidget):
@@ -59,7 +54,9 @@ class CompareTab(QWidget):
         self.runs, self.algorithm = having(QListWidget(), accessibleName="Runs"), AlgorithmPanel()
         self.runs.setSizePolicy(Policy.Ignored, Policy.Fixed)
         self.runs.setFixedHeight(em(self, 4.6))
-        self.name = having(QLineEdit(), accessibleName="Name of the run")
+        self.name = having(
+            QLineEdit(placeholderText="auto: from its options"), accessibleName="Name of the run"
+        )
         self.remove = button("Remove", self._remove)
         self.form = Form(("measure", "against", "state", "seeds"), "Axes")
         self.swept, self.shape = (
@@ -121,14 +118,16 @@ class CompareTab(QWidget):
         self._show()
 
     def _change(self, **changes: Any) -> None:
+        before = self.experiment
         try:
-            experiment = self._truly_named(self.experiment.but(**changes))
+            experiment = self._truly_named(before.but(**changes))
             experiment.entries()
         except InputError as error:
             self.runner.banner.say(str(error))
         else:
             self.document.apply(experiment, "experiment")
-        self._show()
+        if self.experiment is before:  # no edit came of it, so put the controls back
+            self._show()
 
     def _truly_named(self, experiment: Experiment) -> Experiment:
         """Without those of a lesson's title and labels that no longer describe it."""
@@ -154,7 +153,7 @@ class CompareTab(QWidget):
         ):
             self.source = ""  # it was undone
         self.runner.banner.hide()
-        if set(changes) <= set(PLOT_ONLY) and changes.get("measure") != "earned":
+        if set(changes) <= PLOT_ONLY and changes.get("measure") != "earned":
             self.runner.replot(changes)
         elif self.runner.latest or self.runner.job.busy:
             self.runner.banner.say("The settings have changed since these results. Run again.")
@@ -193,15 +192,11 @@ class CompareTab(QWidget):
     def _show_run(self) -> None:
         run = self.experiment.runs[self.runs.currentRow()]
         self.name.setText(str(run.get("label", "")))
-        self.name.setPlaceholderText("auto: from its options")
         self.algorithm.show_setup(self._setups()[self.runs.currentRow()])
 
     def _rename(self) -> None:
-        runs, index, name = (
-            list(self.experiment.runs),
-            self.runs.currentRow(),
-            self.name.text().strip(),
-        )
+        runs, index = list(self.experiment.runs), self.runs.currentRow()
+        name = self.name.text().strip()
         if name != str(runs[index].get("label", "")):
             runs[index] = _unnamed(runs[index]) | ({"label": name} if name else {})
             self._change(runs=runs)
@@ -247,8 +242,8 @@ class CompareTab(QWidget):
     def _choose_world(self) -> None:
         name = self.worlds.currentData()
         self.source = name if name in self.drawn else ""
-        world = world_table(self.drawn[name]().world) if self.source else name
         chosen = self.drawn[name]() if self.source else load_setup(name)
+        world = world_table(chosen.world) if self.source else name
         state, runs = self.experiment.state, self._repainted(self.experiment.runs)
         runs = [
             {

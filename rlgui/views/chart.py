@@ -20,6 +20,7 @@ from rlgui.views.marks import ORANGE
 from rlgui.views.paint import (
     BLACK,
     CENTRE,
+    EXACT_KEY,
     RIGHT,
     WHITE,
     PictureView,
@@ -37,7 +38,6 @@ from rlgui.views.paint import (
 
 ACTION_COLOURS = ("#f6d776", "#a8d4f2", "#8fdcb0", "#dcb6ee", "#d9d9d9")
 WRONG = "#c40000"
-EXACT_KEY = "small number: exact value"
 
 
 @dataclass

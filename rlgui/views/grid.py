@@ -17,6 +17,7 @@ from rlgui.views import glyphs, terrain
 from rlgui.views.marks import Marks, paint_marks
 from rlgui.views.paint import (
     CENTRE,
+    EXACT_KEY,
     RIGHT,
     against,
     colour,
@@ -176,7 +177,7 @@ class GridPicture:
         if detail < NUMBERS_FROM:
             return
         exact = layer.exact if detail >= EXACT_FROM else None
-        self.key += ["small number: exact value"] * (exact is not None)
+        self.key += [EXACT_KEY] * (exact is not None)
         room = 6 if detail >= 90 else 5 if detail >= 40 else 4
         unknown = "–"
         if layer.initial is not None and np.isnan(values).any():

@@ -22,6 +22,7 @@ LEFT = int(Align.AlignLeft | Align.AlignVCenter)
 RIGHT = int(Align.AlignRight | Align.AlignVCenter)
 WRAPPED = CENTRE | int(Qt.TextFlag.TextWordWrap)
 BLACK, WHITE = QColor("#111111"), QColor("#ffffff")
+EXACT_KEY = "small number: exact value"
 
 
 class Picture(Protocol):

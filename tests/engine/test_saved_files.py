@@ -10,7 +10,8 @@ import pytest
 
 from engine.errors import InputError
 from engine.experiment.plan import load_experiment, save_experiment
-from engine.files.world import load_setup, save_setup
+from engine.files.text import write_text
+from engine.files.world import load_setup, setup_text
 
 SAVED = Path(__file__).parent / "saved"  # as each format's release wrote them; never edit these
 
@@ -21,7 +22,7 @@ def test_a_saved_file_opens_and_saves_again_with_all_it_held(old, tmp_path):
     if "experiment" in old.stem:
         save_experiment(new, load_experiment(old))
     else:
-        save_setup(new, load_setup(old))
+        write_text(new, setup_text(new, load_setup(old)))
     assert tomllib.loads(new.read_text("utf-8")) == tomllib.loads(old.read_text("utf-8"))
 
 
@@ -33,7 +34,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     path.write_text("old")
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(InputError, match="cannot be written: No space left"):
-        save_setup(path, load_setup("cliff"))
+        write_text(path, setup_text(path, load_setup("cliff")))
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "old")]
 
 

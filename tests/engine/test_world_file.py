@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from engine import api
 from engine.algorithms import ALGORITHMS
 from engine.errors import InputError
+from engine.files.text import write_text
 from engine.files.world import (
     built_in_worlds,
     load_setup,
     parse_setup,
     parse_toml,
-    save_setup,
     setup_table,
+    setup_text,
     write_toml,
 )
 from engine.setup import Setup
@@ -46,8 +47,8 @@ def test_any_symbol_survives_being_written(symbol):
 
 @pytest.mark.parametrize("name", built_in_worlds())
 def test_a_built_in_world_survives_being_saved(name, tmp_path):
-    save_setup(tmp_path / "copy.toml", load_setup(name))
-    assert load_setup(tmp_path / "copy.toml") == load_setup(name)
+    write_text(copy := tmp_path / "copy.toml", setup_text(copy, load_setup(name)))
+    assert load_setup(copy) == load_setup(name)
 
 
 def test_blackjack_keeps_its_rules_and_a_run_without_exploring_starts():
