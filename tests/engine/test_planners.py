@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 
 from engine import api
 from engine.worlds.generate import generate
-from tests.engine.worlds import earned, grid, grids, random_grid, value
+from tests.engine import slow
+from tests.engine.worlds import earned, grid, grids, value
 
 IN_PLACE = {"order": "in-place", "tolerance": 1e-6}
 SEEKERS = [
@@ -20,12 +21,29 @@ SEEKERS = [
 ]
 
 
+def slow_values(world, result):
+    """The expected returns of the policy that was evaluated or found, without the engine."""
+    chosen = result.evaluated or [[action or result.actions[0]] for action in result.policy]
+    policy = np.array([[action in actions for action in result.actions] for actions in chosen])
+    return slow.policy_values(world, policy / policy.sum(axis=1, keepdims=True))
+
+
+def slow_optimal_backups(world, values):
+    """With a discount, only the optimal values are left as they are by these."""
+    P, R, _ = slow.tables(world)
+    return (R + world.gamma * P[:, :, :-1] @ values).max(axis=1)
+
+
 @pytest.mark.parametrize(("name", "options"), [*SEEKERS, ("policy-evaluation", {})], ids=str)
 @settings(max_examples=40)
 @given(grids(gammas=(0.0, 0.5, 0.9)))
 def test_with_a_discount_a_planner_agrees_with_the_exact_solver(name, options, world):
     result = api.run(name, world, tolerance=1e-10, **options)
     assert_allclose(result.values, result.exact, atol=1e-7)
+    if name == "policy-evaluation":
+        assert_allclose(result.values, slow_values(world, result), atol=1e-7)
+    else:
+        assert_allclose(result.values, slow_optimal_backups(world, result.values), atol=1e-8)
     assert result.notes == []
 
 
@@ -38,6 +56,7 @@ def test_without_discount_a_planner_earns_the_best_values(name, options, world):
     assert np.array_equal(result.values[~finite], result.exact[~finite])
     assert_allclose(result.values, result.exact, atol=1e-5)
     assert_allclose(earned(result)[finite], result.exact[finite], atol=1e-5)
+    assert_allclose(result.values[finite], slow_values(world, result)[finite], atol=1e-5)
 
 
 @pytest.mark.parametrize("policy", ["random", "optimal", "left"])
@@ -45,6 +64,7 @@ def test_without_discount_a_planner_earns_the_best_values(name, options, world):
 @given(grids(most_cells=12, gammas=(1.0,)))
 def test_without_discount_evaluation_is_always_right(policy, world):
     result = api.run("policy-evaluation", world, policy=policy, tolerance=1e-10, initial=3)
+    assert_allclose(result.values, slow_values(world, result), atol=1e-5)
     assert_allclose(result.values, result.exact, atol=1e-5)
 
 
@@ -71,18 +91,24 @@ def test_a_low_discount_saves_no_sweeps_between_two_exits(gamma):
 )
 def test_backups_are_counted_exactly(size, backups):
     def count(name, **options):
-        world = generate("two-exits", size, size)
-        return api.run(name, world, gamma=0.9, **IN_PLACE, **options).work["backups"]
+        result = api.run(name, generate("two-exits", size, size), gamma=0.9, **IN_PLACE, **options)
+        assert_allclose(result.values, -(1 - 0.9**steps) / (1 - 0.9), atol=1e-4)
+        return result.work["backups"]
 
-    slow = {"evaluation": "restart", "backup": "all"}
-    counts = [count("policy-iteration", ties=ties, **slow) for ties in ("first", "keep")]
+    diagonals = np.indices((size, size)).sum(axis=0).ravel()[1:-1]
+    steps = np.minimum(diagonals, 2 * (size - 1) - diagonals)  # to the nearer exit
+    wasteful = {"evaluation": "restart", "backup": "all"}
+    counts = [count("policy-iteration", ties=ties, **wasteful) for ties in ("first", "keep")]
     assert [count("value-iteration"), *counts] == backups
     assert count("policy-iteration") < min(counts)
 
 
 @pytest.mark.parametrize(("name", "options"), SEEKERS, ids=str)
 def test_a_number_of_sweeps_is_kept_to_past_convergence(name, options):
-    assert api.run(name, "corners-4x4", sweeps=500, **options).work["sweeps"] == 500
+    result = api.run(name, "corners-4x4", sweeps=500, **options)
+    assert result.work["sweeps"] == 500
+    if options.get("evaluation") != "restart":  # which may stop partway through an evaluation
+        assert result.values.tolist() == [-min(r + c, 6 - r - c) for r, c in np.ndindex(4, 4)][1:-1]
 
 
 def test_policy_iteration_stops_where_actions_tie():
@@ -118,21 +144,41 @@ def test_a_planner_that_settles_on_a_wrong_value_says_so():
     assert api.run("policy-iteration", world).values[0] == 0
 
 
+SHORT_ROUNDS = {"evaluation_sweeps": 3, "order": "in-place"}
+RESTARTS = {"evaluation": "restart", "ties": "keep"}
+TRAP = {"T": {"when": "leave", "reward": -1, "to": [0, 2]}}
+TELEPORTERS = {"A": {"reward": -3, "to": [1, 2]}, "B": {"reward": 1, "to": [0, 0]}}
+GUSTY = {"moves": "king", "wind": [0, 1, 0], "gusts": True, "legend": TELEPORTERS}
+
+
 @pytest.mark.parametrize(
-    ("seed", "options"),
+    ("world", "options", "optimal"),
     [
         pytest.param(
-            11, {"evaluation_sweeps": 3, "order": "in-place"}, id="the first policy risks a trap"
+            grid("G.T", gamma=1, legend=TRAP),
+            SHORT_ROUNDS,
+            [-1, -np.inf],
+            id="the first policy risks a trap",
         ),
         pytest.param(
-            32, {"evaluation_sweeps": 3, "order": "in-place"}, id="resting keeps an old cost"
+            grid("SG", gamma=1, bump=0), SHORT_ROUNDS, [0], id="resting keeps an old cost"
         ),
-        pytest.param(755, {"evaluation": "restart", "ties": "keep"}, id="resting wins by a hair"),
+        pytest.param(
+            grid("././.", gamma=1, step=0, bump=-1),
+            RESTARTS,
+            [0, 0, 0],
+            id="resting beats a policy that never finishes",
+        ),
+        pytest.param(
+            grid(".../A.G/.#B", gamma=1, step=-0.04, bump=0, **GUSTY),
+            RESTARTS,
+            [0.8, 0.76, 0.8, 0.84, 0],
+            id="resting wins by a hair",
+        ),
     ],
 )
-def test_policy_iteration_is_not_held_back_by_an_earlier_policy(seed, options):
-    result = api.run("policy-iteration", random_grid(seed, 30, (1.0,)), **options)
-    assert_allclose(result.values, result.exact, atol=1e-4)
+def test_policy_iteration_is_not_held_back_by_an_earlier_policy(world, options, optimal):
+    assert_allclose(api.run("policy-iteration", world, **options).values, optimal, atol=1e-4)
 
 
 def test_policy_iteration_that_restarts_short_evaluations_says_why_it_is_off():
