@@ -25,23 +25,53 @@ LEARNERS = [
 ]
 
 
+def trained(name, world, options, episodes, seed=0):
+    options = options | ({"epsilon": 0.3} if ALGORITHMS[name].controls else {})
+    result = api.run(name, world, episodes=episodes, exploring_starts=True, seed=seed, **options)
+    assert not np.isnan(result.values).any()
+    return result
+
+
+def errors(result):
+    learner, target = result.snapshot.learner, result.snapshot.target
+    return learner.entries()["value"] - (target.q if learner.has_q else target.values[:, None])
+
+
 def standard_errors_off(result):
     """The RMS, over the estimates, of each one's error as a multiple of its standard error."""
-    learner, target = result.snapshot.learner, result.snapshot.target
+    learner = result.snapshot.learner
     entries = learner.entries()
-    truth = target.q if learner.has_q else target.values[:, None]
-    variance = entries["spread"] * entries["noise"] + 1e-8
-    return np.sqrt(np.nanmean((entries["value"] - truth) ** 2 / variance))
+    shares = entries["noise"]
+    if learner.name == "dyna-q":  # replays are no new samples: the model's own error adds to theirs
+        shares = shares + 1 / entries["visits"]
+    return np.sqrt(np.nanmean(errors(result) ** 2 / (entries["spread"] * shares + 1e-8)))
 
 
 @pytest.mark.parametrize(("name", "options"), LEARNERS, ids=str)
-@pytest.mark.parametrize(("world", "episodes"), [(NOOK, 500_000), ("blackjack", 1_000_000)])
-def test_with_a_decaying_step_it_converges_on_its_target(name, options, world, episodes):
-    options = options | ({"epsilon": 0.3} if ALGORITHMS[name].controls else {})
-    result = api.run(name, world, episodes=episodes, exploring_starts=True, **options)
-    assert not np.isnan(result.values).any()
-    assert rms_error(result.values, result.exact) < 0.06
-    assert standard_errors_off(result) < 3
+def test_on_blackjack_the_errors_are_as_large_as_sampling_makes_them(name, options):
+    """The RMS of 200 or more independent standard scores is 1, give or take 0.05. Eligibility
+    traces and replays use a sample more than once, which was measured to raise it to 1.15."""
+    result = trained(name, "blackjack", options, 1_000_000)
+    assert rms_error(result.values, result.exact) < 0.04
+    reuses_samples = "lam" in options or name == "dyna-q"
+    assert 0.75 < standard_errors_off(result) < (1.4 if reuses_samples else 1.3)
+
+
+@pytest.mark.parametrize(("name", "options"), LEARNERS, ids=str)
+def test_on_a_grid_the_mean_of_many_runs_is_on_target(name, options):
+    """Here states recur, so targets are not independent, and a run's own standard errors are too
+    small by up to 2.2 times. The scatter between seeds needs no such assumption."""
+    results = [trained(name, NOOK, options, 80_000, seed) for seed in range(16)]
+    each = np.array([errors(result) for result in results])
+    t = each.mean(axis=0) / (each.std(axis=0, ddof=1) / np.sqrt(len(each)))
+    # Under a random policy the few estimates err together, as one Student's t, which passes 4.5
+    # once in 2,400 tries. Control has twelve freer ones, but also what is left of its early bias.
+    plays_at_random = not ALGORITHMS[name].controls or "behavior" in options
+    assert np.sqrt(np.mean(t**2)) < (4.5 if plays_at_random else 3.5)
+    own = np.sqrt(np.mean([standard_errors_off(result) ** 2 for result in results]))
+    assert own < (3 if plays_at_random else 2)
+    mean = np.mean([result.values for result in results], axis=0)
+    assert rms_error(mean, results[0].exact) < (0.06 if name.startswith("off-policy") else 0.025)
 
 
 @pytest.mark.parametrize("name", ["mc-control", "sarsa", "expected-sarsa"])
