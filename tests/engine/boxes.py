@@ -186,6 +186,10 @@ class OffPolicyControl(ImportanceSampling):
     def action_values(self, state):
         return {a: self.Q.get((state, a), -inf) for a in self.actions[state]}
 
+    def greedy(self, state):
+        """To the last bit, as the weights depend on it."""
+        return [a for a, q in self.action_values(state).items() if q == self.max_q(state)]
+
     def target_action(self, state):
         """The first of the greedy actions that have an estimate."""
         return next((a for a in self.greedy(state) if (state, a) in self.Q), None)
