@@ -2,14 +2,17 @@
 
 import sys
 import time
+from importlib.metadata import files
 from pathlib import Path
 
+from rlgui.engine.experiments.lesson import built_in_lessons
+
 import rlgui
-from engine.lesson import built_in_lessons
-from rlgui.launch import open_window
-from rlgui.worker import compiler
+from rlgui.app.launch import open_window
+from rlgui.worker.compiling import compiler
 
 assert "site-packages" in rlgui.__file__
+assert {file.parts[0] for file in files("rlgui") if file.suffix in (".py", ".toml")} == {"rlgui"}
 app, window = open_window(None, Path("home"))
 sys.excepthook = sys.__excepthook__
 noticed = False

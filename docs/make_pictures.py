@@ -8,7 +8,7 @@ from PIL import Image, ImageQt
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from rlgui.launch import open_window
+from rlgui.app.launch import open_window
 
 FOLDER = Path(__file__).parent / "pictures"
 home = tempfile.TemporaryDirectory()
@@ -37,7 +37,7 @@ def save(name, widget=window):
 
 def run(world, algorithm=None, finish=True, **options):
     window.grid.bench.document.kept = window.grid.bench.document.setup
-    window.filing.open(world)
+    window.files.open(world)
     if algorithm:
         window.bench.edit(lambda setup: setup.using(algorithm).but(**options), "options")
     if finish:
@@ -58,7 +58,7 @@ run("dyna-maze", finish=False)
 film([1] * 16)
 window.grid.brushes.buttons["Wall"].click()
 canvas = window.grid.canvas
-QTest.mouseClick(canvas, Qt.LeftButton, pos=canvas.camera.box((3, 7)).center().toPoint())
+QTest.mouseClick(canvas.viewport(), Qt.LeftButton, pos=canvas.cells.box((3, 7)).center().toPoint())
 window.bench.player.seek(0)
 film([1] * 14 + [100])
 window.grid.brushes.buttons["Inspect"].click()
@@ -89,7 +89,7 @@ for view, world, algorithm, options in (
     ("q", "aima-4x3", "value-iteration", {}),
     ("error", "windy", "sarsa", {"episodes": 2000}),
     ("visits", "cliff", "sarsa", {"episodes": 20_000}),
-    ("endings", "frozen-lake-4x4", "value-iteration", {}),
+    ("termination", "frozen-lake-4x4", "value-iteration", {}),
     ("3d", "four-rooms", "value-iteration", {}),
     ("exact", "dyna-maze", "value-iteration", {}),
 ):

@@ -5,21 +5,20 @@ from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from engine.algorithms.exact import Exact
-from engine.check import Verdict, check_values
-from engine.files.tables import Table, read_table
-from engine.files.world import load_setup
-from engine.model import Model
-from engine.result import Result
-from engine.run import Run
-from engine.setup import Setup
-from engine.worlds import Grid, World
+from .grading.value_tables import Table, read_table
+from .grading.verdict import Verdict, check_values
+from .runs.result import Result
+from .runs.run import Run, solve_exactly
+from .runs.setup import Setup
+from .runs.world_file import load_setup
+from .worlds.grid.world import Grid
+from .worlds.model import Model
+from .worlds.world import World
 
 if TYPE_CHECKING:
-    from engine.environment import WorldEnv
+    from .worlds.gym_environment import WorldEnv
 
 Source = str | Path | World
 
@@ -30,16 +29,10 @@ def load(source: str | Path, **changes: Any) -> World:
 
 
 def solve(world: Source, policy: str = "optimal", **changes: Any) -> Result:
-    """The exact values of the best policy, or of the one named."""
+    """The exact values of the optimal policy, or of the one named."""
     setup = _setup(world, None)
-    setup = replace(setup, algorithm=Exact, options=Exact.Options.parse({"policy": str(policy)}))
-    setup = setup.but(**changes)
     _load_solver()
-    model, began = Model(setup.world), perf_counter()
-    solved = Run(setup, model)
-    solved.solve()
-    solved.seconds = perf_counter() - began
-    return Result.of(solved.snapshot())
+    return Result.of(solve_exactly(setup.world.but(**changes), str(policy), setup.painted))
 
 
 def run(algorithm: str, world: Source, **options: Any) -> Result:
@@ -66,10 +59,10 @@ def check(
 
 
 def gym_env(world: Source, **changes: Any) -> "WorldEnv":
-    """The world as a Gymnasium environment, with the table `P` of its outcomes."""
+    """The world as a Gymnasium environment, with the table `P` of its transitions."""
     if find_spec("gymnasium") is None:
         raise ImportError("gym_env needs Gymnasium: install rlgui with its extra, rlgui[gym].")
-    from engine.environment import WorldEnv
+    from .worlds.gym_environment import WorldEnv
 
     return WorldEnv(_setup(world, None).world.but(**changes))
 
@@ -97,4 +90,4 @@ def _setup(world: Source, algorithm: str | None) -> Setup:
 def _load_solver() -> None:
     """Use every kernel of the solver once, so that loading them is not timed as solving."""
     model = Model(Grid(map="..G", gamma=1))
-    model.evaluate(model.always(model.best().policy))
+    model.evaluate(model.always(model.optimal().policy))

@@ -1,16 +1,19 @@
 """The registry. An algorithm listed here gets its form, flags, file keys and contract tests."""
 
-from engine.algorithms.base import Algorithm
-from engine.algorithms.dyna import DynaQ
-from engine.algorithms.monte_carlo import MonteCarloControl, MonteCarloPrediction
-from engine.algorithms.off_policy_control import OffPolicyControl
-from engine.algorithms.off_policy_prediction import OffPolicyPrediction
-from engine.algorithms.policy_evaluation import PolicyEvaluation
-from engine.algorithms.policy_iteration import PolicyIteration
-from engine.algorithms.prioritized_sweeping import PrioritizedSweeping
-from engine.algorithms.q_learning import DoubleQ, ExpectedSarsa, QLearning
-from engine.algorithms.sarsa import Sarsa, TDPrediction
-from engine.algorithms.value_iteration import ValueIteration
+from .dynamic_programming.policy_evaluation import PolicyEvaluation
+from .dynamic_programming.policy_iteration import PolicyIteration
+from .dynamic_programming.value_iteration import ValueIteration
+from .machinery.algorithm import Algorithm
+from .monte_carlo.off_policy_control import OffPolicyControl
+from .monte_carlo.off_policy_prediction import OffPolicyPrediction
+from .monte_carlo.on_policy import MonteCarloControl, MonteCarloPrediction
+from .planning.dyna_q import DynaQ
+from .planning.prioritized_sweeping import PrioritizedSweeping
+from .temporal_difference.double_q_learning import DoubleQ
+from .temporal_difference.expected_sarsa import ExpectedSarsa
+from .temporal_difference.q_learning import QLearning
+from .temporal_difference.sarsa import Sarsa
+from .temporal_difference.td_prediction import TDPrediction
 
 _ALL: tuple[type[Algorithm], ...] = (
     PolicyEvaluation,

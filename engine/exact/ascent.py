@@ -7,10 +7,21 @@ solve jumps to the exact values of the current choices, as in policy iteration.
 
 import numpy as np
 
-from engine import graph
-from engine.errors import Check
-from engine.jit import kernel
-from engine.mdp import MDP, Array, best_action, blank, outcomes_of
+from ..mdp import (
+    MDP,
+    Array,
+    Links,
+    blank,
+    expected_reward,
+    links_to,
+    max_backup,
+    only,
+    predecessors,
+    search,
+    terminal_mask,
+    transitions_of,
+)
+from ..support import Check, kernel
 
 STOP = -1  # the choice to take 0 and go no further
 SETTLED = 1e-13  # a relative rise this small is rounding
@@ -20,23 +31,23 @@ MOST_ROUNDS = 200
 
 class Ascent:
     def __init__(
-        self, mdp: MDP, links: graph.Links, usable: Array, floor: Array, choice: Array, check: Check
+        self, mdp: MDP, links: Links, usable: Array, floor: Array, choice: Array, check: Check
     ) -> None:
         n = mdp.n_states
         self.check, self.discounted = check, mdp.gamma < 1
         order, self.depth = outward(mdp, links)
         check()
-        self.rank = np.full(n + mdp.n_endings, n, np.uint32)  # all endings become one
+        self.rank = np.full(n + mdp.n_terminal, n, np.uint32)  # all terminal states become one
         self.rank[order] = np.arange(n)
-        self.mdp = blank(1.0, n, mdp.n_actions, 1, len(mdp.next))
+        self.mdp = blank(1.0, n, mdp.n_actions, 1, len(mdp.next_state))
         _renumber(mdp, usable, order, self.rank, self.mdp)
-        self.links = graph.predecessors(self.mdp)
-        self.floor, self.choice = floor[order], choice[order].astype(np.int8)
+        self.links = predecessors(self.mdp)
+        self.floor, self.choice = floor[order], choice[order].astype(np.int32)
         self.V = np.append(self.floor, 0.0)
         self.sweeps = 80
 
     def climb(self) -> tuple[Array, Array]:
-        """The best values and the choices that earn them, in the world's own order."""
+        """The optimal values and the choices that achieve them, in the world's own order."""
         n, doubtful = self.mdp.n_states, np.zeros(self.mdp.n_states, bool)
         jumped = np.full(n, np.nan)
         for _ in range(MOST_ROUNDS):
@@ -87,8 +98,8 @@ class Ascent:
         if self.discounted:
             return np.zeros(self.mdp.n_states, bool)
         exits = np.append(self.choice == STOP, True)
-        chosen = graph.only(self.mdp, self.choice)
-        return graph.search(self.mdp, self.links, chosen, exits).depth[:-1] < 0
+        chosen = only(self.mdp, self.choice)
+        return search(self.mdp, self.links, chosen, exits).depth[:-1] < 0
 
     def _evaluate(self) -> tuple[Array, Array]:
         """Solve V = r + P V for the current choices. Also says where rounding has ruined it."""
@@ -98,7 +109,7 @@ class Ascent:
         mdp, n = self.mdp, self.mdp.n_states
         end = mdp.first[-1]
         P = sparse.csr_array(
-            (mdp.prob[:end], mdp.next[:end], mdp.first), (len(mdp.first) - 1, n + 1)
+            (mdp.probability[:end], mdp.next_state[:end], mdp.first), (len(mdp.first) - 1, n + 1)
         )
         # The last row is empty, which is just what stopping means.
         rows = np.where(self.choice == STOP, -1, np.arange(n) * mdp.n_actions + self.choice)
@@ -110,22 +121,20 @@ class Ascent:
             return np.zeros(n), np.ones(n, bool)
         doubtful = np.zeros(n, bool)
         if not self.discounted:
-            # The chance of ending some time is 1. Where it comes out otherwise, so will the value.
+            # Terminating has probability 1. Where it comes out otherwise, so will the value.
             ends = np.where(self.choice == STOP, 1, P[:, [n]].toarray()[:, 0])
             doubtful = ~(np.abs(factors.solve(ends) - 1) < 1e-5)
         return factors.solve(mdp.mean_reward[rows]), doubtful
 
 
-def outward(mdp: MDP, links: graph.Links) -> tuple[Array, Array]:
-    """States by their distance from the best reward (an ending, if it can be), and distances."""
+def outward(mdp: MDP, links: Links) -> tuple[Array, Array]:
+    """States by their distance from the best reward (a final one, if it can be), and distances."""
     n = mdp.n_states
-    top = np.zeros(n + mdp.n_endings, bool)
+    top = np.zeros(n + mdp.n_terminal, bool)
     _mark_best_rewards(mdp, top)
-    order, depth, _ = graph.search(
-        mdp, links, None, top & graph.endings(mdp) if top[n:].any() else top
-    )
-    if depth[:n].min() < 0:  # those cut off from it come last, nearest to any ending first
-        later, further, _ = graph.search(mdp, links, None, graph.endings(mdp) | (depth >= 0))
+    order, depth, _ = search(mdp, links, None, top & terminal_mask(mdp) if top[n:].any() else top)
+    if depth[:n].min() < 0:  # those cut off from it come last, nearest to terminating first
+        later, further, _ = search(mdp, links, None, terminal_mask(mdp) | (depth >= 0))
         order = np.concatenate([order, later[depth[later] < 0], np.flatnonzero(further < 0)])
         depth = np.where(depth < 0, depth.max() + np.maximum(further, 0), depth)
     order = order[order < n]
@@ -138,12 +147,12 @@ def _mark_best_rewards(mdp: MDP, top: Array) -> None:
     for k in range(mdp.first[-2]):
         best = max(best, mdp.reward[k])
     for k in range(mdp.first[-2]):
-        top[mdp.next[k]] |= mdp.reward[k] == best
+        top[mdp.next_state[k]] |= mdp.reward[k] == best
 
 
 @kernel
 def _renumber(mdp: MDP, usable: Array, order: Array, rank: Array, new: MDP) -> None:
-    """Copy the MDP in sweeping order, with γ and every chance of staying put folded in:
+    """Copy the MDP in sweeping order, with γ and every probability of staying put folded in:
     v = r + γ p v + rest  gives  v = (r + rest) / (1 - γ p)."""
     end = 0
     for i, s in enumerate(order):
@@ -151,19 +160,22 @@ def _renumber(mdp: MDP, usable: Array, order: Array, rank: Array, new: MDP) -> N
             row = i * mdp.n_actions + a
             if usable[s, a]:
                 stay = go = 0.0
-                for k in outcomes_of(mdp, s, a):
-                    stay += mdp.prob[k] * (mdp.next[k] == s)
-                    go += mdp.prob[k] * (mdp.next[k] != s)
+                for k in transitions_of(mdp, s, a):
+                    stay += mdp.probability[k] * (mdp.next_state[k] == s)
+                    go += mdp.probability[k] * (mdp.next_state[k] != s)
                 escape = go + (1 - mdp.gamma) * stay
                 scale = 1 / escape if escape > 0 else 1.0
-                new.mean_reward[row] = scale * mdp.mean_reward[s * mdp.n_actions + a]
-                for k in outcomes_of(mdp, s, a):
-                    if mdp.next[k] != s:
-                        new.next[end] = rank[mdp.next[k]]
-                        new.prob[end] = scale * mdp.gamma * mdp.prob[k]
+                new.mean_reward[row] = scale * expected_reward(mdp, s, a)
+                for k in transitions_of(mdp, s, a):
+                    if mdp.next_state[k] != s:
+                        new.next_state[end] = rank[mdp.next_state[k]]
+                        new.probability[end] = scale * mdp.gamma * mdp.probability[k]
                         end += 1
                 if go == 0:  # a pure loop: summed already if discounted, else kept as it is
-                    new.next[end], new.prob[end] = (mdp.n_states if escape > 0 else i), 1.0
+                    new.next_state[end], new.probability[end] = (
+                        (mdp.n_states if escape > 0 else i),
+                        1.0,
+                    )
                     end += 1
             new.first[row + 1] = end
     new.first[-1] = end
@@ -172,7 +184,7 @@ def _renumber(mdp: MDP, usable: Array, order: Array, rank: Array, new: MDP) -> N
 @kernel
 def _raise_values(
     mdp: MDP,
-    links: graph.Links,
+    links: Links,
     depth: Array,
     V: Array,
     choice: Array,
@@ -192,10 +204,10 @@ def _raise_values(
             if stale[s]:
                 stale[s] = False
                 work -= 1
-                a, value = best_action(mdp, V, s)
+                a, value = max_backup(mdp, V, s)
                 if value > V[s] + SETTLED * abs(value):
                     V[s], choice[s] = value, a
-                    for link in graph.links_to(links, s):
+                    for link in links_to(links, s):
                         stale[links.source[link]] = True
                         low = min(low, links.source[link])
     band[0], band[1] = low, high

@@ -1,21 +1,20 @@
-"""Keeping far states apart when every move costs the same.
+"""Keeping far states apart when every step costs the same.
 
-With a reward r for each move, a state d moves from the goal is worth r (1 − γᵈ) / (1 − γ). In a
-float, γᵈ is lost beside the 1 after some hundred moves, and all actions look alike. So such a world
+With a reward r for each step, a state d steps from the goal is worth r (1 − γᵈ) / (1 − γ). In a
+float, γᵈ is lost beside the 1 after some hundred steps, and all actions look alike. So such a world
 is solved for V − r / (1 − γ), which is a multiple of γᵈ alone and keeps all its digits.
 """
 
 import math
 
-from engine import graph
-from engine.exact.ascent import outward
-from engine.jit import kernel
-from engine.mdp import MDP, ROUNDING, outcomes_of
+from ..mdp import MDP, ROUNDING, Links, expected_reward, is_allowed
+from ..support import kernel
+from .ascent import outward
 
 FADED = 10  # a reward's pull has faded once it is down to e⁻¹⁰
 
 
-def centred(mdp: MDP, links: graph.Links) -> MDP:
+def centred(mdp: MDP, links: Links) -> MDP:
     """The MDP with a baseline if it needs one. Small worlds keep their round numbers."""
     if not 0 < mdp.gamma < 1 or (usual := _usual_reward(mdp)) == 0:
         return mdp
@@ -33,8 +32,8 @@ def _usual_reward(mdp: MDP) -> float:
     for s in range(mdp.n_states):
         best = -math.inf
         for a in range(mdp.n_actions):
-            if len(outcomes_of(mdp, s, a)):
-                best = max(best, mdp.mean_reward[s * mdp.n_actions + a])
+            if is_allowed(mdp, s, a):
+                best = max(best, expected_reward(mdp, s, a))
         leader = leader if lead else best
         lead += 1 if abs(best - leader) <= ROUNDING * abs(leader) else -1
     return leader

@@ -5,11 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine import graph
-from engine.errors import Check, carry_on
-from engine.exact.ascent import STOP, Ascent
-from engine.greedy import TIE, largest
-from engine.mdp import MDP, Array
+from ..mdp import (
+    MDP,
+    TIE,
+    Array,
+    Links,
+    first_action,
+    largest,
+    resting,
+    search,
+    staying_within,
+    terminal_mask,
+)
+from ..support import Check, carry_on
+from .ascent import STOP, Ascent
 
 
 class Survey(NamedTuple):
@@ -20,22 +29,22 @@ class Survey(NamedTuple):
     choice: Array  # a policy that ends, or comes to rest
 
 
-def survey(mdp: MDP, links: graph.Links, check: Check = carry_on) -> Survey:
+def survey(mdp: MDP, links: Links, check: Check = carry_on) -> Survey:
     n, usable = mdp.n_states, mdp.allowed
-    rest = graph.first_action(graph.resting(mdp, links))
+    rest = first_action(resting(mdp, links))
     endless = np.zeros(n)
     if mdp.gamma < 1:
-        # Grabbing the best reward at hand earns at least this.
+        # Grabbing the best reward at hand returns at least this.
         rewards = np.where(usable, mdp.mean_reward[:-1].reshape(n, -1), -np.inf)
         floor = min(largest(rewards).min(), 0) / (1 - mdp.gamma)
-        choice = rewards.argmax(axis=1).astype(np.int8)
+        choice = rewards.argmax(axis=1).astype(np.int32)
     else:
         paying = _reach_a_paying_loop(mdp, links, check)
-        safe = graph.endings(mdp) | mdp.with_endings((rest >= 0) & ~paying)
-        inside = ~mdp.with_endings(paying)
-        while True:  # keep the states that reach safety without any risk of losing that chance
-            usable = graph.staying_within(mdp, links, usable, inside)
-            found = graph.search(mdp, links, usable, safe)
+        safe = terminal_mask(mdp) | mdp.with_terminal((rest >= 0) & ~paying)
+        inside = ~mdp.with_terminal(paying)
+        while True:  # keep the states that reach safety without any risk of losing that probability
+            usable = staying_within(mdp, links, usable, inside)
+            found = search(mdp, links, usable, safe)
             if np.array_equal(inside, found.depth >= 0):
                 break
             inside = found.depth >= 0
@@ -46,22 +55,22 @@ def survey(mdp: MDP, links: graph.Links, check: Check = carry_on) -> Survey:
     return Survey(endless, usable, rest, np.where(stops, 0, floor), np.where(stops, STOP, choice))
 
 
-def free_to_quit(mdp: MDP, links: graph.Links, usable: Array, check: Check) -> Ascent:
+def free_to_quit(mdp: MDP, links: Links, usable: Array, check: Check) -> Ascent:
     """The solver for an agent that may take 0 and stop whenever it likes."""
     n, mdp = mdp.n_states, mdp.with_rewards(mdp.reward - TIE * np.abs(mdp.reward))  # less rounding
-    return Ascent(mdp, links, usable, np.zeros(n), np.full(n, STOP, np.int8), check)
+    return Ascent(mdp, links, usable, np.zeros(n), np.full(n, STOP, np.int32), check)
 
 
-def _reach_a_paying_loop(mdp: MDP, links: graph.Links, check: Check) -> Array:
+def _reach_a_paying_loop(mdp: MDP, links: Links, check: Check) -> Array:
     """If the agent prefers a loop to quitting, that loop pays."""
     n = mdp.n_states
     paying = np.zeros(n, bool)
-    if not np.any((mdp.reward > 0) & (mdp.next < n)):
+    if not np.any((mdp.reward > 0) & (mdp.next_state < n)):
         return paying
     while not paying.all():
         loops = free_to_quit(mdp, links, mdp.allowed & ~paying[:, None], check).find_loops()
         if not loops.any():
             break
-        paying = graph.search(mdp, links, None, mdp.with_endings(paying | loops)).depth >= 0
+        paying = search(mdp, links, None, mdp.with_terminal(paying | loops)).depth >= 0
         paying = paying[:n]
     return paying

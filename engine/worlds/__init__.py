@@ -1,6 +1,8 @@
-"""Frozen descriptions of worlds. Each compiles to an MDP."""
+"""The registry. A kind of world listed here can be opened, solved, learned, drawn and saved."""
 
-from engine.worlds.blackjack import Blackjack
-from engine.worlds.grid import Grid
+from .blackjack.world import Blackjack
+from .grid.world import Grid
+from .world import World
 
-World = Grid | Blackjack
+_ALL: tuple[type[World], ...] = (Grid, Blackjack)
+WORLDS = {world.model_fields["kind"].default: world for world in _ALL}

@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from engine.errors import InputError, unknown
-from engine.files.paths import is_file
-from engine.files.world import built_in_worlds
-from rlgui.cli.bring import check_answer, import_map
+from rlgui.cli.check import check_answer
 from rlgui.cli.compare import compare
+from rlgui.cli.import_map import import_map
 from rlgui.cli.lesson import check_lessons
 from rlgui.cli.listing import list_all
 from rlgui.cli.solve import run, solve
+from rlgui.engine.runs.world_file import built_in_worlds
+from rlgui.engine.support import InputError, is_file, unknown
 
 
 class Commands(click.Group):
@@ -42,7 +42,7 @@ class Commands(click.Group):
 @click.argument("world", required=False)
 def open_window(world: str | None) -> None:
     """Open the window."""
-    from rlgui.launch import launch
+    from rlgui.app.launch import launch
 
     sys.exit(launch(world))
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from engine.errors import InputError
-from engine.experiment.plan import Experiment, load_experiment
-from engine.experiment.race import run_experiment
-from engine.experiment.results import Results
-from engine.files.world import built_in_worlds
-from rlgui import export
-from rlgui.cli.output import check_out, json_flag, out_flag, print_json, print_table, progress_bar
+from rlgui.cli.printing import check_out, json_flag, out_flag, print_json, print_table, progress_bar
 from rlgui.cli.solve import show_flag, white_flag
+from rlgui.engine.experiments.experiment import Experiment, load_experiment
+from rlgui.engine.experiments.race import run_experiment
+from rlgui.engine.experiments.results import Results
+from rlgui.engine.runs.world_file import built_in_worlds
+from rlgui.engine.support import InputError
+from rlgui.export.data_files import PICTURES, save_results
 
 threads_flag = click.option(
     "--threads", type=click.IntRange(1, 1024), help="[default: one for each core]"
@@ -45,7 +45,7 @@ def compare(
     **settings: Any,
 ) -> None:
     """Races and parameter sweeps: an experiment file, or a world and the algorithms to race."""
-    check_out(out, (".csv", ".json", ".toml", *export.PICTURES))
+    check_out(out, (".csv", ".json", ".toml", *PICTURES))
     changes = {key: value for key, value in settings.items() if value is not None}
     if "sweep" in changes:
         option, _, values = changes["sweep"].partition("=")
@@ -60,7 +60,7 @@ def compare(
         experiment = load_experiment(Path(source)).but(**changes)
     results = run_with_progress(experiment, threads)
     if out is not None:
-        export.save_results(out, results, show, white)
+        save_results(out, results, show, white)
     if as_json:
         print_json(results.to_json())
     else:
@@ -81,7 +81,7 @@ def print_results(results: Results) -> None:
     table = results.shown_table()
     print_table([list(table[0]), *(list(row.values()) for row in table)])
     for flip in results.flips:
-        click.echo(f"The best policy flips at {flip.value:.5g}. {flip}")
+        click.echo(f"The optimal policy flips at {flip.value:.5g}. {flip}")
 
 
 def _run_table(text: str) -> dict[str, str]:

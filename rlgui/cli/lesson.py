@@ -5,11 +5,11 @@ from dataclasses import asdict
 
 import click
 
-from engine.errors import InputError, place
-from engine.experiment.results import Results
-from engine.lesson import Finding, Lesson, built_in_lessons, judge, load_lesson
 from rlgui.cli.compare import print_results, run_with_progress, threads_flag
-from rlgui.cli.output import json_flag, print_json
+from rlgui.cli.printing import json_flag, print_json
+from rlgui.engine.experiments.lesson import Finding, Lesson, built_in_lessons, judge, load_lesson
+from rlgui.engine.experiments.results import Results
+from rlgui.engine.support import InputError, place
 
 WIDTH = 88
 

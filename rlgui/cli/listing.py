@@ -2,10 +2,10 @@
 
 import click
 
-from engine.algorithms import ALGORITHMS
-from engine.files.world import built_in_worlds, load_setup
-from engine.lesson import built_in_lessons, load_lesson
-from rlgui.cli.output import json_flag, print_json, print_table
+from rlgui.cli.printing import json_flag, print_json, print_table
+from rlgui.engine.algorithms import ALGORITHMS
+from rlgui.engine.experiments.lesson import built_in_lessons, load_lesson
+from rlgui.engine.runs.world_file import built_in_worlds, load_setup
 
 
 @click.command("list")

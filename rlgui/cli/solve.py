@@ -5,14 +5,21 @@ from typing import Any
 
 import click
 
-from engine import api
-from engine.algorithms import ALGORITHMS
-from engine.algorithms.base import POLICY_FORMS, Algorithm
-from engine.declare import Option
-from engine.errors import unknown
-from engine.result import Result
-from rlgui import export
-from rlgui.cli.output import check_out, json_flag, out_flag, print_json, print_result, progress_bar
+from rlgui.cli.printing import (
+    check_out,
+    json_flag,
+    out_flag,
+    print_json,
+    print_result,
+    progress_bar,
+)
+from rlgui.engine import api
+from rlgui.engine.algorithms import ALGORITHMS
+from rlgui.engine.algorithms.machinery.algorithm import Algorithm
+from rlgui.engine.algorithms.machinery.options import POLICY_FORMS
+from rlgui.engine.runs.result import Result
+from rlgui.engine.support import Option, unknown
+from rlgui.export.data_files import DATA, PICTURES, save_result
 
 gamma_flag = click.option("--gamma", type=float, help="The discount. [default: the world's]")
 white_flag = click.option("--white", is_flag=True, help="Give the picture a white background.")
@@ -37,8 +44,8 @@ def show_flag(choices: tuple[str, ...]) -> Any:
 @show_flag(("values", "q", "3d"))
 @white_flag
 def solve(world: str, policy: str, gamma: float | None, **output: Any) -> None:
-    """The exact values of the best policy, or of a given one."""
-    check_out(output["out"], export.DATA + export.PICTURES)
+    """The exact values of the optimal policy, or of a given one."""
+    check_out(output["out"], DATA + PICTURES)
     _report(api.solve(world, policy, **_given(gamma=gamma)), **output)
 
 
@@ -70,7 +77,7 @@ def _command(algorithm: type[Algorithm]) -> click.Command:
     def command(
         world: str, as_json: bool, out: Path | None, show: str, white: bool, **options: Any
     ) -> None:
-        check_out(out, (*export.DATA, *export.PICTURES, ".gif"))
+        check_out(out, (*DATA, *PICTURES, ".gif"))
         watched = out is not None and (show == "curves" or out.suffix.lower() == ".gif")
         started = api.start(algorithm.name, world, _given(**options), watched)
         total = getattr(started.setup.options, f"{algorithm.unit}s")
@@ -101,7 +108,7 @@ def _given(**options: Any) -> dict[str, Any]:
 
 def _report(result: Result, as_json: bool, out: Path | None, show: str, white: bool) -> None:
     if out is not None:
-        export.save_result(out, result, show, white)
+        save_result(out, result, show, white)
     if as_json:
         print_json(result.to_json())
     else:

@@ -5,7 +5,7 @@ import sys
 import threading
 from pathlib import Path
 
-from engine import warm
+from rlgui.engine.runs import precompile
 from rlgui.worker.threads import check
 
 
@@ -19,12 +19,12 @@ class Compiler:
         self.everything.set()
 
     def start(self) -> None:
-        if not warm.marker().exists():
+        if not precompile.marker().exists():
             self.planners.clear()
             self.everything.clear()
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "engine.warm"],
-                cwd=Path(warm.__file__).parent.parent,
+                [sys.executable, "-m", precompile.__name__],
+                cwd=Path(__file__).parents[2],
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
             )

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.errors import Cancelled
+from rlgui.engine.support import Cancelled
 from rlgui.worker.threads import message_for, spawn
 
 

@@ -8,13 +8,11 @@ from time import perf_counter
 
 from PySide6.QtCore import QThread
 
-from engine.algorithms.learner import Learner
-from engine.errors import Cancelled
-from engine.jit import STACK_BYTES
-from engine.model import Model
-from engine.run import Run
-from engine.setup import Setup
-from engine.snapshot import Snapshot
+from rlgui.engine.runs.run import Run
+from rlgui.engine.runs.setup import Setup
+from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.support import STACK_BYTES, Cancelled
+from rlgui.engine.worlds.model import Model
 from rlgui.worker.compiling import compiler
 from rlgui.worker.threads import check, here, message_for, spawn
 
@@ -106,7 +104,7 @@ class Worker(QThread):
                 self._post(Report(run_id, None, done, message_for(error)))
 
     def _load(self, setup: Setup, carry: bool) -> None:
-        compiler.wait(issubclass(setup.algorithm, Learner))
+        compiler.wait(setup.algorithm.samples)
         old = self._run
         worked = old and (old.algorithm.tick or (old.recorder and old.recorder.past.edits))
         before = old.snapshot() if old and carry and worked else None

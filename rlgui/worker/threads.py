@@ -4,8 +4,7 @@ import threading
 import traceback
 from collections.abc import Callable
 
-from engine.errors import Cancelled, InputError
-from engine.jit import STACK_BYTES
+from rlgui.engine.support import STACK_BYTES, Cancelled, InputError
 
 here = threading.local()
 

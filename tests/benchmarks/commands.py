@@ -5,15 +5,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from engine.experiment.race import run_experiment
-from engine.lesson import built_in_lessons, load_lesson
-from engine.worlds.generate import generate
+from rlgui.engine.experiments.lesson import built_in_lessons, load_lesson
+from rlgui.engine.experiments.race import run_experiment
+from rlgui.engine.worlds.grid.world import generate
+
 from tests.benchmarks.tools import seconds, show, timed
 
 OPEN = """
 import os, sys, time
 from pathlib import Path
-from rlgui.launch import open_window
+from rlgui.app.launch import open_window
 app, window = open_window(None, Path(sys.argv[1]))
 app.processEvents()
 while sys.argv[2] == "values" and not window.bench.snapshot:
@@ -31,7 +32,7 @@ def python(*words):
 
 
 def main():
-    python("-m", "engine.warm")
+    python("-m", "rlgui.engine.runs.precompile")
     with tempfile.TemporaryDirectory() as folder:
         show("Launch to a usable window", seconds(python("-c", OPEN, folder, "window")))
         show("Launch to the first values in it", seconds(python("-c", OPEN, folder, "values")))

@@ -4,17 +4,16 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import numpy as np
+from rlgui.engine import api
+from rlgui.engine.algorithms import ALGORITHMS
+from rlgui.engine.runs.world_file import built_in_worlds
 
-from engine import api
-from engine.algorithms import ALGORITHMS
-from engine.files.world import built_in_worlds
-from engine.measures import value_at_start
 from tests.benchmarks.tools import show
 
 
 def start_and_target(name, world, seed):
     result = api.run(name, world, seed=seed)
-    return result.start_value, value_at_start(result.snapshot.algorithm, result.exact)
+    return result.start_value, result.snapshot.algorithm.start_value(result.exact)
 
 
 def main():

@@ -5,12 +5,12 @@ from collections import defaultdict
 
 import gymnasium
 import numpy as np
+from rlgui.engine import api
+from rlgui.engine.experiments.experiment import Experiment
+from rlgui.engine.experiments.race import run_experiment
+from rlgui.engine.runs.greedy_policy import decisions, expected_returns
 
 import rlgui
-from engine import api
-from engine.decisions import decisions, earned_and_best
-from engine.experiment.plan import Experiment
-from engine.experiment.race import run_experiment
 from tests.benchmarks.tools import peak_megabytes, seconds, show, timed
 
 EPSILON = 0.1
@@ -39,9 +39,9 @@ def gymnasium_cliff(steps):
     env, Q = gymnasium.make("CliffWalking-v1"), [[0.0] * 4 for _ in range(48)]
     state, _ = env.reset()
     for _ in range(steps):
-        following, reward, over, _, _ = env.step(action := explore(Q[state]))
-        Q[state][action] += 0.5 * (reward + max(Q[following]) - Q[state][action])
-        state = env.reset()[0] if over else following
+        next_state, reward, over, _, _ = env.step(action := explore(Q[state]))
+        Q[state][action] += 0.5 * (reward + max(Q[next_state]) - Q[state][action])
+        state = env.reset()[0] if over else next_state
 
 
 def numpy_blackjack(hands, batch=20_000):
@@ -93,7 +93,7 @@ def time_until(world, is_good, limit):
         api.start("mc-control", world, {"exploring_starts": True, "episodes": 10**12}),
         None,
     )
-    run.best = run.model.best()
+    run.optimal = run.model.optimal()
     while run.seconds < limit:
         run.advance(count=run.algorithm.count + 2_000_000)
         since = (since or run.seconds) if is_good(run.snapshot()) else None
@@ -128,7 +128,7 @@ def main():
 
     book = time_until("blackjack", lambda s: decisions(s).differs.sum() <= 1, 5)
     show("199 of the book's 200 decisions right after", book)
-    casino = time_until("blackjack-casino", lambda s: np.diff(earned_and_best(s))[0] < 1e-4, 20)
+    casino = time_until("blackjack-casino", lambda s: np.diff(expected_returns(s))[0] < 1e-4, 20)
     show("The casino's card within 0.01% of a bet after", casino)
 
     race = Experiment.parse(

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from rlgui.launch import open_window
+from rlgui.app.launch import open_window
 
 
 @contextmanager
@@ -57,28 +57,27 @@ def frames(window, time=2):
     def place():
         turn = next(step) / 40
         return (
-            canvas.camera.area.center()
-            + QPointF(np.cos(turn), np.sin(turn)) * (60 + 10 * turn % 90)
+            canvas.cells.area.center() + QPointF(np.cos(turn), np.sin(turn)) * (60 + 10 * turn % 90)
         ).toPoint()
 
     def move():
-        QTest.mouseMove(canvas, place())
-        canvas.update()
+        QTest.mouseMove(canvas.viewport(), place())
+        canvas.redraw()
 
     def zoom():
         canvas.zoom(1.06 if next(step) // 40 % 2 else 1 / 1.06)
 
     results, painted = {}, Paintings(canvas)
-    canvas.installEventFilter(painted)
+    canvas.viewport().installEventFilter(painted)
     for name, tool, act in ("zoom", None, zoom), ("pan", "Inspect", move), ("paint", "Wall", move):
         canvas.zoom(0)
         canvas.zoom(2)
         if tool:
             window.grid.brushes.buttons[tool].click()
-            QTest.mousePress(canvas, Qt.LeftButton, pos=place())
+            QTest.mousePress(canvas.viewport(), Qt.LeftButton, pos=place())
         before, times = painted.count, until(after(time), act)
         results[name] = f"{(painted.count - before) / time:.0f} frames/s; {gaps(times)}"
-        QTest.mouseRelease(canvas, Qt.LeftButton, pos=place())
+        QTest.mouseRelease(canvas.viewport(), Qt.LeftButton, pos=place())
     return results
 
 

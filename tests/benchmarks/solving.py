@@ -4,13 +4,14 @@ import warnings
 
 import numpy as np
 from quantecon.markov import DiscreteDP
+from rlgui.engine.exact.solution import optimal
+from rlgui.engine.mdp.reachability import predecessors
+from rlgui.engine.runs.setup import Setup
+from rlgui.engine.runs.world_file import load_setup
+from rlgui.engine.worlds.grid.world import generate
+from rlgui.engine.worlds.model import Model
 from scipy import sparse
 
-from engine import exact, graph
-from engine.files.world import load_setup
-from engine.model import Model
-from engine.setup import Setup
-from engine.worlds.generate import generate
 from tests.benchmarks.tools import seconds, show, timed
 
 ACCURACY = 1e-6
@@ -40,7 +41,7 @@ def worlds():
 def peer_of(mdp):
     """The same MDP, with all endings as one absorbing state."""
     n, k, end = mdp.n_states, mdp.n_actions, mdp.first[-2]
-    entries = np.append(mdp.prob[:end], 1), np.append(np.minimum(mdp.next[:end], n), n)
+    entries = np.append(mdp.probability[:end], 1), np.append(np.minimum(mdp.next_state[:end], n), n)
     P = sparse.csr_matrix((*entries, np.append(mdp.first[:-1], end + 1)), (n * k + 1, n + 1))
     P.sum_duplicates()
     states, actions = np.divmod(np.arange(n * k + 1), k)
@@ -74,7 +75,7 @@ def main():
         repeats = 20 if model.n_states < 2000 else 1
 
         def solve(mdp=mdp):
-            solution = exact.best(mdp, graph.predecessors(mdp))
+            solution = optimal(mdp, predecessors(mdp))
             return solution.values, solution.policy
 
         ours, (values, _) = timed(solve, max(repeats, 3))

@@ -7,11 +7,11 @@ from statistics import median
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from rlgui.engine.runs.setup import Setup
+from rlgui.engine.worlds.grid.maps import read_map
+from rlgui.engine.worlds.grid.world import generate
 
 import rlgui
-from engine.files.maps import read_map
-from engine.setup import Setup
-from engine.worlds.generate import generate
 from tests.benchmarks.screen import frames, gaps, until, window_open
 from tests.benchmarks.tools import seconds, show, timed
 
@@ -19,7 +19,7 @@ from tests.benchmarks.tools import seconds, show, timed
 def put(window, setup):
     for bench in window.benches:
         bench.document.kept = bench.document.setup
-    window.filing.show(setup)
+    window.files.show(setup)
     until(lambda: window.bench.settled and window.bench.snapshot.target)
 
 
@@ -52,7 +52,7 @@ def main():
         def jump(share):
             timeline.setValue(int(share * timeline.maximum()))
             until(lambda: window.bench.player.idle)
-            window.grid.canvas.repaint()
+            window.grid.canvas.viewport().repaint()
 
         jumps = [timed(lambda s=s: jump(s))[0] for s in np.random.default_rng(0).random(30)]
         show(
@@ -67,9 +67,11 @@ def main():
 
         def click(cell):
             canvas = window.grid.canvas
-            QTest.mouseClick(canvas, Qt.LeftButton, pos=canvas.camera.box(cell).center().toPoint())
+            QTest.mouseClick(
+                canvas.viewport(), Qt.LeftButton, pos=canvas.cells.box(cell).center().toPoint()
+            )
             until(lambda: window.bench.player.idle)
-            canvas.repaint()
+            canvas.viewport().repaint()
 
         clicks = [
             timed(lambda i=i: click((i, 25 - i)))[0]

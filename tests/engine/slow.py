@@ -22,7 +22,7 @@ def states(world):
 
 
 def directions(world, cell, action):
-    """Where the agent really heads, with the chances."""
+    """Where the agent really heads, with the probabilities."""
     if action == "stay":
         return [(action, 1)]
     slip = world.slip if world.tile(cell).slip is None else world.tile(cell).slip
@@ -70,25 +70,25 @@ def move(world, cell, direction, wind):
 
 
 def outcomes(world, cell, action):
-    chances = defaultdict(float)
+    probabilities = defaultdict(float)
     gusts = winds(world, cell[1])
-    for (direction, chance), wind in product(directions(world, cell, action), gusts):
-        if chance:
-            chances[move(world, cell, direction, wind)] += chance / len(gusts)
-    return dict(chances)
+    for (direction, probability), wind in product(directions(world, cell, action), gusts):
+        if probability:
+            probabilities[move(world, cell, direction, wind)] += probability / len(gusts)
+    return dict(probabilities)
 
 
 def tables(world):
-    """Per state and action: the chances of each next state and (last) of an ending, the mean
-    reward, and the chance of any reward at all."""
+    """Per state and action: the probabilities of each next state and (last) of an ending, the mean
+    reward, and the probability of any reward at all."""
     cells = states(world)
     P = np.zeros((len(cells), len(world.actions), len(cells) + 1))
     R, noisy = np.zeros((2, *P.shape[:2]))
     for (s, cell), (a, action) in product(enumerate(cells), enumerate(world.actions)):
-        for (following, ends, reward), chance in outcomes(world, cell, action).items():
-            P[s, a, -1 if ends else cells.index(following)] += chance
-            R[s, a] += chance * reward
-            noisy[s, a] += chance * (reward != 0)
+        for (next_state, ends, reward), probability in outcomes(world, cell, action).items():
+            P[s, a, -1 if ends else cells.index(next_state)] += probability
+            R[s, a] += probability * reward
+            noisy[s, a] += probability * (reward != 0)
     return P, R, noisy
 
 

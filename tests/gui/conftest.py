@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from rlgui.window import Window
+from rlgui.app.window import Window
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -53,7 +53,7 @@ class Hand:
         self.window.menus.commands[name].trigger()
 
     def open(self, source):
-        self.window.filing.open(source)
+        self.window.files.open(source)
         self.settle()
 
     def choose(self, choice, key):
@@ -92,6 +92,7 @@ class Hand:
 
     def mouse(self, widget, points, modifiers=PLAIN, button=LEFT):
         """Press at the first point, move through the others, and release at the last."""
+        widget = widget.viewport()
         kinds = [QEvent.Type.MouseButtonPress] + [QEvent.Type.MouseMove] * (len(points) - 1)
         steps = [*zip(kinds, points, strict=True), (QEvent.Type.MouseButtonRelease, points[-1])]
         for kind, point in steps:
@@ -103,9 +104,7 @@ class Hand:
 
     def drag(self, *cells, modifiers=PLAIN):
         self.window.repaint()
-        self.mouse(
-            self.canvas, [self.canvas.camera.box(cell).center() for cell in cells], modifiers
-        )
+        self.mouse(self.canvas, [self.canvas.cells.box(cell).center() for cell in cells], modifiers)
 
     def keys(self, *keys, modifiers=PLAIN):
         for key in keys:

@@ -1,0 +1,1 @@
+"""Dynamic programming (Sutton & Barto, chapter 4)."""

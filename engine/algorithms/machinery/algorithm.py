@@ -1,0 +1,195 @@
+"""What every algorithm offers to a run."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from ...exact import Solution
+from ...mdp import MDP, Array, first_action, resting, start_value, ties
+from ...worlds.model import Model
+from ...worlds.policies import resolve_policy
+from .options import Options
+from .shown_episode import Episode
+from .update_log import UPDATE
+
+
+class Estimate(NamedTuple):
+    """A row of the inspector's table."""
+
+    name: str
+    action: int  # or -1 for the state's value
+    value: float
+    half_width: float | None  # of its 95% interval, if it has one
+    visits: int
+
+
+class Algorithm:
+    """A resumable computation. Its clock is the *tick*: one state's update, or one step."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    rule: ClassVar[str]  # the update, as the textbook writes it
+    Options: ClassVar[type[Options]]
+    unit: ClassVar[str] = "sweep"  # what `count` counts
+    step_units: ClassVar[tuple[str, ...]] = ("state", "sweep")  # for Step; the first is a tick
+    samples: ClassVar[bool] = False  # learns from random experience, so that its seeds differ
+    progress: ClassVar[tuple[str, ...]] = ("change", "error")  # its curves, its own measure first
+    controls: bool = True  # seeks a good policy, rather than the values of a given one
+
+    tick: int
+    count: int
+    done: bool
+    policy: Array | None = None  # the probabilities π(a | s) of the policy being evaluated
+    has_q = True  # whether it can tell how good each action is
+    initial = 0.0  # what every estimate starts at
+    start = -1  # the state in which all its episodes begin, if not as the world has it
+    backups, change, diverged = 0, np.nan, False
+    size = 0  # of a copy, in bytes
+
+    def __init__(self, model: Model, options: Any, painted: str = "") -> None:
+        self.model, self.mdp, self.options, self.painted = model, model.mdp, options, painted
+        self.remarks: list[str] = []
+
+    def resolve(self, name: str) -> Array:
+        policy, remarks = resolve_policy(self.model, name, self.painted)
+        self.remarks += remarks
+        return policy
+
+    def advance(self, last_tick: int, last_count: int) -> None:
+        """Work until either is reached, or all is done."""
+
+    def values(self) -> Array:
+        """The estimate for each state, as a new array. NaN where there is none yet."""
+        raise NotImplementedError
+
+    def work(self) -> dict[str, int]:
+        """Sweeps and backups, or episodes and steps."""
+        return {}
+
+    def can_inherit(self) -> bool:
+        """At γ = 1, a loop without rewards would keep an outdated value for ever."""
+        return self.mdp.gamma < 1 or not resting(self.model.mdp, self.model.links).any()
+
+    def inherit(self, old: Any, states: Array, theirs: Array) -> None:
+        """Start from the estimates that `old` had for the same states before an edit."""
+
+    def warm_up(self) -> None:
+        """Load the kernel by doing no work, so that compiling is never timed as work."""
+
+    def start_value(self, values: Array) -> float:
+        """The expected return of one of its episodes, according to `values`."""
+        return start_value(self.mdp, values) if self.start < 0 else float(values[self.start])
+
+    def estimates(self) -> dict[str, Array]:
+        """All the estimates that it keeps of each state's value, by name."""
+        return {"": self.values()}
+
+    def q(self, states: Array | None = None) -> Array:
+        """Action values, at a cost that grows only with the states asked for. NaN where none."""
+        raise NotImplementedError
+
+    def greedy_actions(self, states: Array | None = None) -> Array:
+        """Per state and action, whether it is greedy for the estimates."""
+        return ties(self.q(states))
+
+    def greedy(self) -> Array:
+        """Per state, an action that is greedy for the estimates, or -1 where there are none."""
+        return first_action(self.greedy_actions())
+
+    def greedy_mix(self) -> Array:
+        """The probabilities of acting on the estimates alone: evenly among the actions that tie."""
+        return self.model.evenly(self.greedy_actions())
+
+    def final_arrows(self) -> Array | None:
+        """The actions to draw, if it takes a look at the whole world to choose them."""
+        return None
+
+    def automatic(self) -> dict[str, str]:
+        """What the options left on auto have come to."""
+        return {}
+
+    def unusual(self) -> list[str]:
+        """Those of them that are not the textbook's choice."""
+        return []
+
+    def target(self) -> Solution:
+        """What the estimates should converge to."""
+        if self.controls or self.policy is None:
+            return self.model.optimal()
+        return self.model.evaluate(self.policy)
+
+    # What it shows of itself.
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """What a picture of it can show, beside values, their error and the exact ones."""
+        return ("q", "margin") * self.has_q + ("visits",) * self.samples
+
+    def narrate(self, earlier: int) -> str:
+        """What just happened, after `earlier` sweeps or episodes before an edit."""
+        return ""
+
+    def notes(self, values: Array, target: Solution | None) -> list[str]:
+        """What the user must know about these estimates."""
+        return list(self.remarks)
+
+    def completed(self, unit: str) -> tuple[int, bool]:
+        """How many of a step unit are done, and whether the next has begun."""
+        return self.count, self.tick % self.mdp.n_states > 0
+
+    def backup_of(self, s: int, values: Array) -> tuple[MDP, Array, bool]:
+        """The MDP and V that a backup of s read in this sweep (True), or would read now."""
+        mdp = self.model.mdp
+        return mdp, mdp.with_terminal(np.where(np.isnan(values), self.initial, values)), False
+
+    def backup_policy(self) -> Array | None:
+        """The policy whose average a backup is; None if it is the maximum."""
+        return self.policy
+
+    def highlight(self, unit: str) -> tuple[Sequence[int], str]:
+        """The states to point out when stepping by this unit, and why."""
+        return (), ""
+
+    def episode(self) -> Episode | None:
+        """The one being played, or just ended."""
+        return None
+
+    def visits(self) -> Array:
+        return np.full(self.mdp.n_states, np.nan)
+
+    def score(self) -> tuple[int, float, int, int]:
+        """Of the episodes from its own start: how many, their total return, wins and losses."""
+        return 0, 0.0, 0, 0
+
+    def updates(self, steps: int | None = None) -> Array:
+        """The update log, oldest first: all of it, or that of the last few steps."""
+        return np.zeros(0, UPDATE)
+
+    def stop_logging(self) -> None:
+        """Nobody is going to ask about single updates."""
+
+    def estimates_of(self, s: int) -> tuple[list[Estimate], str]:
+        """What it has learned about a state, and a remark on that."""
+        return [], ""
+
+    def weights_of(self, s: int) -> tuple[Array, Array] | None:
+        """A histogram of importance weights: their sizes, from 0, and how many had each."""
+        return None
+
+    def undecided(self) -> Array:
+        """The states whose two best estimates are too close to call."""
+        return np.zeros(self.mdp.n_states, bool)
+
+    def shared(self) -> dict[int, Any]:
+        """What a copy need not copy, by id: things that are never changed in place."""
+        return {id(part): part for part in (self.model, self.mdp, self.options, self.policy)}
+
+    def copy(self) -> Self:
+        """Everything needed to go on from here, the random generator included."""
+        memo = self.shared()
+        twin = copy.deepcopy(self, memo)
+        fresh = (new for key, new in memo.items() if key != id(new))
+        twin.size = sum(new.nbytes for new in fresh if isinstance(new, np.ndarray))
+        return twin

@@ -1,0 +1,127 @@
+"""Default step sizes and limits: what the options on auto come to.
+
+They may look at the world; a learner never does. A *halving* h makes an entry's n-th step size
+h / (h + n − 1), so that early targets are forgotten at the rate n^-h and 1 is the plain average.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ...exact import TINY, evaluate, survey
+from ...mdp import Array, search, terminal_mask
+from ...support import power_above
+from ...worlds.model import Model
+from .convergence import balanced_loops, safe_start
+
+FOREVER = 2**62
+
+# Planners. The textbook's tolerance stands unless a value would be off by a share NEAR of itself;
+# ROUGH for a given policy, whose far values decide nothing.
+TOLERANCE, NEAR, ROUGH = 1e-6, 1e-3, 3e-2
+EXACT = 1e-8  # the aim of a finer tolerance
+NOISE = 1e-12  # a relative change that is only rounding
+MOST_SWEEPS = 1_000_000
+MOST_BACKUPS = 5e9  # in one evaluation: about half a minute
+SOLVE_AFTER = 100, 1_000, 10_000, 100_000, MOST_SWEEPS - 100  # sweeps, if they would take too long
+
+# Learners.
+EPISODES, STEPS = 10_000_000, 20_000_000
+EPSILON = 0.1
+SCOUT_AFTER = 1_000  # episodes
+CARRIED_COUNT = 10  # after an edit, old estimates weigh as much as this many new targets
+SMALLEST_TRACE = 1e-4  # a smaller eligibility trace is dropped
+LARGEST_WEIGHT = 1e50  # importance weights have mean 1, so pass this once in 1e50 episodes
+TAIL_STEP_LIMIT = 20  # of off-policy control, which would learn nothing off the greedy circuit
+
+
+def first_tolerance(model: Model) -> float:
+    """In step with the rewards, where all of them are small."""
+    small = 0 < model.reward_span < 0.01
+    return TOLERANCE * power_above(model.reward_span, TINY) if small else TOLERANCE
+
+
+def horizon(model: Model, policy: Array, gamma: float) -> float:
+    """The longest expected length of an episode from any state, discounted by γ."""
+    clock = model.mdp._replace(gamma=gamma).with_rewards(np.ones(len(model.mdp.reward)))
+    steps = evaluate(clock, model.links, policy, model.check).values
+    return float(steps.max(where=np.isfinite(steps), initial=0))
+
+
+def reach(model: Model, policy: Array | None) -> float:
+    """How far ahead a given policy's rewards count, if the discount hardly limits that."""
+    if policy is None or model.mdp.gamma <= 0.999:
+        return 0.0
+    n = model.n_states
+    return horizon(model, policy, model.mdp.gamma) if n <= 50_000 else n  # too slow to solve
+
+
+def td_halving(model: Model) -> float:
+    """The further news has to travel, the faster early targets must be forgotten."""
+    far = min(10 * model.n_states, 5 / max(1 - model.mdp.gamma, 1e-3))
+    return 2.0 if model.world.short_episodes else far
+
+
+def td_prediction_halving(model: Model, reach: float) -> float:
+    """The starting value fades as n^(-h/L), where L is the length of an episode."""
+    return max(td_halving(model), 1.5 * reach)
+
+
+def double_q_halving(model: Model) -> float:
+    """Noise makes it undervalue as it makes Q-learning overvalue, but by far more."""
+    return min(td_halving(model), max(25, 0.6 / max(1 - model.mdp.gamma, 1e-3)))
+
+
+def control_halving(model: Model) -> float:
+    """In long episodes the first policies wander, and their returns are best forgotten."""
+    return 1.0 if model.world.short_episodes else 5.0
+
+
+def prediction_halving(model: Model, policy: Array, behaviour: Array, limit: int | None) -> float:
+    """1, unless most returns are completed with early estimates: if the step limit truncates them,
+    or if nothing ends and only the tails that fit the target policy count."""
+    least = 20.0 if model.mdp.n_terminal == 0 and not np.array_equal(policy, behaviour) else 1.0
+    return max(least, 2 * horizon(model, policy, model.mdp.gamma) / limit) if limit else least
+
+
+def straying(model: Model, policy: Array) -> float:
+    """The share of random actions in a behaviour. The weights' variance grows as e^(share ×
+    length), so it strays about once in two episodes, unless those are short."""
+    length = horizon(model, policy, 1.0)
+    return 1.0 if length < 4 else float(f"{0.5 / length:.1g}")
+
+
+def step_budget(reach: float) -> int:
+    """Where a given policy's episodes are very long, enough for ten thousand of them."""
+    return int(np.clip(10_000 * reach, STEPS, 5 * STEPS))
+
+
+def scout_after(options: Any) -> int:
+    """ε alone seldom strays far from the first good way that it finds, however long it runs."""
+    if options.exploring_starts:
+        return FOREVER
+    if options.scout_after is not None:
+        return options.scout_after
+    return SCOUT_AFTER if options.episodes is None and options.start is None else FOREVER
+
+
+def start_for_largest_q(model: Model) -> float:
+    """The largest Q is held up by a balanced loop just as in value iteration."""
+    if not balanced_loops(model).any():
+        return 0.0
+    land = survey(model.mdp, model.links, model.check)
+    return 0.0 if np.any(land.rest >= 0) else safe_start(model, land)  # resting is worth 0
+
+
+def step_limits(
+    model: Model, behaviour: Array | None, greedy: bool, endless: int | None, given: int | None
+) -> Array:
+    """Per state, the length at which an episode is truncated there. Where it cannot end, that is
+    `endless`, or else when the discount has made the rest all but moot."""
+    mdp, n = model.mdp, model.n_states
+    # A greedy agent may walk in circles for ever.
+    long = max(100, 4 * n) if greedy else int(np.clip(100 * n, 100_000, 1_000_000))
+    short = endless or int(np.clip(20 / max(1 - mdp.gamma, 1e-9), 100, 2000))
+    usable = mdp.allowed if behaviour is None else behaviour > 0
+    can_end = search(mdp, model.links, usable, terminal_mask(mdp)).depth[:n] >= 0
+    return np.append(np.where(can_end, given or long, given or short), 0).astype(np.int32)

@@ -1,0 +1,56 @@
+"""Experience: all that an update sees, whoever has made it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...mdp import Array
+from ...support import inline, record
+from .tables import Table, entry_of
+
+# `probability` is the behaviour's for the action; `transition` and `explored` are for display.
+STEP = record("reward probability", "state action first_visit transition explored")
+
+
+class Transition(NamedTuple):
+    state: int
+    action: int
+    reward: float
+    next_state: int  # the table's row of zeros, if `terminated`
+    terminated: bool
+
+
+class Trajectory(NamedTuple):
+    """The episode so far."""
+
+    steps: Array
+    counts: Array  # shared with the tables
+
+
+@inline
+def length_of(episode: Trajectory) -> int:
+    return episode.counts[0].t
+
+
+@inline
+def backward(episode: Trajectory) -> range:
+    return range(length_of(episode) - 1, -1, -1)
+
+
+@inline
+def last_visit(episode: Trajectory, entry: Any) -> int:
+    """The step of this episode that last visited a table's entry; negative if none has."""
+    return entry.last - 1 - (episode.counts[0].steps - length_of(episode))
+
+
+@inline
+def append(episode: Trajectory, Q: Table, t: Transition) -> Any:
+    counts, entry = episode.counts[0], entry_of(Q, t.state, t.action)
+    step = episode.steps[np.uint32(counts.t)]
+    step.state, step.action, step.reward = t.state, t.action, t.reward
+    step.first_visit = last_visit(episode, entry) < 0
+    counts.steps += 1
+    counts.t += 1
+    entry.last = counts.steps
+    entry.visits += 1
+    return step

@@ -1,0 +1,40 @@
+"""The update log: the latest updates as they were made, for the inspector to put into words."""
+
+from typing import Any
+
+import numpy as np
+
+from ...mdp import Array
+from ...support import record, term
+from ...worlds.model import Model
+
+# new = old + step_size × (reward + discount × next_value − old), during the run's `step`
+UPDATE = record("old reward discount next_value step_size new", "step state action source")
+RETURN, BOOTSTRAP, TRACE, PLANNED, ORDINARY, WEIGHTED, FIRST_TABLE, SECOND_TABLE = range(8)
+LOG_LENGTH = 512
+
+
+def describe_update(model: Model, update: Any) -> tuple[str, str, str]:
+    """What was updated, its target, and the sum."""
+    old, reward, discount, next_value, alpha, new = map(term, update.item()[:6])
+    target = update["reward"] + update["discount"] * update["next_value"]
+    table = {FIRST_TABLE: "Q₁", SECOND_TABLE: "Q₂"}.get(update["source"], "Q")
+    state, a = model.label(update["state"]), update["action"]
+    what = f"V({state})" if a < 0 else f"{table}({state}; {model.actions[a]})"
+    td_target = f"target = {reward} + {discount} × {next_value}"
+    kind, why = {
+        RETURN: ("", f"return = {reward} + {discount} × {next_value}"),
+        TRACE: (", by its eligibility trace", f"target = {old} + the TD error {next_value}"),
+        PLANNED: (", from the model", td_target),
+        ORDINARY: (", ordinary", f"weight × return = {discount} × {next_value}"),
+        WEIGHTED: (", weighted", "the step size is its share of the weights; return"),
+    }.get(update["source"], ("", td_target))
+    result = f"{old} + {alpha} × ({term(target)} − {old}) = {new.strip('()')}"
+    return what + kind, f"{why} = {term(target)}", result
+
+
+def returns_in(updates: Array) -> list[tuple[int, float]]:
+    """The states that learned from a whole return, each with that return."""
+    updates = updates[np.isin(updates["source"], (RETURN, WEIGHTED))]
+    targets = updates["reward"] + updates["discount"] * updates["next_value"]
+    return list(zip(updates["state"].tolist(), targets.tolist(), strict=True))

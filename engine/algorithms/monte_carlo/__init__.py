@@ -1,0 +1,1 @@
+"""Monte Carlo methods (Sutton & Barto, chapter 5)."""

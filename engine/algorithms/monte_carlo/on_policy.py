@@ -1,0 +1,87 @@
+"""Monte Carlo prediction and control (Sutton & Barto, §5.1, §5.3 and §5.4): an estimate is the
+mean of the returns that followed it.
+
+Prediction follows a given policy and averages into V. Control acts ε-greedily on Q and averages
+into Q. The update is the same.
+"""
+
+from typing import Literal
+
+from ...support import Declared, inline, kernel, option
+from ..machinery import defaults
+from ..machinery.action_selection import Policy, expected_value
+from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
+from ..machinery.experience import Trajectory, backward
+from ..machinery.learner import Learner
+from ..machinery.options import ControlOptions, PredictionOptions
+from ..machinery.tables import Table, Target, move_toward
+from ..machinery.update_log import RETURN
+
+
+@inline
+def update(Q: Table, episode: Trajectory, G: float, gamma: float, first_only: bool) -> None:
+    """G begins as the value of where the episode stopped: 0, unless it was truncated."""
+    for t in backward(episode):
+        step = episode.steps[t]
+        if step.first_visit or not first_only:
+            move_toward(Q, step.state, step.action, Target(step.reward, gamma, G))
+        G = step.reward + gamma * G
+
+
+@kernel
+def monte_carlo(agent: Agent, first_only: bool) -> None:
+    while has_next_step(agent):
+        t = take_step(agent)
+        if is_over(agent):
+            G = expected_value(agent.policy, agent.Q, t.next_state)
+            update(agent.Q, agent.episode, G, agent.gamma, first_only)
+
+
+class Visits(Declared):
+    visits: Literal["first", "every"] = option(
+        "first",
+        "Visits counted",
+        "Average the return after an episode's first visit, or every one.",
+    )
+
+
+class MonteCarlo(Learner):
+    source = RETURN
+
+    def play(self) -> None:
+        monte_carlo(self.agent, self.options.visits == "first")
+
+
+class MonteCarloPrediction(MonteCarlo):
+    name, title = "mc-prediction", "Monte Carlo prediction"
+    rule = "V(S) ← V(S) + α [G − V(S)]"
+    controls = False
+
+    class Options(Visits, PredictionOptions):
+        pass
+
+    def halving(self, acting: Policy) -> float:
+        policy = acting.probabilities
+        return defaults.prediction_halving(self.model, policy, policy, self.options.max_steps)
+
+    def averages_true_returns(self) -> bool:
+        return self.options.visits == "first" or self.model.world.short_episodes
+
+
+class MonteCarloControl(MonteCarlo):
+    name, title = "mc-control", "Monte Carlo control"
+    rule = "Q(S,A) ← Q(S,A) + α [G − Q(S,A)]"
+
+    class Options(Visits, ControlOptions):
+        pass
+
+    def usual_epsilon(self) -> float:
+        return 0.0 if self.options.exploring_starts else defaults.EPSILON
+
+    def halving(self, acting: Policy) -> float:
+        return defaults.control_halving(self.model)
+
+    def averages_true_returns(self) -> bool:
+        # In a short episode later mistakes hardly count, if all actions go on being tried.
+        explores = self.options.exploring_starts or self.lasting_epsilon >= 0.1
+        return explores and self.model.world.short_episodes

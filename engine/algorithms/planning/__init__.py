@@ -1,0 +1,1 @@
+"""Planning and learning (Sutton & Barto, chapter 8)."""

@@ -1,0 +1,74 @@
+"""Dyna-Q and Dyna-Q+ (Sutton & Barto, §8.2 and §8.3): Q-learning on each real step, and on steps
+replayed from a learned model."""
+
+from typing import Any
+
+import numpy as np
+
+from ...mdp import Array
+from ...support import inline, kernel, option
+from ..machinery.action_selection import random_action
+from ..machinery.episode_loop import Agent, has_next_step, take_step
+from ..machinery.experience import Transition
+from ..machinery.learner import Learner
+from ..machinery.options import ControlOptions
+from ..machinery.tables import Table, entry_of
+from ..machinery.update_log import PLANNED
+from ..temporal_difference.q_learning import update
+from .learned_model import LearnedModel, carry_over, empty_model, recall, remember, tried_before
+
+
+@kernel
+def dyna_q(agent: Agent, model: LearnedModel, planned: Table, n: int, kappa: float) -> None:
+    """`planned` is Q too, under the name that the update log has for planning."""
+    while has_next_step(agent):
+        t = take_step(agent)
+        update(agent.Q, t, agent.gamma)
+        remember(model, t, 1.0)
+        for _ in range(n):
+            update(planned, simulate(model, agent.Q, kappa, agent.rng), agent.gamma)
+
+
+@inline
+def simulate(model: LearnedModel, Q: Table, kappa: float, rng: Array) -> Transition:
+    s, a = tried_before(model, rng)
+    if kappa > 0:  # Dyna-Q+ also plans with the actions that it has never tried
+        a = random_action(Q, s, rng)
+    reward, next_state = recall(model, s, a, rng)
+    if kappa > 0:
+        tau = Q.counts[0].steps - entry_of(Q, s, a).last  # steps since it was last tried
+        reward += kappa * np.sqrt(tau)
+    return Transition(s, a, reward, next_state, next_state == len(model.first))
+
+
+class DynaQ(Learner):
+    name, title = "dyna-q", "Dyna-Q"
+    rule = "Q-learning on each real step, then on n from its model"
+    on_policy = False
+
+    class Options(ControlOptions):
+        planning: int = option(
+            5, "Planning steps n", "Steps to replay after each real one.", ge=0, le=10_000
+        )
+        bonus: float = option(
+            0.0, "Dyna-Q+ bonus κ", "Adds κ·√(steps since last tried) in planning.", ge=0, le=1e6
+        )
+
+    def prepare(self) -> None:
+        self.learned = empty_model(self.mdp.n_states, self.mdp.n_actions, len(self.mdp.reward))
+        if self.options.bonus:
+            self.remarks.append("The bonus is part of Q, so Q stays above the exact values.")
+
+    def play(self) -> None:
+        planned = self.table(self.agent.Q.entries, PLANNED)
+        dyna_q(self.agent, self.learned, planned, self.options.planning, self.options.bonus)
+
+    def inherit(self, old: Any, states: Array, theirs: Array) -> None:
+        super().inherit(old, states, theirs)
+        renumbered = np.full(old.mdp.n_states + 1, self.mdp.n_states)
+        renumbered[theirs], actions = states, np.full(old.mdp.n_actions, -1)
+        for a, before in self.same_actions(old):
+            actions[before] = a
+        room = old.learned.used[1] + len(self.mdp.reward)
+        self.learned = empty_model(self.mdp.n_states, self.mdp.n_actions, room)
+        carry_over(old.learned, old.agent.Q, old.agent.gamma, self.learned, renumbered, actions)

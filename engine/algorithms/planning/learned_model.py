@@ -1,0 +1,91 @@
+"""A model learned from experience. It counts how often each transition has happened, and replays
+them in those proportions; a model of only the last one would be wrong in a random world."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...mdp import Array
+from ...support import inline, kernel, record
+from ..machinery.defaults import CARRIED_COUNT
+from ..machinery.experience import Transition
+from ..machinery.random_numbers import random_below, uniform
+from ..machinery.tables import Table, max_value
+
+SEEN = record("reward count", "next_state other")  # `other`: the next of the same row, or 0
+
+
+class LearnedModel(NamedTuple):
+    """Transitions are numbered from 1, so that 0 can mean none."""
+
+    first: Array  # per state and action, its first transition
+    tries: Array  # per state and action
+    seen: Array
+    tried: Array  # the states and actions tried so far, in order
+    used: Array  # how many of those there are, and how many transitions
+
+
+def empty_model(n_states: int, n_actions: int, room: int) -> LearnedModel:
+    first, tries = np.zeros((n_states, n_actions), np.int64), np.zeros((n_states, n_actions))
+    tried, used = np.zeros((first.size, 2), np.int32), np.zeros(2, np.int64)
+    return LearnedModel(first, tries, np.zeros(1 + room, SEEN), tried, used)
+
+
+@inline
+def remember(model: LearnedModel, t: Transition, count: float) -> None:
+    s, a = t.state, t.action
+    if model.first[s, a] == 0:
+        model.tried[model.used[0], 0], model.tried[model.used[0], 1] = s, a
+        model.used[0] += 1
+    model.tries[s, a] += count
+    k = model.first[s, a]
+    while k:
+        seen = model.seen[k]
+        if seen.next_state == t.next_state and seen.reward == t.reward:
+            seen.count += count
+            return
+        k = seen.other
+    model.used[1] += 1
+    new = model.seen[model.used[1]]
+    new.next_state, new.reward, new.count = t.next_state, t.reward, count
+    new.other, model.first[s, a] = model.first[s, a], model.used[1]
+
+
+@inline
+def tried_before(model: LearnedModel, rng: Array) -> tuple[int, int]:
+    """A random state and action."""
+    pick = random_below(rng, model.used[0])
+    return np.int64(model.tried[pick, 0]), np.int64(model.tried[pick, 1])  # type: ignore[return-value]
+
+
+@inline
+def recall(model: LearnedModel, s: int, a: int, rng: Array) -> tuple[float, int]:
+    """The reward and next state of a transition seen. An untried action is taken to do nothing."""
+    pick = uniform(rng) * model.tries[s, a]
+    if model.first[s, a] == 0:
+        return 0.0, s
+    seen = model.seen[model.first[s, a]]
+    pick -= seen.count
+    while pick >= 0 and seen.other:
+        seen = model.seen[seen.other]
+        pick -= seen.count
+    return seen.reward, seen.next_state
+
+
+@kernel
+def carry_over(
+    old: LearnedModel, Q: Table, gamma: float, new: LearnedModel, states: Array, actions: Array
+) -> None:
+    """Copy a model into an edited world, in which its `states` and `actions` have new numbers. A
+    step into a state that is gone ends the episode, with the value that this state had."""
+    terminal = states[-1]
+    for i in range(old.used[0]):
+        s, a = old.tried[i, 0], old.tried[i, 1]
+        k = old.first[s, a] if states[s] != terminal and actions[a] >= 0 else 0
+        while k:
+            seen = old.seen[k]
+            ends = states[seen.next_state] == terminal
+            reward = seen.reward + (gamma * max_value(Q, seen.next_state) if ends else 0.0)
+            t = Transition(states[s], actions[a], reward, states[seen.next_state], ends)
+            remember(new, t, min(1.0, CARRIED_COUNT / old.tries[s, a]) * seen.count)
+            k = seen.other

@@ -1,0 +1,124 @@
+"""Prioritized sweeping (Sutton & Barto, §8.4), on the true model: always update the state whose
+value may be the most out of date.
+
+A state's priority bounds the change that a backup could make to it. For the counters, a sweep
+is as many updates as there are states.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ...mdp import MDP, Array, Links, links_to, max_backup, transitions_of
+from ...support import inline, kernel
+from ..machinery.options import PlannerOptions
+from ..machinery.planner import Planner, replace_value
+
+
+@kernel
+def update_most_urgent(
+    mdp: MDP,
+    links: Links,
+    n_allowed: Array,
+    queue: Array,
+    V: Array,
+    tolerance: float,
+    noise: float,
+    n: int,
+) -> tuple[float, int, int, float]:
+    """Returns the largest change, the backups, and the last state updated with its old value."""
+    change, backups, s, old = 0.0, 0, -1, 0.0
+    for _ in range(n):
+        if queue[1] < tolerance:
+            break
+        s = most_urgent(queue)
+        set_priority(queue, s, 0.0)
+        old = V[s]
+        if np.isinf(old):
+            continue
+        moved = replace_value(V, s, max_backup(mdp, V, s)[1], noise)
+        backups += n_allowed[s]
+        change = max(change, moved)
+        for link in links_to(links, s):
+            p: Any = np.int64(links.source[link])
+            news = mdp.gamma * likeliest(mdp, p, s) * moved
+            set_priority(queue, p, queue[len(queue) // 2 + p] + news)
+    return change, backups, s, old
+
+
+@inline
+def likeliest(mdp: MDP, s: int, next_state: int) -> float:
+    """The largest probability that any action gives of going from s to `next_state`."""
+    most = 0.0
+    for a in range(mdp.n_actions):
+        probability = 0.0
+        for k in transitions_of(mdp, s, a):
+            probability += mdp.probability[k] * (mdp.next_state[k] == next_state)
+        most = max(most, probability)
+    return most
+
+
+# The queue is a tournament: its second half holds the priorities, and node i the larger of
+# nodes 2i and 2i + 1.
+@inline
+def most_urgent(queue: Array) -> int:
+    node = 1
+    while node < len(queue) // 2:
+        node = 2 * node + (queue[2 * node + 1] > queue[2 * node])
+    return node - len(queue) // 2
+
+
+@inline
+def set_priority(queue: Array, s: int, priority: float) -> None:
+    node = len(queue) // 2 + s
+    while node > 0 and queue[node] != priority:
+        queue[node] = priority
+        priority = max(priority, queue[node ^ 1])
+        node //= 2
+
+
+class PrioritizedSweeping(Planner):
+    name, title = "prioritized-sweeping", "Prioritized sweeping"
+    rule = "For the most urgent s: V(s) ← maxₐ Σ p(s′,r|s,a) [r + γ V(s′)]"
+    Options = PlannerOptions
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.queue = np.zeros(2 << self.mdp.n_states.bit_length())
+        self.last, self.old = -1, 0.0
+        self._make_all_urgent()
+
+    def _make_all_urgent(self) -> None:
+        leaves = len(self.queue) // 2
+        for level in range(leaves.bit_length()):
+            self.queue[leaves >> level : (leaves + self.mdp.n_states - 1 >> level) + 1] = np.inf
+
+    def begin_sweep(self) -> None:
+        if self.shortcut(self.count, None):
+            self._make_all_urgent()
+
+    def update(self, start: int, stop: int) -> tuple[float, int]:
+        world = self.mdp, self.model.links, self.model.n_allowed
+        change, backups, s, old = update_most_urgent(
+            *world, self.queue, self.V, self.tolerance, self.noise, stop - start
+        )
+        if s >= 0:
+            self.last, self.old = s, old
+        return change, backups
+
+    @property
+    def unsettled(self) -> float:
+        return float(self.queue[1])
+
+    @property
+    def last_state(self) -> int | None:
+        return self.last if self.last >= 0 else None
+
+    def story(self, sweep: str, whole: bool) -> str:
+        return super().story(sweep, False)
+
+    def read_by(self, s: int) -> tuple[Array, bool]:
+        V = self.V.copy()
+        if s == self.last:
+            V[s] = self.old
+        return V, s == self.last

@@ -1,0 +1,1 @@
+"""Temporal-difference learning (Sutton & Barto, chapters 6, 7 and 12)."""

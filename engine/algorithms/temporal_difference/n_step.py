@@ -1,0 +1,21 @@
+"""n-step TD and n-step SARSA (Sutton & Barto, §7.1 and §7.2): wait for n rewards, then use an
+estimate for the rest."""
+
+from ...support import inline
+from ..machinery.experience import Trajectory, Transition, length_of
+from ..machinery.tables import Table, Target, move_toward, value_of
+
+
+@inline
+def n_step_update(
+    Q: Table, episode: Trajectory, t: Transition, next_action: int, gamma: float, n: int, over: bool
+) -> None:
+    """Update the step τ that is n steps back; when the episode is over, all later ones too."""
+    T, next_value = length_of(episode), value_of(Q, t.next_state, next_action)
+    for tau in range(max(T - n, 0), T if over else T - n + 1):
+        rewards, discount = 0.0, 1.0
+        for i in range(tau, T):
+            rewards += discount * episode.steps[i].reward
+            discount *= gamma
+        step = episode.steps[tau]
+        move_toward(Q, step.state, step.action, Target(rewards, discount, next_value))

@@ -1,0 +1,41 @@
+"""SARSA (Sutton & Barto, §6.4): move Q toward the reward plus the Q of the action taken next."""
+
+from ...support import inline, kernel
+from ..machinery.episode_loop import Agent, choose_next_action, has_next_step, is_over, take_step
+from ..machinery.experience import Transition
+from ..machinery.learner import Learner
+from ..machinery.options import ControlOptions, Lookahead
+from ..machinery.tables import Table, Target, move_toward, value_of
+from .eligibility_traces import trace_update
+from .n_step import n_step_update
+
+
+@inline
+def update(Q: Table, t: Transition, next_action: int, gamma: float) -> None:
+    target = Target(t.reward, gamma, value_of(Q, t.next_state, next_action))  # R + γ Q(S′, A′)
+    move_toward(Q, t.state, t.action, target)
+
+
+@kernel
+def sarsa(agent: Agent, n: int, lam: float) -> None:
+    Q, episode, gamma = agent.Q, agent.episode, agent.gamma
+    while has_next_step(agent):
+        t = take_step(agent)
+        next_action = choose_next_action(agent, t)
+        if n > 1:
+            n_step_update(Q, episode, t, next_action, gamma, n, is_over(agent))
+        elif lam > 0:
+            trace_update(Q, episode, t, next_action, gamma, lam)
+        else:
+            update(Q, t, next_action, gamma)
+
+
+class Sarsa(Learner):
+    name, title = "sarsa", "SARSA"
+    rule = "Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]"
+
+    class Options(Lookahead, ControlOptions):
+        pass
+
+    def play(self) -> None:
+        sarsa(self.agent, self.options.n, self.options.lam)

@@ -1,0 +1,46 @@
+"""TD(0) (Sutton & Barto, §6.1): move V toward the reward plus the next state's V."""
+
+from ...support import inline, kernel
+from ..machinery import defaults
+from ..machinery.action_selection import Policy
+from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
+from ..machinery.experience import Transition
+from ..machinery.learner import Learner
+from ..machinery.options import Lookahead, PredictionOptions
+from ..machinery.tables import NO_ACTION, Table, Target, move_toward, value_of
+from .eligibility_traces import trace_update
+from .n_step import n_step_update
+
+
+@inline
+def update(V: Table, t: Transition, gamma: float) -> None:
+    target = Target(t.reward, gamma, value_of(V, t.next_state, NO_ACTION))  # R + γ V(S′)
+    move_toward(V, t.state, NO_ACTION, target)
+
+
+@kernel
+def td_prediction(agent: Agent, n: int, lam: float) -> None:
+    V, episode, gamma = agent.Q, agent.episode, agent.gamma
+    while has_next_step(agent):
+        t = take_step(agent)
+        if n > 1:
+            n_step_update(V, episode, t, NO_ACTION, gamma, n, is_over(agent))
+        elif lam > 0:
+            trace_update(V, episode, t, NO_ACTION, gamma, lam)
+        else:
+            update(V, t, gamma)
+
+
+class TDPrediction(Learner):
+    name, title = "td-prediction", "TD prediction"
+    rule = "V(S) ← V(S) + α [R + γ V(S′) − V(S)]"
+    controls = False
+
+    class Options(Lookahead, PredictionOptions):
+        pass
+
+    def play(self) -> None:
+        td_prediction(self.agent, self.options.n, self.options.lam)
+
+    def halving(self, acting: Policy) -> float:
+        return defaults.td_prediction_halving(self.model, self.reach)

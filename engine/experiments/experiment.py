@@ -1,0 +1,177 @@
+"""An experiment as its file describes it, and the runs that it stands for."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, field_validator
+
+from ..runs.setup import Setup
+from ..runs.world_file import load_setup, parse_world
+from ..support import (
+    Declared,
+    InputError,
+    as_read_from,
+    as_written_to,
+    option,
+    parse_toml,
+    place,
+    read_text,
+    unknown,
+    write_text,
+    write_toml,
+)
+from ..worlds.world import World
+
+MEASURES = {
+    "error": "RMS error against exact",
+    "estimate": "estimate at {}",
+    "bias": "bias at {}",
+    "variance": "variance at {}",
+    "squared-error": "mean squared error at {}",
+    "return": "return per episode",
+    "length": "steps per episode",
+    "earned": "greedy policy's expected return",
+    "coverage": "share of states with an estimate",
+    "backups": "backups",
+}
+Measure: Any = Literal[tuple(MEASURES)]
+Axis = Literal["sweeps", "backups", "episodes", "steps", "seconds"]
+
+
+def one_to(most: int) -> AfterValidator:
+    """A limit on a list's length, with a plainer complaint than pydantic's own."""
+
+    def counted(items: tuple[Any, ...]) -> tuple[Any, ...]:
+        if not 1 <= len(items) <= most:
+            raise InputError(f"needs at least one and at most {most}, not {len(items)}.")
+        return items
+
+    return AfterValidator(counted)
+
+
+class Sweep(Declared):
+    option: str
+    values: Annotated[tuple[float, ...], one_to(200)]
+    shape: str = "two-exits"  # the generator, when the option is "size"
+
+
+class Experiment(Declared):
+    kind: Literal["experiment"] = "experiment"
+    title: str = ""
+    measure: Measure = option("error", "Measure", "What goes up the plot.")
+    against: Axis | None = option(
+        None, "Against", "What goes along it. Auto: sweeps or episodes, or backups for a mix."
+    )
+    state: str | None = option(None, "State", "Whose estimate is measured. Auto: the start's.")
+    seeds: int = option(20, "Seeds", "Runs of each learner.", ge=1, le=10_000)
+    log_x: bool = option(False, "Logarithmic x", "Spread the work axis by powers of ten.")
+    log_y: bool = option(False, "Logarithmic y", "Spread the measure by powers of ten.")
+    arrows: Literal["policy", "greedy"] = option(
+        "policy", "Arrows", "In pictures of a given policy's values: its own, or the greedy ones."
+    )
+    world: str | dict[str, Any]  # a name, a file, or a world file's keys
+    runs: Annotated[tuple[dict[str, Any], ...], one_to(50)]
+    sweep: Sweep | None = None
+
+    @field_validator("world", mode="before")
+    @classmethod
+    def _is_a_world(cls, world: Any) -> Any:
+        if not isinstance(world, str | dict):
+            raise InputError("should be a name, a file, or a table with a world's keys.")
+        return world
+
+    def entries(self) -> list["Entry"]:
+        """Every run at every swept value, checked."""
+        with place("world"):
+            base = _world(self.world)
+        entries: list[Entry] = []
+        for number, run in enumerate(self.runs, 1):
+            with place(f"run {number}"):
+                setup = _setup(base, dict(run))
+            label = self.label(run)
+            if any(entry.label == label for entry in entries):
+                label += f" ({number})"
+            values = self.sweep.values if self.sweep else (None,)
+            entries += [Entry(label, value, self.at(setup, value)) for value in values]
+        if self.sweep and not any(self.varies(entry.setup) for entry in entries):
+            setup = entries[0].setup
+            names = [*setup.world.sweepable(), *setup.options.options()]
+            raise unknown("option to sweep", self.sweep.option, names)
+        return entries
+
+    def label(self, run: dict[str, Any]) -> str:
+        """The run's own, or one made of its algorithm and the options that were set."""
+        swept = self.sweep and self.sweep.option
+        hidden = "algorithm", "episodes", "painted", "label", "world", swept
+        options = [f"{key} {value}" for key, value in run.items() if key not in hidden]
+        return str(run.get("label") or ", ".join([str(run.get("algorithm")), *options]))
+
+    def beside(self, file: Path) -> "Experiment":
+        """Checked, and with the files that it names looked for beside the one it was read from."""
+        experiment = self.parse(as_read_from(file, self.written()))
+        experiment.entries()
+        return experiment
+
+    def varies(self, setup: Setup) -> bool:
+        """Whether the swept option is one of this run's."""
+        names = {*setup.world.sweepable(), *setup.options.options()}
+        return self.sweep is not None and self.sweep.option in names
+
+    def at(self, setup: Setup, value: float | None) -> Setup:
+        """The setup with the swept option at this value."""
+        if self.sweep is None or value is None or not self.varies(setup):
+            return setup
+        with place("sweep"):
+            if (name := self.sweep.option) not in setup.world.sweepable():
+                return setup.but(**{name: value})
+            return replace(setup, world=setup.world.swept(name, value, self.sweep.shape))
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    value: float | None  # of the swept option
+    setup: Setup
+
+
+def _world(source: Any) -> World:
+    if isinstance(source, dict):
+        return parse_world(source)
+    return load_setup(str(source)).world
+
+
+def _setup(world: World, run: dict[str, Any]) -> Setup:
+    """A run's table is a [run] table that may also have a label, a world and a world's options."""
+    if "algorithm" not in run:
+        raise InputError("'algorithm' is missing.")
+    run.pop("label", None)
+    world = _world(run.pop("world")) if "world" in run else world
+    world = world.but(**{key: run.pop(key) for key in list(run) if key in world.options()})
+    setup = Setup.of(world, run)
+    if getattr(setup.options, "episodes", 0) is None:  # seeds must all stop at the same point
+        episodes = 100_000 if world.short_episodes else 500
+        setup = replace(setup, options=setup.options.but(episodes=episodes))
+    return setup
+
+
+def load_experiment(path: Path) -> Experiment:
+    with place(path):
+        text = read_text(path)
+    return read_experiment(path, text)
+
+
+def read_experiment(path: Path, text: str) -> Experiment:
+    with place(path):
+        table = parse_toml(text)
+        if table.get("kind", "experiment") != "experiment" or "map" in table:
+            raise InputError("is not an experiment, which would have a world and runs.")
+        return Experiment.parse(table).beside(path)
+
+
+def save_experiment(path: Path, experiment: Experiment) -> None:
+    write_text(path, experiment_text(path, experiment))
+
+
+def experiment_text(path: Path, experiment: Experiment) -> str:
+    return write_toml({"kind": experiment.kind} | as_written_to(path, experiment.written()))

@@ -1,0 +1,33 @@
+"""Compiles every kernel into the cache: run as a program, it prints a line when planners can run,
+and ends when all can."""
+
+from pathlib import Path
+
+from ..algorithms import ALGORITHMS
+from ..support import cache_folder
+from ..worlds.grid.world import Grid
+from ..worlds.model import Model
+from .result import Result
+from .run import Run
+from .setup import Setup
+
+
+def marker() -> Path:
+    return cache_folder() / "complete"
+
+
+def precompile(planners: bool) -> None:
+    model = Model(Grid(map="..G", gamma=1))
+    for name, algorithm in ALGORITHMS.items():
+        if algorithm.samples != planners:
+            run = Run(Setup.of(model.world, {"algorithm": name}), model, watched=True)
+            run.solve()
+            run.advance(count=1)
+            Result.of(run.snapshot())
+
+
+if __name__ == "__main__":
+    precompile(planners=True)
+    print(flush=True)
+    precompile(planners=False)
+    marker().touch()

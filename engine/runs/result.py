@@ -1,0 +1,78 @@
+"""The result of a solve or a run, in the one shape that the API and the command line share."""
+
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from ..mdp import Array
+from .snapshot import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Arrays follow the order of `states`. NaN means no estimate, ±∞ no finite value."""
+
+    snapshot: Snapshot
+    values: Array
+    q: Array
+    choice: Array  # per state, the index of a greedy action, or -1
+    exact: Array  # what `values` should converge to
+    start_value: float
+    work: dict[str, int]
+    seconds: float
+    notes: list[str]
+
+    @property
+    def states(self) -> list[str]:
+        return self.snapshot.model.labels
+
+    @property
+    def actions(self) -> list[str]:
+        return list(self.snapshot.model.actions)
+
+    @property
+    def policy(self) -> list[str | None]:
+        names = [*self.actions, None]
+        return [names[a] for a in self.choice.tolist()]
+
+    @property
+    def evaluated(self) -> list[list[str]] | None:
+        """If the values are those of a given policy, the actions that it mixes in each state."""
+        algorithm, actions = self.snapshot.algorithm, self.actions
+        if algorithm.policy is None or algorithm.controls:
+            return None
+        return [list(compress(actions, row)) for row in (algorithm.policy > 0).tolist()]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Result":
+        algorithm, target = snapshot.algorithm, snapshot.target
+        exact = np.full(len(snapshot.values), np.nan) if target is None else target.values
+        Q = algorithm.q()
+        if algorithm.samples:
+            Q[np.isinf(snapshot.values)] = np.nan  # they only tell how long it has run
+        choice = np.where(np.isfinite(snapshot.values), snapshot.policy, -1)
+        facts = snapshot.start_value, algorithm.work(), snapshot.seconds, snapshot.notes
+        return cls(snapshot, snapshot.values, Q, choice, exact, *facts)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "states": self.states,
+            "actions": self.actions,
+            "values": plain(self.values),
+            "q": plain(self.q),
+            "policy": self.policy,
+            "evaluated": self.evaluated,
+            "start_value": plain(self.start_value),
+            "exact": plain(self.exact),
+            **dict.fromkeys(("sweeps", "backups", "episodes", "steps")),
+            **self.work,
+            "seconds": self.seconds,
+            "notes": self.notes,
+        }
+
+
+def plain(numbers: Any) -> Any:
+    """Numbers as strict JSON holds them: None for those that are not finite."""
+    return np.where(np.isfinite(numbers), numbers, np.array(None)).tolist()

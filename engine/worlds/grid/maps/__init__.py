@@ -1,0 +1,17 @@
+"""Maps from elsewhere. Reading one gives a draft; naming its symbols makes that a world."""
+
+from pathlib import Path
+
+from ....support import place, read_bytes, read_text
+from .draft import KINDS, Draft, describe
+from .from_image import PICTURES, parse_picture
+from .from_text import parse_map
+
+__all__ = ["KINDS", "PICTURES", "Draft", "describe", "parse_map", "read_map"]
+
+
+def read_map(path: Path) -> Draft:
+    with place(path):
+        if path.suffix.lower() in PICTURES:
+            return parse_picture(read_bytes(path), path.stem)
+        return parse_map(read_text(path), path.stem)

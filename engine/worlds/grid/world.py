@@ -1,0 +1,234 @@
+"""A grid world as its file describes it: a map of symbols, a legend, and the rules of moving."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import permutations
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from ...mdp import MDP, Array
+from ...support import InputError, count, filled_rows, number, option
+from ..model import Model
+from ..policy_tables import policy_rows, read_policy_table
+from ..world import Printed, Reward, Sheet, World
+from .arrows import TOKENS, read_drawing, write_drawing
+from .generators import generated_keys
+from .rules import compile_grid
+from .tiles import BUILT_IN, MAX_SIDE, MOVES, Cell, Tile, check_size
+
+_CELL = re.compile(r"\W?\s*(\d{1,9})\s*[,; ]\s*(\d{1,9})\s*\W?")
+LARGEST_PRINTED = 40  # rows or columns
+
+
+class Grid(World):
+    keeps_estimates, state_noun = True, "Cell "
+
+    kind: Literal["grid"] = "grid"
+    slip: float = option(0.0, "Slip", "The probability that a move goes astray.", ge=0, le=1)
+    step: Reward = option(-1.0, "Step reward", "The reward of an ordinary step.")
+    bump: Reward | None = option(
+        None, "Bump reward", "The reward of a blocked move. Auto: the step reward."
+    )
+    moves: Literal["four", "king", "king-stay", "left-right"] = option(
+        "four", "Moves", "Four moves, a king's eight, those and staying put, or two along a row."
+    )
+    slip_to: Literal["sideways", "any-other"] = option(
+        "sideways", "Slips go", "90° to either side, or evenly to any other direction."
+    )
+    wind: tuple[Annotated[int, Field(ge=-MAX_SIDE, le=MAX_SIDE)], ...] = ()
+    gusts: bool = option(False, "Gusts", "Wind is one weaker, as given or one stronger, evenly.")
+    legend: dict[str, Tile] = Field(default_factory=dict)
+    map: str
+
+    @field_validator("map")
+    @classmethod
+    def _tidy(cls, text: str, info: ValidationInfo) -> str:
+        """Drop indentation and blank lines, unless the legend gives the space a meaning."""
+        padding = "\t\r" if " " in info.data.get("legend", ()) else None
+        rows = [row for line in text.split("\n") if (row := line.strip(padding))]
+        check_size(len(rows), len(rows[0]) if rows else 0)
+        for r, row in enumerate(rows):
+            if len(row) != len(rows[0]):
+                raise InputError(f"row {r} is {len(row)} long, but row 0 is {len(rows[0])} long.")
+        return "\n".join(rows) + "\n"
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        rows, columns = self.shape
+        if self.wind and len(self.wind) != columns:
+            raise InputError(
+                f"wind: needs one number a column, so {columns}, not {len(self.wind)}."
+            )
+        for symbol in self.legend:
+            if len(symbol) != 1 or not symbol.isprintable():
+                raise InputError(f"legend: {symbol!r} should be a single visible character.")
+        if stray := self.map.translate(dict.fromkeys(map(ord, [*self.tiles, "\n"])))[:1]:
+            r, c = divmod(self.map.index(stray), columns + 1)
+            raise InputError(f"map: {stray!r} at row {r}, column {c} is not in the legend.")
+        for symbol, tile in self.legend.items():
+            if tile.to is None:
+                continue
+            where = f"legend.{symbol}.to: {list(tile.to)}"
+            if not self.holds(tile.to):
+                raise InputError(f"{where} is outside the {rows} × {columns} map.")
+            target = self.tile(tile.to)
+            if target.wall or (target.to and target.when == "enter"):
+                raise InputError(f"{where} is a wall or teleports on entry, so it is no target.")
+        return self
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        columns = self.map.index("\n")
+        return len(self.map) // (columns + 1), columns
+
+    @property
+    def tiles(self) -> dict[str, Tile]:
+        return BUILT_IN | self.legend
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        if self.moves == "left-right":
+            return "left", "right"
+        return tuple(MOVES)[: {"four": 4, "king": 8, "king-stay": 9}[self.moves]]
+
+    @property
+    def action_bits(self) -> Array:
+        """Each action's bit in a drawing of arrows, which means the same under all rules."""
+        return np.array([1 << list(MOVES).index(action) for action in self.actions])
+
+    def holds(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.shape[0] and 0 <= cell[1] < self.shape[1]
+
+    def symbol(self, cell: Cell) -> str:
+        return self.map[cell[0] * (self.shape[1] + 1) + cell[1]]
+
+    def tile(self, cell: Cell) -> Tile:
+        return self.tiles[self.symbol(cell)]
+
+    def codes(self) -> Array:
+        """The map as an array of code points."""
+        return _codes(self.map)
+
+    def per_cell(self, per_tile: Any) -> Array:
+        """Spread a list with one entry for each of `tiles` over the map."""
+        per_tile, symbols = np.asarray(per_tile), [ord(symbol) for symbol in self.tiles]
+        table = np.zeros((max(symbols) + 1, *per_tile.shape[1:]), per_tile.dtype)
+        table[symbols] = per_tile
+        return table.take(self.codes(), axis=0)
+
+    # A cell's key does not depend on the grid's size, so estimates survive a resize.
+    @staticmethod
+    def key(rows: Any, columns: Any) -> Any:
+        return rows * MAX_SIDE + columns
+
+    @staticmethod
+    def cell(key: Any) -> Any:
+        return divmod(key, MAX_SIDE)
+
+    def label(self, key: int) -> str:
+        return "{},{}".format(*self.cell(key))
+
+    def compile(self) -> tuple[MDP, Array]:
+        return compile_grid(self)
+
+    def sheets(self, keys: Array) -> list[Sheet]:
+        states = np.full(self.shape, -1, np.int32)
+        states[self.cell(keys)] = np.arange(len(keys))
+        return [Sheet(states, ("row", "column"), range(self.shape[0]), range(self.shape[1]))]
+
+    def state_named(self, model: Model, label: str) -> int:
+        if (state := self.place_named(model, label)) < 0:
+            raise InputError(f"the agent cannot rest in cell {label}, so it is not a state.")
+        return state
+
+    def place_named(self, model: Model, label: str) -> int:
+        if not (match := _CELL.fullmatch(label.strip())) or label.strip().startswith("-"):
+            raise InputError(f"'{label}' is not a cell; write its row and column, as in 2,3.")
+        if not self.holds(cell := (int(match[1]), int(match[2]))):
+            raise InputError("cell {} is outside the {} × {} map.".format(label, *self.shape))
+        return int(model.find(self.key(*cell)))
+
+    def observations(self, model: Model) -> tuple[Array, int]:
+        numbers = np.asarray(np.ravel_multi_index(self.cell(model.all_keys), self.shape))
+        # An exit that acts on leaving is a state too, so the end needs a number of its own.
+        exits = model.n_states + np.flatnonzero(model.find(model.terminal_keys) >= 0)
+        numbers[exits] = cells = self.shape[0] * self.shape[1]
+        return numbers, cells + (len(exits) > 0)
+
+    @property
+    def table_shape(self) -> tuple[int, int]:
+        return self.shape
+
+    def read_policy(self, model: Model, text: str) -> tuple[Array, list[str]]:
+        if "state" in text[:2000].lower() and (table := policy_rows(filled_rows(text))):
+            return read_policy_table(model, table)
+        bits = read_drawing(text, self.shape)[self.cell(model.keys)]
+        stray = int(np.count_nonzero(bits & ~self.action_bits.sum()))
+        note = f"Arrows for moves that this world lacks were left out in {count(stray, 'cell')}."
+        return (bits[:, None] & self.action_bits).astype(bool), [note] if stray else []
+
+    def write_policy(self, model: Model, actions: Array) -> str:
+        bits = np.zeros(self.shape, np.int64)
+        bits[self.cell(model.keys)] = actions @ self.action_bits
+        return write_drawing(bits)
+
+    def printed(self, model: Model, values: Array, policies: dict[str, Array]) -> Printed:
+        if max(self.shape) > LARGEST_PRINTED:
+            yield "The grid is too large to print; use --json or --out.\n"
+            return
+        tables = {"Values": list(map(number, values))}
+        for title, actions in policies.items():
+            tables[title] = [a.replace(".", "?") for a in TOKENS[actions @ self.action_bits]]
+        for title, texts in tables.items():
+            table = np.array([list(row) for row in self.map.split("\n")[:-1]], object)
+            table[self.cell(model.keys)] = texts
+            yield from (title, table.tolist())
+
+    def usual_mistakes(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        if self.slip or any(tile.slip for tile in self.legend.values()):
+            firm = {symbol: tile.but(slip=None) for symbol, tile in self.legend.items()}
+            yield "no slip; every move went as intended", {"slip": 0, "legend": firm}
+            other = "any-other" if self.slip_to == "sideways" else "sideways"
+            yield f"slips went {other}, not {self.slip_to}", {"slip_to": other}
+        words = {"enter": "entering", "leave": "leaving"}
+        for meant, used in permutations(words):
+            if moved := {
+                symbol: tile.but(when=used)
+                for symbol, tile in self.legend.items()
+                if tile.when == meant and tile.reward is not None and not (tile.to or tile.start)
+            }:
+                cause = f"rewards were paid on {words[used]} a cell instead of on {words[meant]} it"
+                yield cause, {"legend": self.legend | moved}
+
+    @property
+    def drawing(self) -> tuple[Any, ...]:
+        return self.map, self.legend, self.wind
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.map) > 50_000
+
+    @classmethod
+    def sweepable(cls) -> list[str]:
+        return [*cls.options(), "size"]
+
+    def swept(self, name: str, value: float, shape: str) -> Self:
+        if name != "size":
+            return super().swept(name, value, shape)
+        if value != int(value):
+            raise InputError("a size is a whole number.")
+        made = generate(shape, int(value), int(value))
+        return self.but(map=made.map, legend=made.legend, wind=(), title=made.title)
+
+
+def generate(shape: str, rows: int, columns: int, seed: int = 0) -> Grid:
+    return Grid.parse(generated_keys(shape, rows, columns, seed))
+
+
+@lru_cache(2)
+def _codes(text: str) -> Array:
+    flat = np.frombuffer(text.encode("utf-32-le"), "<u4")
+    return flat.reshape(-1, text.index("\n") + 1)[:, :-1]

@@ -1,0 +1,135 @@
+"""What every kind of world answers for itself. Nothing outside its folder asks which kind it is."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from pydantic import Field
+
+from ..mdp import MAX_REWARD, MDP, Array
+from ..support import Declared, filled_rows, number, option, unknown
+from .policy_tables import policy_rows, read_policy_table, write_policy_table
+
+if TYPE_CHECKING:
+    from .model import Model
+
+USUAL_KIND = "grid"  # of a file that names none
+Reward = Annotated[float, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
+Printed = Iterator[str | list[list[str]]]  # lines and tables
+
+
+class Sheet(NamedTuple):
+    """Where some states lie: in a plane with two axes, on a line with one, or else nowhere."""
+
+    states: Array  # rows × columns; -1 where there is none
+    axes: tuple[str, ...] = ()
+    rows: Sequence[Any] = ()  # their labels
+    columns: Sequence[Any] = ()
+    title: str = ""
+    smooth: bool = True  # whether neighbours are alike, so that a surface makes sense
+
+
+class World(Declared):
+    """A frozen description. A state's *key* is a number that it keeps when the rules change."""
+
+    other_keys = ("format", "run")
+    usual_run: ClassVar[dict[str, Any]] = {"algorithm": "value-iteration"}  # what it opens with
+    short_episodes: ClassVar[bool] = False  # a few steps at most, and no state twice
+    keeps_estimates: ClassVar[bool] = False  # when it is edited
+    state_noun: ClassVar[str] = ""  # to put before a label that says little alone
+    named_policies: ClassVar[tuple[str, ...]] = ()
+    # Layers of its own, by name: a title, and their numbers from the keys and the values.
+    layers: ClassVar[dict[str, tuple[str, Callable[[Array, Array], Array]]]] = {}
+
+    kind: str
+    title: str = ""
+    gamma: float = option(0.9, "Discount γ", "What a reward a step later is worth now.", ge=0, le=1)
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def compile(self) -> tuple[MDP, Array]:
+        """The MDP; and the keys of its states, rising, followed by those of the terminal ones."""
+        raise NotImplementedError
+
+    def label(self, key: int) -> str:
+        raise NotImplementedError
+
+    def brief(self, label: str) -> str:
+        """A next state's name, where the state before it is known."""
+        return label
+
+    def sheets(self, keys: Array) -> list[Sheet]:
+        raise NotImplementedError
+
+    def state_named(self, model: "Model", label: str) -> int:
+        """The state that a user means."""
+        if (name := " ".join(label.lower().split())) not in model.states_by_name:
+            raise unknown("state", label, model.labels)
+        return model.states_by_name[name]
+
+    def place_named(self, model: "Model", label: str) -> int:
+        """The same for a label in a table, or -1 for a place where the agent never decides."""
+        return self.state_named(model, label)
+
+    def observations(self, model: "Model") -> tuple[Array, int]:
+        """Gymnasium's number for each state, terminal ones too, and how many numbers there are."""
+        return np.arange(n := model.n_states + model.mdp.n_terminal), n
+
+    @property
+    def table_shape(self) -> tuple[int, int] | None:
+        """The rows and columns in which people write its observations, if not as a list."""
+        return None
+
+    def policy_named(self, model: "Model", name: str) -> Array | None:
+        """An action for each state, if the name is like those in `named_policies`."""
+        return None
+
+    def read_policy(self, model: "Model", text: str) -> tuple[Array, list[str]]:
+        """A mask over states and actions, and notes on what the text leaves out."""
+        return read_policy_table(model, policy_rows(filled_rows(text)))
+
+    def write_policy(self, model: "Model", actions: Array) -> str:
+        return write_policy_table(model, actions)
+
+    def remarks_on(self, model: "Model", policy: Array) -> list[str]:
+        return []
+
+    def printed(self, model: "Model", values: Array, policies: dict[str, Array]) -> Printed:
+        """For the command line. The policies are masks over states and actions, by title."""
+        columns = [model.labels, map(number, values), *map(model.action_names, policies.values())]
+        yield [["State", "Value", *policies], *map(list, zip(*columns, strict=True))]
+
+    def usual_mistakes(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Ways to get the rules wrong, each with the changes that would make it right."""
+        return iter(())
+
+    @property
+    def drawing(self) -> tuple[Any, ...]:
+        """What a user has made by hand and would not want to lose, the map first."""
+        return ()
+
+    @property
+    def is_large(self) -> bool:
+        """Whether compiling takes too long to follow every stroke of an edit."""
+        return False
+
+    @property
+    def unused_options(self) -> tuple[str, ...]:
+        return ()
+
+    def with_rule(self, name: str, value: Any) -> Self:
+        """One option changed in the form, along with any that would no longer fit."""
+        return self.but(**{name: value})
+
+    @classmethod
+    def sweepable(cls) -> list[str]:
+        """What an experiment may vary."""
+        return list(cls.options())
+
+    def swept(self, name: str, value: float, shape: str) -> Self:
+        return self.but(**{name: value})
+
+    def written(self) -> dict[str, Any]:
+        return ({} if self.kind == USUAL_KIND else {"kind": self.kind}) | super().written()

@@ -1,0 +1,236 @@
+"""New, Open, Save, and bringing in other people's files. Nothing open is lost without asking."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QMimeData, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from rlgui.app.check_dialog import CheckDialog
+from rlgui.compare.results_view import Opening
+from rlgui.engine.experiments.experiment import Experiment, read_experiment
+from rlgui.engine.runs.setup import Setup
+from rlgui.engine.runs.world_file import load_setup, read_setup
+from rlgui.engine.support import InputError, kind_of, place, read_text
+from rlgui.engine.worlds.grid.maps import read_map
+from rlgui.engine.worlds.grid.maps.draft import Draft
+from rlgui.engine.worlds.grid.maps.from_text import parse_map
+from rlgui.widgets.controls import Answer, ask
+from rlgui.widgets.dialogs import ask_settings, ask_to_open, ask_to_save
+from rlgui.workbench.document import Document
+from rlgui.workbench.drafts import Origin
+from rlgui.worker.jobs import Job
+from rlgui.worker.threads import message_for
+from rlgui.worlds import kind_for
+from rlgui.worlds.grid.import_dialog import ImportDialog
+from rlgui.worlds.grid.size_dialog import NewGrid
+
+if TYPE_CHECKING:
+    from rlgui.app.window import Window
+
+MOST_RECENT = 8
+
+
+class FileCommands(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.new = window, NewGrid()
+        self.reader = Job(self)  # a large map takes too long to read between two frames
+        self.reader.done.connect(self._preview)
+        self.reader.failed.connect(window.say)
+        window.grid.wants_new.connect(partial(self.guarded, self.new_grid))
+        window.lessons.to_compare.connect(self.open_experiment)
+        for bench in window.benches:
+            bench.wants_preset.connect(self.open)
+        for tab in window.editors:
+            tab.document.drafts.failed.connect(window.say)
+        for runner in window.compare.runner, window.lessons.runner:
+            runner.opened.connect(self.open_run)
+
+    def guarded(self, act: Callable[[], object]) -> None:
+        try:
+            act()
+        except Exception as error:
+            self.window.say(message_for(error))
+
+    def new_grid(self) -> None:
+        if new := ask_settings(self.window, "New grid", self.new):
+            self.new = new
+            if self.show(Setup.of(new.grid())) and new.shape == "blank":
+                self.window.grid.brushes.buttons["Goal"].click()
+
+    def open_dialog(self) -> None:
+        if path := ask_to_open(
+            self.window, "Open a world, an experiment or a lesson, or import a map"
+        ):
+            self.open(path)
+
+    def open(self, source: str | Path) -> None:
+        """A preset's name, or any file that rlgui can make sense of."""
+        self.guarded(partial(self._open, source))
+
+    def _open(self, source: str | Path) -> None:
+        window = self.window
+        if isinstance(source, str):
+            self.show(load_setup(source), preset=source)
+        elif source.suffix.lower() == ".toml":
+            kind = kind_of(source)
+            if kind == "lesson":
+                window.lessons.open(source)
+                window.tabs.setCurrentWidget(window.lessons)
+            else:
+                self._open_file(source, read_setup if kind == "world" else read_experiment)
+            self._remember(source)
+        elif source.suffix.lower() in getattr(window.tabs.currentWidget(), "policy_suffixes", ()):
+            self.import_policy(source)
+        else:
+            self.reader.start(lambda task: read_map(source))
+
+    def _open_file(self, path: Path, parse: Callable[[Path, str], Any]) -> None:
+        def read() -> tuple[Any, Origin]:
+            with place(path):
+                text = read_text(path)
+            return parse(path, text), Origin(path.resolve(), text)
+
+        tab = self._tab_for(read()[0])  # a bad file is refused before anything is asked
+        if self.may_drop(tab):
+            content, origin = read()  # again, as the answer may have been to save this very file
+            if self._tab_for(content) is not tab:
+                raise InputError(f"{path}: has changed meanwhile; open it again.")
+            tab.document.replace(content, origin)
+            self.window.tabs.setCurrentWidget(tab)
+
+    def open_run(self, opening: Opening) -> None:
+        """One run of an experiment, to its end. If its world is already open, that stays open."""
+        tab = self._tab_for(setup := opening.setup)
+        if (now := tab.bench.document.setup).world == setup.world:
+            tab.bench.document.apply(
+                replace(setup, painted=setup.painted or now.painted), "options"
+            )
+            tab.bench.restart()
+            self.window.tabs.setCurrentWidget(tab)
+        elif not self.show(setup):
+            return
+        if opening.key is not None:
+            tab.bench.select(opening.key)
+        tab.show_greedy(opening.greedy)
+        tab.bench.finish()
+
+    def open_experiment(self, experiment: Experiment) -> None:
+        if self.may_drop(self.window.compare):
+            self.window.compare.borrow(experiment)
+            self.window.tabs.setCurrentWidget(self.window.compare)
+
+    def _tab_for(self, content: Setup | Experiment) -> Any:
+        if isinstance(content, Experiment):
+            return self.window.compare
+        return self.window.worlds[kind_for(content.world).title]
+
+    def show(self, setup: Setup, preset: str = "", kept: bool = True) -> bool:
+        tab = self._tab_for(setup)
+        if not self.may_drop(tab):
+            tab.bench.show_setup()
+            return False
+        tab.bench.document.replace(setup, None, preset, kept)
+        self.window.tabs.setCurrentWidget(tab)
+        return True
+
+    def paste(self) -> None:
+        self.receive(QApplication.clipboard().mimeData())
+
+    def receive(self, data: QMimeData | None) -> None:
+        """Something pasted or dropped."""
+        if data and data.hasUrls() and data.urls()[0].isLocalFile():
+            # Later, so that a question does not hold up the program that it was dragged from.
+            QTimer.singleShot(0, self, partial(self.open, Path(data.urls()[0].toLocalFile())))
+        elif data and (text := data.text()).strip():
+            self.reader.start(lambda task: parse_map(text, "Pasted map"))
+        else:
+            self.window.say("There is no map to paste. Copy its text, or a file, first.")
+
+    def _preview(self, draft: Draft) -> None:
+        dialog = ImportDialog(self.window, draft)
+        if dialog.exec() and dialog.grid:
+            self.show(Setup.of(dialog.grid), kept=False)
+        dialog.deleteLater()
+
+    def import_policy(self, path: Path | None = None) -> None:
+        bench = self.window.bench
+        if bench is None or bench.player.snapshot is None:
+            raise InputError("The world is not ready yet, so a policy cannot be read for it.")
+        model = bench.player.snapshot.model
+        if path := path or ask_to_open(self.window, "Import a policy or a Blackjack chart"):
+            with place(path):
+                actions, notes = model.world.read_policy(model, text := read_text(path))
+            self._tab_for(bench.document.setup).adopt_policy(model, actions, text)
+            if notes:
+                self.window.say(" ".join(notes))
+
+    def check_answer(self) -> None:
+        assert self.window.bench
+        dialog = CheckDialog(self.window, self.window.bench.document.setup)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def save(self, tab: Any = None, ask: bool = False) -> bool:
+        """False if the user thought better of it."""
+        tab = tab or self.window.tabs.currentWidget()
+        document: Document = tab.document
+        path, name = document.path, str(document.path or document.untitled)
+        if ask or path is None:
+            path = ask_to_save(self.window, "Save", name, (".toml",))
+        if path and document.would_lose_changes_to(path):
+            path = self._ask_about_conflict(path)
+        if path:
+            document.save(path)
+            self._remember(path)
+        return path is not None
+
+    def _ask_about_conflict(self, path: Path) -> Path | None:
+        """Where to save after all, if anywhere."""
+        answer = ask(
+            self.window,
+            f"“{path.name}” has been changed outside this window since it was opened. "
+            "Saving over it would lose that change.",
+            Answer.Save | Answer.Yes | Answer.Cancel,
+            {Answer.Save: "Keep both…", Answer.Yes: "Replace it"},
+        )
+        if answer != Answer.Save:
+            return path if answer == Answer.Yes else None
+        copy = path.with_stem(f"{path.stem} (mine)")
+        chosen = ask_to_save(self.window, "Save", str(copy), (".toml",))
+        return chosen if chosen and chosen.resolve() != path.resolve() else None
+
+    def may_drop(self, tab: Any) -> bool:
+        if not tab.document.unsaved:
+            return True
+        self.window.tabs.setCurrentWidget(tab)
+        answer = ask(
+            self.window,
+            f"Save the changes to “{tab.document.name}”?",
+            Answer.Save | Answer.Discard | Answer.Cancel,
+        )
+        try:
+            return answer == Answer.Discard or (answer == Answer.Save and self.save(tab))
+        except InputError as error:
+            self.window.say(str(error))
+            return False
+
+    def recover(self) -> None:
+        for tab in reversed(self.window.editors):
+            if found := tab.document.recover():
+                self.window.tabs.setCurrentWidget(tab)
+                self.window.say(" ".join(found))
+
+    def recent(self) -> list[str]:
+        return [name for name in str(self.window.settings.value("recent", "")).split("\n") if name]
+
+    def shut_down(self) -> None:
+        self.reader.close()
+
+    def _remember(self, path: Path) -> None:
+        names = dict.fromkeys([str(path.resolve()), *self.recent()])
+        self.window.settings.setValue("recent", "\n".join(list(names)[:MOST_RECENT]))

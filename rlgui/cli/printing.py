@@ -1,0 +1,81 @@
+"""Printing: readable tables, JSON, and progress."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rlgui.engine.mdp import only
+from rlgui.engine.runs.measures import rms_error
+from rlgui.engine.runs.result import Result
+from rlgui.engine.support import InputError, about_to_write, cell_text, number
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def out_flag(forms: str) -> Any:
+    return click.option("--out", type=FILE, help=f"Also write this file: {forms}.")
+
+
+def check_out(path: Path | None, forms: tuple[str, ...]) -> None:
+    """Refuse before the work is done, not after."""
+    if path is None:
+        return
+    if path.suffix.lower() not in forms:
+        raise InputError(f"{path}: the name should end in one of {', '.join(forms)}.")
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"{path}: its folder does not exist.")
+    click.get_current_context().with_resource(about_to_write(path))
+
+
+def print_json(data: Any) -> None:
+    click.echo(json.dumps(data, allow_nan=False))
+
+
+def print_table(rows: Sequence[Sequence[Any]], left: int = 1) -> None:
+    """The first `left` columns are aligned to the left, the others to the right."""
+    cells = [[cell_text(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            c.ljust(w) if i < left else c.rjust(w)
+            for i, (c, w) in enumerate(zip(row, widths, strict=True))
+        )
+        click.echo("  ".join(padded).rstrip().replace("−", "-"))
+
+
+def progress_bar(total: int | None, unit: str) -> Any:
+    """Shown only on a terminal, and only for work that takes a while."""
+    from tqdm import tqdm
+
+    return tqdm(
+        total=total, unit=f" {unit}s", unit_scale=True, disable=None, delay=0.5, leave=False
+    )
+
+
+def print_result(result: Result) -> None:
+    snapshot = result.snapshot
+    world, algorithm = snapshot.setup.world, snapshot.algorithm
+    click.echo(f"{world.title or world.kind.capitalize()}: {algorithm.title}, γ {world.gamma:g}\n")
+    policies = {}
+    if algorithm.policy is not None and not algorithm.controls:
+        policies["The policy evaluated"] = algorithm.policy > 0
+    if algorithm.has_q:
+        policies["Greedy for these values"] = only(snapshot.model.mdp, result.choice)
+    for part in world.printed(snapshot.model, result.values, policies):
+        if isinstance(part, str):
+            click.echo(part)
+        else:
+            print_table(part, left=0)
+            click.echo()
+    facts: dict[str, Any] = {"start value": number(result.start_value, 7)}
+    if result.work:
+        facts["exact"] = number(algorithm.start_value(result.exact), 7)
+        facts["RMS error"] = number(rms_error(result.values, result.exact), 3)
+    facts |= {name: f"{n:,}" for name, n in result.work.items()}
+    print_table(list((facts | {"seconds": f"{result.seconds:.3f}"}).items()))
+    for note in result.notes:
+        click.echo(f"Note: {note}")

@@ -1,0 +1,142 @@
+"""Runs experiments in the background and shows them fill in. Compare and Lessons share it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
+
+from rlgui.compare.results_view import ResultsView
+from rlgui.engine.experiments.experiment import Experiment
+from rlgui.engine.experiments.race import run_experiment
+from rlgui.engine.experiments.results import Results
+from rlgui.widgets.controls import Banner, accent_button, label
+from rlgui.widgets.layouts import Policy, column, row
+from rlgui.worker.compiling import compiler
+from rlgui.worker.jobs import Job, Task
+
+
+class Runner(QWidget):
+    wanted = Signal()  # Run was pressed
+    finished = Signal(object)  # the Results of each experiment
+    opened = Signal(object)  # an Opening
+
+    def __init__(self, caption: str) -> None:
+        super().__init__()
+        self.caption, self.concealed = caption, False
+        self.button, self.status, self.banner = (
+            accent_button(caption, self.toggle),
+            label(),
+            Banner(),
+        )
+        self.status.setSizePolicy(Policy.Ignored, Policy.Preferred)
+        self.progress = QProgressBar(textVisible=False)
+        self.pages = QTabWidget(tabBarAutoHide=True, documentMode=True)
+        self.views: list[ResultsView] = []
+        self.latest: tuple[Results, ...] = ()
+        self.plotting: dict[str, Any] = {}
+        self.began = self.due = 0.0
+        self.job = Job(self)
+        self.job.progressed.connect(self._progressed)
+        self.job.done.connect(self._done)
+        self.job.failed.connect(self._failed)
+        bar = self.bar = row(self.button, self.progress, margin=4)
+        bar.addWidget(self.status, 2)
+        self.setLayout(column(bar, self.banner, self.pages))
+
+    @property
+    def view(self) -> ResultsView:
+        return self.views[self.pages.currentIndex()]
+
+    def clear(self, titles: Sequence[str], message: str) -> None:
+        self.job.cancel()
+        self._stopped("")
+        self.banner.hide()
+        self.pages.clear()
+        self.latest, self.plotting = (), {}
+        self.progress.reset()
+        while len(self.views) < len(titles):
+            self.views.append(ResultsView())
+            self.views[-1].concealed = self.concealed
+            self.views[-1].opened.connect(self.opened)
+        for view, title in zip(self.views, titles, strict=False):
+            self.pages.addTab(view, title.replace("&", "&&"))
+            view.show_results(None, message)
+
+    def conceal(self, concealed: bool) -> None:
+        self.concealed = concealed
+        for view in self.views:
+            view.conceal(concealed)
+
+    def replot(self, changes: dict[str, Any]) -> None:
+        """Show the same runs by another measure, or on other axes."""
+        self.plotting |= changes
+        self._show()
+
+    def toggle(self) -> None:
+        if not self.job.busy:
+            self.wanted.emit()
+            return
+        self.job.cancel()
+        self._show()
+        self._stopped(f"Stopped. {self._count()} are kept.")
+
+    def start(self, experiments: Sequence[Experiment]) -> None:
+        def work(task: Task) -> tuple[Results, ...]:
+            compiler.wait(for_learners=True)
+            done: tuple[Results, ...] = ()
+            for experiment in experiments:
+
+                def report(results: Results, done: tuple[Results, ...] = done) -> None:
+                    task.report((*done, results))
+
+                done += (run_experiment(experiment, report=report, check=task.check),)
+            return done
+
+        self.clear([experiment.title for experiment in experiments], "Running…")
+        self.button.setText("■ Stop")
+        self.status.setText(
+            "Running…" if compiler.everything.is_set() else "Compiling for this computer, once…"
+        )
+        self.began = perf_counter()
+        self.job.start(work)
+
+    def _count(self) -> str:
+        finished, planned = (
+            sum(getattr(r, name) for r in self.latest) for name in ("finished", "planned")
+        )
+        self.progress.setRange(0, max(planned, 1))
+        self.progress.setValue(finished)
+        return f"{finished:,} of {planned:,} runs"
+
+    def _progressed(self, latest: tuple[Results, ...]) -> None:
+        self.latest = latest
+        self.status.setText(self._count())
+        if (began := perf_counter()) > self.due:
+            self._show()
+            self.due = began + max(0.2, 20 * (perf_counter() - began))
+
+    def _show(self) -> None:
+        for view, results in zip(self.views, self.latest, strict=False):
+            if self.plotting:
+                results = replace(results, experiment=results.experiment.but(**self.plotting))
+            if view.results is not results:
+                view.show_results(results)
+
+    def _done(self, results: tuple[Results, ...]) -> None:
+        self.latest = results
+        self._show()
+        bands = any(len(line.rows) > 1 for part in results for line in part.lines)
+        took = f"{self._count()} in {perf_counter() - self.began:.1f} s."
+        self._stopped(took + " Bands are 95% intervals of the mean." * bands)
+        self.finished.emit(results)
+
+    def _failed(self, message: str) -> None:
+        self._stopped("")
+        self.banner.say(message)
+
+    def _stopped(self, status: str) -> None:
+        self.button.setText(self.caption)
+        self.status.setText(status)

@@ -1,0 +1,290 @@
+"""The Compare tab: races and sweeps."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
+
+from rlgui.compare.runner import Runner
+from rlgui.engine.experiments.experiment import Experiment
+from rlgui.engine.runs.setup import Setup
+from rlgui.engine.runs.world_file import built_in_worlds, load_setup
+from rlgui.engine.support import InputError, Option, read_number
+from rlgui.engine.worlds.grid.generators import GENERATORS
+from rlgui.engine.worlds.model import Model
+from rlgui.widgets.controls import Choice, button, label
+from rlgui.widgets.form import Form
+from rlgui.widgets.layouts import Policy, SidePanel, column, having, row
+from rlgui.widgets.theme import em
+from rlgui.workbench.algorithm_panel import AlgorithmPanel
+from rlgui.workbench.document import ExperimentDocument, WorldDocument
+
+FIRST = {
+    "world": "cliff",
+    "measure": "return",
+    "runs": [
+        {"algorithm": name, "alpha": 0.5, "episodes": 500} for name in ("sarsa", "q-learning")
+    ],
+}
+USUAL_VALUES = {
+    "gamma": "0.5 0.7 0.9 0.99",
+    "size": "4 8 16",
+    "step": "-2 -1 -0.1",
+    "bump": "-5 -1",
+}
+# A change of these needs no new runs.
+PLOT_ONLY = {"against", "log_y", "measure", "arrows", "title"}
+
+
+class CompareTab(QWidget):
+    def __init__(self, drawn: dict[str, WorldDocument], drafts: Path) -> None:
+        """`drawn` names the worlds that are open in other tabs."""
+        super().__init__()
+        self.document = ExperimentDocument(self, Experiment.parse(FIRST), "experiment", drafts)
+        self.drawn, self.source = drawn, ""
+        self.lesson: Experiment | None = None  # whose names it still has
+        self.runner = Runner("▶ Run")
+        titles = {name: load_setup(name).world.title or name for name in built_in_worlds()}
+        self.worlds = Choice("World", {name: name for name in drawn} | titles)
+        self.runs, self.algorithm = having(QListWidget(), accessibleName="Runs"), AlgorithmPanel()
+        self.runs.setSizePolicy(Policy.Ignored, Policy.Fixed)
+        self.runs.setFixedHeight(em(self, 4.6))
+        self.name = having(
+            QLineEdit(placeholderText="auto: from its options"), accessibleName="Name of the run"
+        )
+        self.remove = button("Remove", self._remove)
+        self.form = Form(("measure", "against", "state", "seeds"), "Axes")
+        self.swept, self.shape = (
+            Choice("Option to sweep"),
+            Choice("Shape", {name: name for name in GENERATORS}),
+        )
+        self.values = having(
+            QLineEdit(placeholderText="0.5  0.9  0.99"), accessibleName="Values to sweep"
+        )
+        self.sweep = QFormLayout()
+        for title, widget in ("Option", self.swept), ("Values", self.values), ("World", self.shape):
+            self.sweep.addRow(title, widget)
+        side = SidePanel(
+            *(label("World", bold=True), self.worlds, label("Runs to race", bold=True), self.runs),
+            *(
+                row(button("Add a copy", self._add), self.remove),
+                row(label("Name"), self.name),
+                self.algorithm,
+            ),
+            *(label("Plot", bold=True), self.form, label("Sweep", bold=True), self.sweep),
+        )
+        self.setLayout(column(row(side, self.runner)))
+
+        self.runner.wanted.connect(self.start)
+        self.worlds.activated.connect(self._choose_world)
+        self.runs.currentRowChanged.connect(self._show_run)
+        self.algorithm.changed.connect(self._set_run)
+        self.algorithm.refused.connect(self.runner.banner.say)
+        self.form.changed.connect(lambda name, value: self._change(**{name: value}))
+        self.swept.activated.connect(self._choose_sweep)
+        self.shape.activated.connect(self._set_sweep)
+        self.values.editingFinished.connect(self._set_sweep)
+        self.name.editingFinished.connect(self._rename)
+        self.document.edited.connect(self._edited)
+        self.document.replaced.connect(self._opened)
+        self._opened()
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.document.content
+
+    def borrow(self, experiment: Experiment) -> None:
+        """Take over a lesson's experiment. Its names last only as long as they are true."""
+        self.document.replace(experiment)
+        self.lesson = experiment
+
+    def start(self) -> None:
+        if self.source:  # the drawing may have changed since it was chosen
+            self._choose_world()
+        self.runner.start([self.experiment])
+
+    def shut_down(self) -> None:
+        self.runner.job.close()
+        self.document.drafts.close()
+
+    def _opened(self) -> None:
+        self.source, self.lesson = "", None
+        self.runner.clear([""], "Press Run to race these over many seeds.")
+        self._show()
+
+    def _change(self, **changes: Any) -> None:
+        before = self.experiment
+        try:
+            experiment = self._truly_named(before.but(**changes))
+            experiment.entries()
+        except InputError as error:
+            self.runner.banner.say(str(error))
+        else:
+            self.document.apply(experiment, "experiment")
+        if self.experiment is before:  # no edit came of it, so put the controls back
+            self._show()
+
+    def _truly_named(self, experiment: Experiment) -> Experiment:
+        """Without those of a lesson's title and labels that no longer describe it."""
+        if (lesson := self.lesson) is None or experiment == self.experiment:
+            return experiment
+        same = (experiment.world, experiment.sweep) == (lesson.world, lesson.sweep)
+        theirs = [run.get("label") for run in lesson.runs]
+        runs = [
+            run
+            if (same and run in lesson.runs) or run.get("label") not in theirs
+            else _unnamed(run)
+            for run in experiment.runs
+        ]
+        return experiment.but(runs=runs, title="")
+
+    def _edited(self, before: Experiment) -> None:
+        now = self.experiment
+        changes = {key: value for key, value in now if value != getattr(before, key)}
+        if (
+            "world" in changes
+            and self.source
+            and now.world != self.drawn[self.source].setup.world.written()
+        ):
+            self.source = ""  # it was undone
+        self.runner.banner.hide()
+        if set(changes) <= PLOT_ONLY and changes.get("measure") != "earned":
+            self.runner.replot(changes)
+        elif self.runner.latest or self.runner.job.busy:
+            self.runner.banner.say("The settings have changed since these results. Run again.")
+        self._show()
+
+    def _show(self) -> None:
+        experiment, sweep = self.experiment, self.experiment.sweep
+        self.worlds.setPlaceholderText("The experiment's own world")
+        self.worlds.select(
+            self.source or (experiment.world if isinstance(experiment.world, str) else None)
+        )
+        with QSignalBlocker(self.runs):
+            current = min(max(self.runs.currentRow(), 0), len(experiment.runs) - 1)
+            self.runs.clear()
+            self.runs.addItems([experiment.label(run) for run in experiment.runs])
+            self.runs.setCurrentRow(current)
+        self.remove.setEnabled(len(experiment.runs) > 1)
+        self.form.show_values(experiment)
+        numeric = {name: option.title for name, option in self._numeric_options().items()}
+        size = (
+            {"size": "Size of the world"} if "size" in self._setups()[0].world.sweepable() else {}
+        )
+        self.swept.offer({"": "none"} | numeric | size)
+        self.swept.select(sweep.option if sweep else "")
+        self.values.setText("  ".join(f"{value:.12g}" for value in sweep.values) if sweep else "")
+        self.shape.select(sweep.shape if sweep else "two-exits")
+        self.sweep.setRowVisible(self.values, sweep is not None)
+        self.sweep.setRowVisible(self.shape, sweep is not None and sweep.option == "size")
+        self._show_run()
+
+    def _setups(self) -> list[Setup]:
+        return [entry.setup for entry in self.experiment.but(sweep=None).entries()]
+
+    def _numeric_options(self) -> dict[str, Option]:
+        parts = (part for setup in self._setups() for part in (setup.world, setup.options))
+        return {n: o for part in parts for n, o in part.options().items() if o.type in (int, float)}
+
+    def _show_run(self) -> None:
+        run = self.experiment.runs[self.runs.currentRow()]
+        self.name.setText(str(run.get("label", "")))
+        self.algorithm.show_setup(self._setups()[self.runs.currentRow()])
+
+    def _rename(self) -> None:
+        runs, index = list(self.experiment.runs), self.runs.currentRow()
+        name = self.name.text().strip()
+        if name != str(runs[index].get("label", "")):
+            runs[index] = _unnamed(runs[index]) | ({"label": name} if name else {})
+            self._change(runs=runs)
+
+    def _set_run(self, setup: Setup) -> None:
+        runs, index, before = (
+            list(self.experiment.runs),
+            self.runs.currentRow(),
+            self.algorithm.setup,
+        )
+        assert before
+        old, new = before.run_table(), setup.run_table()
+        # Only what the user touched: the number of episodes, for one, may still follow the world.
+        run = {key: value for key, value in runs[index].items() if key in new or key not in old}
+        run |= {key: value for key, value in new.items() if value != old.get(key)}
+        if setup.algorithm is not before.algorithm:
+            run = {
+                k: v
+                for k, v in run.items()
+                if k in (*new, "label", "world", *setup.world.options())
+            }
+        quoted = re.findall(r"\d[\d.]*", str(run.get("label", "")).replace(",", ""))
+        if any(str(value) in quoted for key, value in old.items() if value != new.get(key)):
+            run = _unnamed(run)  # its name gave a number that is no longer true
+        runs[index] = run
+        self._change(runs=self._repainted(runs))
+
+    def _repainted(self, runs: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+        """With the policy that is painted in the other tab now, where a run uses it."""
+        painted = {"painted": self.drawn[self.source].setup.painted} if self.source else {}
+        return [run | painted if "painted" in run.values() else run for run in runs]
+
+    def _add(self) -> None:
+        run = self.experiment.runs[self.runs.currentRow()]
+        self._change(runs=[*self.experiment.runs, _unnamed(run)])
+        self.runs.setCurrentRow(self.runs.count() - 1)
+
+    def _remove(self) -> None:
+        self._change(
+            runs=[run for i, run in enumerate(self.experiment.runs) if i != self.runs.currentRow()]
+        )
+
+    def _choose_world(self) -> None:
+        name = self.worlds.currentData()
+        self.source = name if name in self.drawn else ""
+        chosen = self.drawn[name].setup if self.source else load_setup(name)
+        world = chosen.world.written() if self.source else name
+        state, runs = self.experiment.state, self._repainted(self.experiment.runs)
+        runs = [
+            {
+                key: value
+                for key, value in run.items()
+                if key != "start" or _has_state(chosen, value)
+            }
+            for run in runs
+        ]
+        self._change(
+            world=world, runs=runs, state=state if state and _has_state(chosen, state) else None
+        )
+
+    def _choose_sweep(self) -> None:
+        name = self.swept.currentData()
+        option = self._numeric_options().get(name)
+        whole = option is not None and (option.type is int or (option.low or 0) >= 1)
+        self.values.setText(USUAL_VALUES.get(name, "1 10 100" if whole else "0.05 0.1 0.2 0.5"))
+        self._set_sweep()
+
+    def _set_sweep(self) -> None:
+        words = self.values.text().replace(", ", " ").replace(";", " ").split()
+        if len(words) == 1:
+            words = words[0].split(",")
+        values = [read_number(word) for word in words]
+        sweep = {
+            "option": self.swept.currentData(),
+            "values": values,
+            "shape": self.shape.currentData(),
+        }
+        old = self.experiment.sweep
+        if not (old and old.model_dump() == sweep | {"values": tuple(values)}):
+            self._change(sweep=sweep if sweep["option"] else None)
+
+
+def _unnamed(run: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in run.items() if key != "label"}
+
+
+def _has_state(setup: Setup, label: str) -> bool:
+    try:
+        return Model(setup.world).state(label) >= 0
+    except InputError:
+        return False

@@ -1,0 +1,1 @@
+"""Writing results to files. Qt is loaded only to draw."""

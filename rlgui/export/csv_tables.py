@@ -1,0 +1,72 @@
+"""Tables and curves as CSV."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rlgui.engine.experiments.results import INFINITE, Results
+from rlgui.engine.runs.result import Result
+from rlgui.engine.runs.snapshot import Snapshot
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows(map(_cell, row) for row in (header, *rows))
+    # Without the mark, Excel on Windows takes UTF-8 for its own code page.
+    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float) and not math.isfinite(value):
+        return ""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + value  # or a spreadsheet would take it for a formula
+    return value
+
+
+def values_csv(result: Result) -> str:
+    """A row for each state. It reads back as a table of values, and as a policy."""
+    header = ["state", "value", "exact", "policy", *(f"q {action}" for action in result.actions)]
+    columns = [
+        result.states,
+        result.values.tolist(),
+        result.exact.tolist(),
+        result.policy,
+        *result.q.T.tolist(),
+    ]
+    if evaluated := result.evaluated:
+        if result.snapshot.algorithm.has_q:
+            header.append("greedy")
+            columns.append(result.policy)
+        columns[3] = [" ".join(actions) for actions in evaluated]
+    return csv_text(header, zip(*columns, strict=True))
+
+
+def curves_csv(snapshot: Snapshot) -> str:
+    points = snapshot.curves.points
+    names = [n for n in points.dtype.names or () if n in snapshot.algorithm.progress]
+    header = [f"{snapshot.algorithm.unit}s", *names, "earned"]
+    return csv_text(header, points[["count", *names, "earned"]].tolist())
+
+
+def results_csv(results: Results) -> str:
+    table = results.table()
+    return csv_text(list(table[0]) if table else [], (row.values() for row in table))
+
+
+def race_csv(results: Results) -> str:
+    """What the plot shows: the measure against work, or against the swept option."""
+    measure, sweep = results.experiment.measure, results.experiment.sweep
+    header = ["run", sweep.option if sweep else results.axis, measure, "± 95%", INFINITE]
+    rows = (
+        (curve.label, *point)
+        for curve in (results.sweep_curves(measure) if sweep else results.race_curves())
+        for point in zip(
+            *(part.tolist() for part in (curve.x, curve.mean, curve.half_width, curve.infinite)),
+            strict=True,
+        )
+    )
+    return csv_text(header, rows)

@@ -1,0 +1,162 @@
+"""Pictures as PNG, SVG, PDF and animated GIF. The window and the command line share this."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from rlgui.compare.gallery import Gallery
+from rlgui.compare.graphs import experiment_graphs
+from rlgui.engine.algorithms.machinery.defaults import FOREVER
+from rlgui.engine.experiments.results import Results
+from rlgui.engine.runs.layers import layer_of
+from rlgui.engine.runs.run import Run
+from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.support import Check, InputError, carry_on, replacing
+from rlgui.widgets.painting import WRAPPED, set_font
+from rlgui.widgets.picture_view import Picture
+from rlgui.widgets.plot import GraphPicture
+from rlgui.widgets.theme import LIGHT, WHITE, Ink
+from rlgui.workbench.graphs import run_graphs
+from rlgui.workbench.surface import SurfacePicture
+from rlgui.worlds import picture_of
+
+SIZE = QSize(1280, 720)  # a slide's shape
+FRAMES, GIF_SCALE = 50, 0.75
+_NOT_XML = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # which Qt writes as it is
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    picture: Picture | GraphPicture
+    ink: Ink
+
+    def paint_on(self, device: QPaintDevice, scale: float = 1) -> None:
+        with QPainter(device) as p:
+            p.scale(scale, scale)
+            page = QRectF(0, 0, SIZE.width(), SIZE.height())
+            p.fillRect(page, QColor(self.ink.paper))
+            p.setPen(QColor(self.ink.text))
+            p.setFont(QApplication.font())
+            set_font(p, 22, bold=True)
+            p.drawText(QRectF(20, 4, page.width() - 40, 56), WRAPPED, self.title)
+            set_font(p, 18)
+            self.picture.paint(p, page.adjusted(12, 60, -12, -8), self.ink)
+
+    def image(self, scale: float = 1.5) -> QImage:
+        image = QImage(SIZE * scale, QImage.Format.Format_RGB32)
+        self.paint_on(image, scale)
+        return image
+
+    def save(self, path: Path) -> None:
+        # Into memory first: Qt's writers say nothing when the disk is full.
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        if path.suffix.lower() == ".svg":
+            svg = QSvgGenerator()
+            svg.setOutputDevice(buffer)
+            svg.setSize(SIZE)
+            svg.setResolution(96)
+            svg.setViewBox(QRect(0, 0, SIZE.width(), SIZE.height()))
+            self.paint_on(svg)
+        elif path.suffix.lower() == ".pdf":
+            pdf = QPdfWriter(buffer)
+            pdf.setResolution(96)
+            pdf.setPageSize(QPageSize(QSizeF(SIZE) * 0.75, QPageSize.Unit.Point))
+            pdf.setPageMargins(QMarginsF())
+            self.paint_on(pdf)
+        else:
+            self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+        data = bytes(buffer.data().data())
+        with replacing(path) as draft:
+            draft.write_bytes(_NOT_XML.sub(b" ", data) if path.suffix.lower() == ".svg" else data)
+
+
+def title_of_results(results: Results) -> str:
+    return results.experiment.title or results.entries[0].setup.world.title
+
+
+def figure_of(snapshot: Snapshot, show: str, ink: Ink) -> Figure:
+    picture: Picture | GraphPicture
+    if show == "curves":
+        picture = GraphPicture(run_graphs(snapshot, type(snapshot.algorithm)))
+    elif (layer := layer_of(snapshot, show)).missing:
+        raise InputError(layer.missing)
+    elif show == "3d":
+        picture = SurfacePicture(snapshot.model.sheets, layer)
+    elif show == "values":
+        picture = picture_of(snapshot.model, layer).with_policy_of(snapshot, small=False)
+    else:
+        picture = picture_of(snapshot.model, layer)
+    return Figure(snapshot.title, picture, ink)
+
+
+def moments(shown: Snapshot, check: Check = carry_on) -> Iterator[Snapshot]:
+    """The run from its start, in steps that grow, as most happens early. It goes as far as the
+    snapshot, or to the end if the snapshot is of no work or of an edited world."""
+    run = Run(shown.setup, shown.model, watched=True)
+    run.solve()
+
+    def reach(mark: int) -> None:
+        run.approach(count=mark)
+        while not run.advance(count=mark, seconds=0.05):
+            check()
+
+    reach(FOREVER if shown.curves.edits or not shown.algorithm.count else shown.algorithm.count)
+    last = run.algorithm.count
+    early = min(last, FRAMES // 5)
+    later = np.geomspace(max(early, 1), max(last, 1), FRAMES - early).round().astype(int)
+    for mark in sorted({*range(early), *later.tolist()}):
+        check()
+        reach(mark)
+        yield run.snapshot().without_exact() if shown.concealed else run.snapshot()
+
+
+def gif_frame(image: QImage) -> Any:
+    from PIL import Image
+
+    frame = Image.frombytes(
+        "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX"
+    )
+    return frame.quantize(method=Image.Quantize.FASTOCTREE)
+
+
+def save_gif(path: Path, frames: list[Any], check: Check = carry_on) -> None:
+    pauses = [150] * (len(frames) - 1) + [2500]
+    with replacing(path) as draft:
+        frames[0].save(
+            draft, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0
+        )
+        check()  # a cancelled export leaves the old file
+
+
+def save_snapshot(path: Path, snapshot: Snapshot, show: str, white: bool) -> None:
+    ink, snapshot = _without_window(white), replace(snapshot, optimal=snapshot.model.optimal())
+    if path.suffix.lower() == ".gif":
+        images = (figure_of(moment, show, ink).image(GIF_SCALE) for moment in moments(snapshot))
+        save_gif(path, list(map(gif_frame, images)))
+    else:
+        figure_of(snapshot, show, ink).save(path)
+
+
+def save_comparison(path: Path, results: Results, show: str, white: bool) -> None:
+    ink = _without_window(white)
+    plot = GraphPicture(experiment_graphs(results))
+    picture = Gallery.of_results(results) if show == "pictures" else plot
+    Figure(title_of_results(results), picture, ink).save(path)
+
+
+def _without_window(white: bool) -> Ink:
+    if QApplication.instance() is None:
+        # Windows always has a display, and its offscreen platform finds no fonts.
+        QApplication(["rlgui"] + ["-platform", "offscreen"] * (os.name != "nt"))
+    return WHITE if white else LIGHT

@@ -1,1 +1,0 @@
-"""Each tab wires controls and views to a run or an experiment."""

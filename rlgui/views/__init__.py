@@ -1,1 +1,0 @@
-"""Views draw a snapshot. They know nothing of tabs or of the worker."""

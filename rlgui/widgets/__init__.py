@@ -1,0 +1,1 @@
+"""Widgets and pictures that know nothing of any one world or run."""

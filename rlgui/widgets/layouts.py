@@ -1,0 +1,86 @@
+"""Putting widgets in rows, columns and panels."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from rlgui.widgets.theme import em
+
+Policy = QSizePolicy.Policy
+W = TypeVar("W", bound=QObject)
+
+
+def _filled(layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], margin: int) -> Any:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(4)
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0) -> QHBoxLayout:
+    """None is a stretch."""
+    return _filled(QHBoxLayout(), items, margin)
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin)
+
+
+def having(widget: W, **properties: Any) -> W:
+    """Set inherited Qt properties, which PySide's type hints leave out of constructors."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+class SidePanel(QScrollArea):
+    """A column as wide as its text needs, which scrolls if the screen is low."""
+
+    def __init__(self, *items: QWidget | QLayout) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        content = holding(column(*items, None, margin=6))
+        content.setSizePolicy(Policy.Ignored, Policy.Preferred)
+        self.setWidget(content)
+        self.setSizePolicy(Policy.Fixed, Policy.Expanding)
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(self, 17.6), 0)
+
+    def changeEvent(self, event: QEvent) -> None:
+        self.updateGeometry()
+        super().changeEvent(event)
+
+
+def split(orientation: Qt.Orientation, first: QWidget, second: QWidget, share: float) -> QSplitter:
+    splitter = QSplitter(orientation)
+    for widget in first, second:
+        splitter.addWidget(widget)
+    splitter.setCollapsible(0, False)
+    splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+    return splitter

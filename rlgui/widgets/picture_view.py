@@ -1,0 +1,185 @@
+"""A picture of values in a pyqtgraph view: panels, captions, a colour bar and a key."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any, NamedTuple, Self
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+
+from rlgui.engine.runs.layers import Layer
+from rlgui.widgets.painting import (
+    CENTRE,
+    WRAPPED,
+    colour_map,
+    notice,
+    render,
+    scale_ticks,
+    set_font,
+)
+from rlgui.widgets.panel import Panel, PanelBox
+from rlgui.widgets.theme import Ink, ink_of
+
+Key = Qt.Key
+DIRECTIONS = {
+    Key.Key_Up: "up",
+    Key.Key_Right: "right",
+    Key.Key_Down: "down",
+    Key.Key_Left: "left",
+    **dict.fromkeys((Key.Key_9, Key.Key_PageUp), "up-right"),  # as on a number pad
+    **dict.fromkeys((Key.Key_3, Key.Key_PageDown), "down-right"),
+    **dict.fromkeys((Key.Key_1, Key.Key_End), "down-left"),
+    **dict.fromkeys((Key.Key_7, Key.Key_Home), "up-left"),
+    **dict.fromkeys((Key.Key_5, Key.Key_Period), "stay"),
+}
+
+
+class Caption(NamedTuple):
+    """Always plain text, since a user's words may be in it."""
+
+    text: str
+    centre: QPointF
+    room: float
+    size: float = 0.72  # of a line
+    upright: bool = False
+
+
+class Picture:
+    """What to show. It holds nothing of Qt's scene, so any thread may make one."""
+
+    layer: Layer | None
+
+    def scale(self, area: QRectF, em: int) -> Layer | None:
+        """The layer that needs a colour bar."""
+        return self.layer
+
+    def arrange(self, area: QRectF, em: int) -> Iterator[Panel | Caption]:
+        raise NotImplementedError
+
+    def for_export(self) -> Self:
+        """A copy with the details last shown, and nothing that needs a mouse."""
+        return self
+
+    def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
+        view = PictureView(ink)
+        view.show_picture(self)
+        render(view, p, rect, view.prepare)
+
+
+class PictureView(pg.GraphicsView):
+    def __init__(self, ink: Ink | None = None) -> None:
+        self.fixed_ink, self.message, self.arranged = ink, "", None
+        self.picture: Any = None
+        self.boxes: list[PanelBox] = []
+        self.captions: list[Caption] = []
+        self.bar: Any = None
+        self.bar_style: object = None
+        super().__init__()
+        # Items are moved just before they are painted, which must not ask for another painting.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.setMouseTracking(False)
+
+    @property
+    def ink(self) -> Ink:
+        return self.fixed_ink or ink_of(self)
+
+    @property
+    def shown(self) -> list[PanelBox]:
+        """The panels, arranged for the present picture."""
+        state: Any = self.size(), self.ink, self.font()
+        if state != self.arranged:
+            self.arranged = state
+            self._arrange(self.fontMetrics().height(), self.ink)
+        return [box for box in self.boxes if box.isVisible()]
+
+    @property
+    def key(self) -> list[str]:
+        """To what was last painted."""
+        return list(dict.fromkeys(entry for box in self.shown for entry in box.key))
+
+    def show_picture(self, picture: Picture | None, message: str = "") -> None:
+        self.picture, self.message, self.arranged = picture, message, None
+        self.redraw()
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    def prepare(self) -> None:
+        for box in self.shown:
+            box.follow(self.font(), self.fontMetrics().height())
+
+    def _key_box(self, em: int) -> QRectF:
+        height = em * (1.3 if self.width() > 48 * em else 2)
+        return QRectF(0, self.height() - height, self.width(), height)
+
+    def _arrange(self, em: int, ink: Ink) -> None:
+        area = QRectF(self.rect()).adjusted(em / 3, em / 3, -em / 3, -self._key_box(em).height())
+        if layer := self.picture and self.picture.scale(area, em):
+            area.setRight(area.right() - 5 * em)
+        parts = list(self.picture.arrange(area, em)) if self.picture else []
+        panels = [p for p in parts if isinstance(p, Panel) and not p.area.isEmpty()]
+        self.captions = [part for part in parts if isinstance(part, Caption)]
+        while len(self.boxes) < len(panels):
+            self.boxes.append(PanelBox(self.scene()))
+        for box, panel in zip_longest(self.boxes, panels):
+            box.show_panel(panel, ink)
+        if layer:
+            height = min(area.height() - 2 * em, 22 * em)
+            bar = QRectF(area.right() + 1.6 * em, area.center().y() - height / 2, 3.7 * em, height)
+            title = QPointF(bar.left() - 0.55 * em, bar.center().y())
+            self.captions.append(Caption(layer.title, title, area.height(), upright=True))
+            self._show_bar(layer, bar, em, ink)
+        if self.bar:
+            self.bar.setVisible(bool(layer))
+
+    def _show_bar(self, layer: Layer, rect: QRectF, em: int, ink: Ink) -> None:
+        if self.bar is None:
+            self.bar = pg.ColorBarItem((0, 1), interactive=False, colorMapMenu=False)
+            self.scene().addItem(self.bar)
+        if (style := (layer.scale, layer.low, layer.high, rect, ink)) == self.bar_style:
+            return
+        self.bar_style, bar, font = style, self.bar, self.font()
+        font.setPixelSize(round(0.72 * em))
+        bar.setColorMap(colour_map(layer.scale))
+        for side in "left", "top", "bottom":
+            bar.hideAxis(side)
+        bar.layout.setColumnFixedWidth(1, 0.7 * em)
+        bar.axis.setWidth(3 * em)
+        bar.axis.setStyle(tickFont=font, tickLength=3, hideOverlappingLabels=False)
+        bar.axis.setPen(ink.faint)
+        bar.axis.setTextPen(ink.text)
+        bar.axis.setTicks([list(scale_ticks(layer).items())])
+        bar.setGeometry(rect)
+        bar.layout.activate()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.prepare()
+        super().paintEvent(event)
+
+    def drawBackground(self, p: QPainter, rect: QRectF) -> None:
+        p.fillRect(rect, QColor(self.ink.paper))
+
+    def drawForeground(self, p: QPainter, rect: QRectF) -> None:
+        em, ink = self.fontMetrics().height(), self.ink
+        p.setFont(self.font())
+        p.setPen(QColor(ink.text))
+        for text, centre, room, size, upright in self.captions:
+            p.save()
+            set_font(p, size * em)
+            p.translate(centre)
+            p.rotate(-90 * upright)
+            text = p.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(room))
+            p.drawText(QRectF(-room, -em, 2 * room, 2 * em), CENTRE, text)
+            p.restore()
+        layer = self.picture and self.picture.layer
+        if message := self.message or (layer and layer.missing):
+            notice(p, QRectF(self.rect()), ink, message)
+        set_font(p, 0.72 * em)
+        p.setPen(QColor(ink.faint))
+        p.drawText(self._key_box(em), WRAPPED, "   ·   ".join(self.key))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()  # the window may want it; the scene does not

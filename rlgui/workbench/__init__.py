@@ -1,0 +1,1 @@
+"""A run with its transport, curves and inspector."""

@@ -1,0 +1,50 @@
+"""The choice of algorithm, its update rule, and its options."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from rlgui.engine.algorithms import ALGORITHMS
+from rlgui.engine.runs.setup import Setup
+from rlgui.engine.support import InputError
+from rlgui.engine.worlds.policies import policy_names
+from rlgui.widgets.controls import Choice, label
+from rlgui.widgets.form import Form
+from rlgui.widgets.layouts import column
+
+IN_SIGHT = ("policy", "behavior", "sampling", "order", "epsilon", "alpha", "planning", "episodes")
+
+
+class AlgorithmPanel(QWidget):
+    changed = Signal(object, object)  # the new Setup, and the token of a drag
+    refused = Signal(str)
+
+    def __init__(self, also_in_sight: tuple[str, ...] = ()) -> None:
+        super().__init__()
+        self.setup: Setup | None = None
+        self.choice = Choice("Algorithm", {name: a.title for name, a in ALGORITHMS.items()})
+        self.choice.insertSeparator(sum(not a.samples for a in ALGORITHMS.values()))
+        self.rule = label(wrap=True)
+        self.rule.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.form = Form(IN_SIGHT + also_in_sight)
+        self.choice.activated.connect(self._chosen)
+        self.form.changed.connect(self._set)
+        self.setLayout(column(self.choice, self.rule, self.form))
+
+    def show_setup(self, setup: Setup) -> None:
+        self.setup = setup
+        self.choice.select(setup.algorithm.name)
+        self.rule.setText(setup.algorithm.rule)
+        self.form.show_values(setup.options, policy_names(setup.world))
+
+    def _chosen(self) -> None:
+        assert self.setup
+        self.changed.emit(self.setup.using(self.choice.currentData()), None)
+
+    def _set(self, name: str, value: object, drag: object) -> None:
+        assert self.setup
+        try:
+            self.changed.emit(self.setup.but(**{name: value}), drag)
+        except InputError as error:
+            self.form.restore()
+            self.refused.emit(str(error))

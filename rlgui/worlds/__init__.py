@@ -1,0 +1,46 @@
+"""The one table from a kind of world to its picture and its tab. Other kinds get the stock ones."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rlgui.engine.runs.layers import Layer
+from rlgui.engine.runs.world_file import built_in_worlds, load_setup
+from rlgui.engine.worlds.model import Model
+from rlgui.engine.worlds.world import World
+from rlgui.workbench.world_tab import WorldPicture, WorldTab
+from rlgui.worlds.blackjack.picture import ChartPicture
+from rlgui.worlds.blackjack.tab import BlackjackTab
+from rlgui.worlds.grid.picture import GridPicture
+from rlgui.worlds.grid.tab import GridTab
+from rlgui.worlds.stock_picture import SheetPicture
+from rlgui.worlds.stock_tab import StockTab
+
+
+class Kind(NamedTuple):
+    title: str
+    picture: Callable[..., WorldPicture]
+    tab: Callable[[list[str], Path], WorldTab]  # from its presets, and the folder for drafts
+
+
+KINDS = {
+    "grid": Kind("Grid world", GridPicture.of, GridTab),
+    "blackjack": Kind("Blackjack", ChartPicture, BlackjackTab),
+}
+STOCK = Kind("Other worlds", SheetPicture, StockTab)
+
+
+def kind_for(world: World) -> Kind:
+    return KINDS.get(world.kind, STOCK)
+
+
+def picture_of(model: Model, layer: Layer, flagged: Sequence[int] = (), why: str = "") -> Any:
+    return kind_for(model.world).picture(model, layer, flagged, why)
+
+
+def new_tabs(drafts: Path) -> dict[str, WorldTab]:
+    """By title, a tab for each of those that has a built-in world."""
+    presets = {kind: list[str]() for kind in (*KINDS.values(), STOCK)}
+    for name in built_in_worlds():
+        presets[kind_for(load_setup(name).world)].append(name)
+    return {kind.title: kind.tab(names, drafts) for kind, names in presets.items() if names}

@@ -1,0 +1,69 @@
+"""The picture of Blackjack: a strategy card, and maps of numbers laid out the same way."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from rlgui.engine.mdp import Array
+from rlgui.engine.runs.greedy_policy import Decisions, decisions
+from rlgui.engine.runs.layers import Layer
+from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.worlds.blackjack.strategy_card import LETTERS
+from rlgui.engine.worlds.world import Sheet
+from rlgui.widgets.painting import BLACK, CENTRE, pen, set_font
+from rlgui.widgets.panel import Cells
+from rlgui.widgets.theme import Ink
+from rlgui.worlds.stock_picture import SheetPicture, Squares
+
+ACTION_COLOURS = ("#f6d776", "#a8d4f2", "#8fdcb0", "#dcb6ee", "#d9d9d9")
+WRONG = "#c40000"
+
+
+@dataclass
+class ChartPicture(SheetPicture):
+    decisions: Decisions | None = None  # the card comes first, and the map if there is room
+    both: bool | None = None  # whether to draw the two, if not as room allows
+    names_actions = False
+
+    def with_policy_of(self, snapshot: Snapshot, small: bool) -> Self:
+        if not snapshot.algorithm.controls:
+            return self
+        card = decisions(snapshot, snapshot.algorithm.policy)
+        return replace(self, decisions=card, layer=None if small else self.layer)
+
+    def for_export(self) -> Self:
+        both = len(self.boxes) > len(self.sheets) if self.boxes else None
+        return replace(super().for_export(), both=both)
+
+    def scale(self, area: QRectF, em: int) -> Layer | None:
+        rows = max(len(sheet.states) for sheet in self.sheets or self.model.sheets)
+        both = area.height() > 2 * (0.85 * rows + 2.2) * em if self.both is None else self.both
+        return self.layer if both or not self.decisions else None
+
+    def bands(self, area: QRectF, em: int) -> list[tuple[Any, Any]]:
+        card = [(self._action_colours, self._letters)] if self.decisions else []
+        return card + (super().bands(area, em) if self.scale(area, em) else [])
+
+    def _action_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
+        assert self.decisions
+        fills = np.array([QColor(name).rgba() for name in (*ACTION_COLOURS, ink.empty)], np.uint32)
+        return fills[self.decisions.choice[states[seen]]]
+
+    def _letters(self, p: QPainter, squares: Squares, cells: Cells, _: Sheet) -> Iterator[str]:
+        assert self.decisions
+        card, letters = self.decisions, [*LETTERS.values(), ""]
+        set_font(p, min(0.68 * min(cells.width, cells.height), 22))
+        p.setBrush(Qt.BrushStyle.NoBrush)
+        for s, (box, _fill) in squares.items():
+            p.setPen(BLACK)
+            p.drawText(box, CENTRE, letters[card.choice[s]] + "?" * int(card.unsure[s]))
+            if card.differs[s]:
+                p.setPen(pen(WRONG, 1 if card.unsure[s] else 2.5))
+                p.drawRect(box.adjusted(1.5, 1.5, -1.5, -1.5))
+        yield ", ".join(f"{LETTERS[action]} {action}" for action in self.model.actions)
+        yield from ["red frame: not optimal"] * bool(card.differs.any())
+        yield from ["?: too close to call yet"] * bool(card.unsure.any())

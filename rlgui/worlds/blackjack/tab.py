@@ -1,0 +1,167 @@
+"""The Blackjack tab."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from rlgui.engine.mdp import Array
+from rlgui.engine.runs.greedy_policy import Decisions, decisions, expected_returns
+from rlgui.engine.runs.layers import layer_of
+from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.worlds.blackjack.rules import STAGES, State
+from rlgui.engine.worlds.blackjack.strategy_card import card_sheets
+from rlgui.engine.worlds.blackjack.strategy_cost import costly_squares
+from rlgui.engine.worlds.model import Model
+from rlgui.widgets.controls import Choice, Fold
+from rlgui.widgets.form import Form
+from rlgui.widgets.picture_view import Picture
+from rlgui.workbench.algorithm_panel import AlgorithmPanel
+from rlgui.workbench.bench import Bench
+from rlgui.workbench.world_tab import WorldTab
+from rlgui.worlds.blackjack.card_table import CardTable
+from rlgui.worlds.blackjack.own_strategy import OwnStrategy
+from rlgui.worlds.blackjack.picture import ChartPicture
+from rlgui.worlds.stock_picture import SheetView
+
+VIEWS = {
+    "chart": "Chart",
+    "values": "Values",
+    "3d": "3-D",
+    "margin": "Margin",
+    "error": "Error",
+    "visits": "Visits",
+    "soft-hard": "Soft − hard",
+    "exact": "Exact",
+    "mine": "My strategy",
+}
+
+
+class BlackjackTab(WorldTab):
+    policy_suffixes = (".csv",)
+
+    def __init__(self, presets: list[str], drafts: Path) -> None:
+        rules = Form(("hits_soft_17", "surrender"), "More rules")
+        presets.sort(key=lambda name: "casino" in name)
+        algorithm, chart = AlgorithmPanel(("exploring_starts",)), SheetView("Blackjack chart")
+        bench = Bench("blackjack", presets, rules, algorithm, VIEWS, inf, drafts)
+        super().__init__(bench, chart)
+        self.table, self.own = CardTable(bench), OwnStrategy(bench)
+        stages = {i: f"Show hands{name or ' as dealt'}" for i, name in enumerate(STAGES)}
+        self.stage, self.verdict, self.due = Choice("Stage", stages), "", 0.0
+        controls = rules, self.stage, Fold("My strategy", self.own)
+        bench.arrange([*controls], [], self.stack, [self.table])
+        self.asked: object = None
+        self.job.done.connect(self._judged)
+        self.stage.activated.connect(bench.refresh)
+        bench.views.currentChanged.connect(self._viewed)
+        chart.clicked.connect(self._click)
+        chart.moved.connect(bench.select)
+        bench.select(State(0, 0, 16, 10).key)
+
+    def animation(self, shown: Any) -> Callable[[Snapshot], Picture]:
+        view, plain = self.bench.view, super().animation(shown)
+
+        def at(moment: Snapshot) -> Picture:
+            card = _card(moment, view, _policy_of(moment))
+            return replace(shown, layer=layer_of(moment, view), decisions=card, flagged=())
+
+        return plain if view == "3d" else at
+
+    def adopt_policy(self, model: Model, actions: Array, text: str) -> None:
+        super().adopt_policy(model, actions, text)
+        self.bench.choose_view("mine")
+
+    def draw(self) -> None:
+        bench, view = self.bench, self.bench.view
+        casino = "double" in bench.document.setup.world.actions
+        self.stage.setVisible(casino)
+        self.table.draw()
+        self.own.remember()
+        snapshot = self.own.snapshot if view == "mine" else bench.snapshot
+        if snapshot is None:
+            self.job.cancel()
+            self.show_picture(None, [])
+            self._judged(("", ""))
+            return
+        sheets = card_sheets(snapshot.model.keys, self.stage.currentData() * casino)
+        layer = None if view == "mine" else layer_of(snapshot, view)
+        policy = self.own.policy() if view == "mine" else _policy_of(snapshot)
+        picture = ChartPicture(snapshot.model, layer, self.table.updated_states(), sheets=sheets)
+        picture.selected, picture.decisions = bench.state, _card(snapshot, view, policy)
+        self.show_picture(picture, sheets)
+        self._ask(snapshot, policy)
+        self._tell()
+
+    def _ask(self, snapshot: Snapshot, policy: Array | None) -> None:
+        """The verdict takes an exact solve of its own, so it follows a few times a second."""
+        bench, mine = self.bench, self.bench.view == "mine"
+        question = bench.player.snapshot, bench.concealed, mine, bench.document.setup.painted
+        if question == self.asked or (bench.player.playing and perf_counter() < self.due):
+            return
+        self.asked, self.due = question, perf_counter() + 0.25
+
+        def judge(task: object) -> tuple[str, str]:
+            if snapshot.optimal is None:
+                return "", ""
+            squares = costly_squares(snapshot.model, policy) if mine and policy is not None else ""
+            return verdict(snapshot, policy), squares
+
+        self.job.start_next(judge)
+
+    def _judged(self, sentences: tuple[str, str]) -> None:
+        self.verdict, squares = sentences
+        self.bench.panels.remark(squares)
+        self._tell()
+
+    def _tell(self) -> None:
+        bench, snapshot = self.bench, self.bench.snapshot
+        verdict = "" if bench.concealed else self.verdict
+        if self.table.play:
+            bench.tell(self.table.coaching())
+        elif bench.view == "mine":
+            bench.tell(
+                f"{verdict}\nClick a square to change it; a blank one is an even mix.".strip()
+            )
+        elif snapshot and snapshot.algorithm.tick:
+            in_detail = self.table.in_detail or not snapshot.algorithm.samples
+            bench.tell(f"{verdict}\n{snapshot.story if in_detail else ''}".strip())
+        else:
+            bench.tell("")
+
+    def _viewed(self) -> None:
+        if self.bench.view == "mine":  # its worth goes where the coach's words are
+            self.table.leave.click()
+
+    def _click(self, state: int) -> None:
+        if self.bench.view == "mine":
+            self.own.turn(state)
+
+
+def verdict(snapshot: Snapshot, policy: Array | None = None) -> str:
+    """How many of a strategy card's decisions are right, and what the strategy really costs."""
+    card, model, start = decisions(snapshot, policy), snapshot.model, snapshot.algorithm.start
+    squares = np.concatenate([sheet.states for sheet in model.sheets])
+    right = np.count_nonzero((card.choice >= 0)[squares] & ~card.differs[squares])
+    mine, optimal = expected_returns(snapshot, policy)
+    hand = f"from {model.label(start)}" if start >= 0 else "a hand"
+    gap = (
+        f"{optimal - mine:.3%} below the optimal" if optimal - mine > 1e-12 else "which is optimal"
+    )
+    worth = f"Its expected return is {mine:+.3%} of a bet {hand}, {gap}.".replace("-", "−")
+    return f"{right} of {squares.size} decisions right. {worth}"
+
+
+def _policy_of(snapshot: Snapshot) -> Array | None:
+    """The chart is of the greedy policy, unless another one is the point."""
+    return None if snapshot.algorithm.controls else snapshot.algorithm.policy
+
+
+def _card(snapshot: Snapshot, view: str, policy: Array | None) -> Decisions | None:
+    if view == "exact" and snapshot.optimal and snapshot.algorithm.controls:
+        return decisions(snapshot, snapshot.model.always(snapshot.optimal.policy))
+    return decisions(snapshot, policy) if view in ("chart", "mine") else None

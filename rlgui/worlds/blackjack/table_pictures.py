@@ -1,0 +1,110 @@
+"""The Blackjack table: the cards of one hand or, at speed, how hands have been ending."""
+
+from dataclasses import dataclass
+from random import Random
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from rlgui.engine.algorithms.machinery.shown_episode import Episode
+from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.support import number
+from rlgui.engine.worlds.blackjack.dealing_cards import Cards, cards_for, total
+from rlgui.engine.worlds.blackjack.rules import SPLIT, State, Terminal, card_name
+from rlgui.engine.worlds.blackjack.world import Blackjack
+from rlgui.widgets.painting import BLACK, CENTRE, LEFT, RIGHT, WHITE, WRAPPED, set_font
+
+FELT = QColor("#17603a")
+
+
+def story_of(episode: Episode) -> list[State | Terminal]:
+    model = episode.model
+    return [
+        State.from_key(model.keys[node])
+        if node < model.n_states
+        else Terminal(node - model.n_states)
+        for node in episode.path(len(episode.steps) + 1)
+    ]
+
+
+def cards_of(episode: Episode) -> Cards:
+    game, (first, *reached) = episode.model.world, story_of(episode)
+    assert isinstance(game, Blackjack)
+    actions = [game.actions[a] for a in episode.steps["action"]]
+    return cards_for(game, first, list(zip(actions, reached, strict=True)), episode.number)
+
+
+class HandPicture:
+    def __init__(self, episode: Episode) -> None:
+        game, story = episode.model.world, story_of(episode)
+        assert isinstance(game, Blackjack)
+        self.game, self.cards, self.seed = game, cards_of(episode), episode.number
+        steps = list(map(episode.action_of, episode.steps))
+        if isinstance(end := story[-1], Terminal):
+            pay = (f" {'+' * (r > 0)}{number(r)}" for r in episode.steps["reward"][-1:].tolist())
+            steps.append(game.label(end).upper() + "".join(pay))
+        self.caption = " → ".join(steps) or "Dealt."
+        if "split" in self.caption or any(isinstance(s, State) and s.stage & SPLIT for s in story):
+            self.caption += "  One half of the split is played, at double stake."
+
+    def paint(self, p: QPainter, area: QRectF) -> None:
+        em = p.fontMetrics().height()
+        height = (area.height() - 2.2 * em) / 2
+        set_font(p, 0.72 * em)
+        p.drawText(area.adjusted(0, 2 * height, 0, 0), WRAPPED, self.caption)
+        for row, (name, cards) in enumerate(
+            (("Dealer", self.cards.dealer), ("Player", self.cards.player))
+        ):
+            band = QRectF(area.left(), area.top() + row * height, area.width(), height - 5)
+            if len(cards) > 1:
+                hand = total(self.game, cards, dealer=row == 0)
+                name += f"\n{'soft ' * hand.soft}{hand.total}"
+            p.setPen(WHITE)
+            set_font(p, 0.78 * em)
+            p.drawText(band, LEFT, name)
+            looks, width = Random(2 * self.seed + row), 0.7 * band.height()
+            shown = cards if len(cards) > 1 else [*cards, 0]
+            step = min(width + 4, (band.width() - 3.4 * em - width) / (len(shown) - 1))
+            for i, card in enumerate(shown):
+                box = QRectF(band.left() + 3.4 * em + i * step, band.top(), width, band.height())
+                _card(p, box, card, looks.choice("♠♥♦♣"), looks.choice(["10", "J", "Q", "K"]))
+
+
+def _card(p: QPainter, box: QRectF, card: int, suit: str, ten: str) -> None:
+    """0 is a card face down."""
+    p.setPen(QColor("#0d3a23") if card else WHITE)
+    p.setBrush(WHITE if card else QColor("#2b4a8f"))
+    p.drawRoundedRect(box, 4, 4)
+    if card:
+        p.setPen(QColor("#c81e1e") if suit in "♥♦" else BLACK)
+        set_font(p, 0.34 * box.height(), True)
+        corner = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        p.drawText(box.adjusted(3, 1, 0, 0), corner, ten if card == 10 else card_name(card))
+        set_font(p, 0.5 * box.height())
+        p.drawText(box.adjusted(0, 0.38 * box.height(), 0, 0), CENTRE, suit)
+
+
+@dataclass
+class RatesPicture:
+    snapshot: Snapshot | None
+
+    def paint(self, p: QPainter, area: QRectF) -> None:
+        algorithm = self.snapshot and self.snapshot.algorithm
+        if not algorithm or algorithm.score()[0] == 0:
+            planner = "A planner deals no cards: it works from the probabilities."
+            text = "Press Step, or play slowly, to see the cards."
+            p.drawText(area, WRAPPED, planner if algorithm and not algorithm.samples else text)
+            return
+        em, height = p.fontMetrics().height(), area.height() / 4
+        hands, _, wins, losses = algorithm.score()
+        title = f"{hands:,} hands" + " as dealt" * (hands < algorithm.count)
+        p.drawText(area.adjusted(0, 0, 0, -3 * height), CENTRE, title)
+        for i, (name, n) in enumerate(
+            (("Won", wins), ("Pushed", hands - wins - losses), ("Lost", losses)), 1
+        ):
+            band = QRectF(area.left(), area.top() + i * height, area.width(), height)
+            bar = band.adjusted(3.6 * em, 0.25 * height, -3.4 * em, -0.25 * height)
+            p.fillRect(bar, FELT.darker(130))
+            p.fillRect(bar.adjusted(0, 0, (n / hands - 1) * bar.width(), 0), QColor("#f6d776"))
+            p.drawText(band, LEFT, name)
+            p.drawText(band, RIGHT, f"{n / hands:.1%}")

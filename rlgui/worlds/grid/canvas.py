@@ -1,0 +1,129 @@
+"""The grid on screen. It zooms and pans, and reports strokes of mouse and keyboard."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+
+from rlgui.engine.worlds.grid.tiles import Cell
+from rlgui.widgets.panel import Cells
+from rlgui.widgets.picture_view import DIRECTIONS, Key, PictureView
+from rlgui.worlds.grid.picture import GridPicture
+
+Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
+
+
+@dataclass(frozen=True)
+class Touch:
+    cell: Cell
+    shift: bool
+    offset: tuple[float, float]  # down and right from the cell's centre, up to ½
+
+
+class GridCanvas(PictureView):
+    pressed = Signal(object)
+    dragged = Signal(object)
+    released = Signal()
+    steered = Signal(str, bool)  # a direction key, and whether Shift was held
+    confirmed = Signal()
+    erased = Signal()
+    escaped = Signal()
+    picture: GridPicture | None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.drag_pans = True  # with the left button too
+        self._stroking = False
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Grid")
+
+    @property
+    def cells(self) -> Cells:
+        return self.shown[0].cells
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        for box in self.shown:
+            about = about or box.panel.area.center()
+            row, column = self.cells.place(about)
+            box.look(box.zoom * factor, box.viewRect().center())
+            self._pan(about - self.cells.origin - QPointF(column, row) * self.cells.width)
+
+    def reveal(self, cell: Cell) -> None:
+        if self.shown and not (area := self.cells.area).contains(box := self.cells.box(cell)):
+            self._pan(area.center() - box.center())
+
+    def _pan(self, pixels: QPointF) -> None:
+        for box in self.shown:
+            box.translateBy(-pixels / self.cells.width)
+        self.redraw()
+
+    def _touch(self, event: QMouseEvent) -> Touch:
+        """A drag that leaves the grid follows its edge."""
+        place, shape = self.cells.place(event.position()), self.shown[0].panel.shape
+        r, c = (min(max(math.floor(x), 0), n - 1) for x, n in zip(place, shape, strict=True))
+        shift = bool(event.modifiers() & Modifier.ShiftModifier)
+        return Touch((r, c), shift, (place[0] - r - 0.5, place[1] - c - 0.5))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.shown or self._stroking:
+            return
+        left = event.button() == Button.LeftButton
+        if self.drag_pans or not left:
+            super().mousePressEvent(event)
+        if left and self.cells.area.contains(event.position()):
+            self._stroking = not self.drag_pans
+            self.pressed.emit(self._touch(event))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._stroking and self.shown:
+            self.dragged.emit(self._touch(event))
+        else:
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._stroking and event.button() == Button.LeftButton:
+            self._stroking = False
+            self.released.emit()
+        else:
+            super().mouseReleaseEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A wheel zooms. Two fingers pan, except with Ctrl, which is how Windows sends a pinch."""
+        fingers = (
+            event.phase() != Qt.ScrollPhase.NoScrollPhase
+            or event.deviceType() == QInputDevice.DeviceType.TouchPad
+        )
+        sideways = event.angleDelta().x() != 0
+        if (fingers or sideways) and not event.modifiers() & Modifier.ControlModifier:
+            pixels = event.pixelDelta()
+            self._pan(QPointF(event.angleDelta() / 2 if pixels.isNull() else pixels))
+        else:
+            self.zoom(1.002 ** event.angleDelta().y(), event.position())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom(1 + event.value(), event.position())
+            return True
+        return super().viewportEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Key(event.key())
+        if key in DIRECTIONS:
+            self.steered.emit(DIRECTIONS[key], bool(event.modifiers() & Modifier.ShiftModifier))
+        elif key in (Key.Key_Return, Key.Key_Enter):
+            self.confirmed.emit()
+        elif key in (Key.Key_Delete, Key.Key_Backspace):
+            self.erased.emit()
+        elif key == Key.Key_Escape:
+            self.escaped.emit()
+        elif key in (Key.Key_Plus, Key.Key_Equal, Key.Key_Minus):
+            self.zoom(1 / 1.4 if key == Key.Key_Minus else 1.4)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,115 @@
+"""What is drawn for each action inside a cell: arrows, and patches coloured by Q."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPolygonF, QTransform
+
+from rlgui.engine.mdp import Array
+from rlgui.engine.runs.layers import Layer
+from rlgui.engine.worlds.grid.tiles import MOVES
+from rlgui.widgets.painting import (
+    BLACK,
+    CENTRE,
+    WHITE,
+    against,
+    colour,
+    colours_of,
+    is_light,
+    pen,
+    set_font,
+    short,
+)
+from rlgui.widgets.theme import Ink
+
+Corners = list[tuple[float, float]]
+_STEPS = list(MOVES.values())
+
+
+def paint_arrows(
+    p: QPainter, corners: Corners, size: float, bits: list[int], fills: list[int], at_edges: bool
+) -> None:
+    stamped = p.paintEngine().type() == QPaintEngine.Type.Raster and size < 60
+    ratio = p.deviceTransform().m11()
+    for (x, y), mask, fill in zip(corners, bits, fills, strict=True):
+        if mask and stamped:  # many small cells: an image is quicker to repeat than a shape
+            p.drawImage(QPointF(x, y), _stamp(mask, round(size), at_edges, is_light(fill), ratio))
+        elif mask:
+            p.fillPath(
+                QTransform(size, 0, 0, size, x, y).map(_arrows(mask, at_edges)), against(fill)
+            )
+
+
+@lru_cache(1024)
+def _arrows(mask: int, at_edges: bool) -> QPainterPath:
+    """In a cell of size 1: arrowheads at its edges, or whole arrows from its centre."""
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for a, (down, right) in enumerate(_STEPS):
+        if not mask >> a & 1:
+            continue
+        if not (down or right):
+            path.addEllipse(QPointF(*((0.3, 0.88) if at_edges else (0.5, 0.5))), 0.06, 0.06)
+            continue
+        if at_edges:
+            tip = 0.47 * (1.3 if down and right else 1)
+            half = [(tip, 0), (tip - 0.11, 0.085)]
+        else:
+            tail = -0.32 if mask.bit_count() == 1 else 0
+            half = [(0.42, 0), (0.17, 0.16), (0.17, 0.04), (tail, 0.04)]
+        outline = QPolygonF([QPointF(x, y) for x, y in half + [(x, -y) for x, y in half[::-1]]])
+        turn = QTransform().translate(0.5, 0.5).rotateRadians(math.atan2(down, right))
+        path.addPolygon(turn.map(outline))
+    return path
+
+
+@lru_cache(512)
+def _stamp(mask: int, size: int, at_edges: bool, on_light: bool, ratio: float) -> QImage:
+    image = QImage(
+        round(size * ratio), round(size * ratio), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.fill(0)
+    with QPainter(image) as p:
+        p.setRenderHint(QPainter.RenderHint.Antialiasing)
+        p.scale(image.width(), image.height())
+        p.fillPath(_arrows(mask, at_edges), BLACK if on_light else WHITE)
+    image.setDevicePixelRatio(ratio)
+    return image
+
+
+def paint_action_values(
+    p: QPainter,
+    corners: Corners,
+    size: float,
+    detail: float,
+    layer: Layer,
+    states: Array,
+    ink: Ink,
+    actions: tuple[str, ...],
+) -> None:
+    """Four moves get a triangle each, and a king's a ninth of the cell. The greedy are in bold."""
+    Q, greedy = layer.q(states), layer.arrows(states)
+    fills, four = colours_of(layer, Q, ink).tolist(), Q.shape[1] <= 4
+    p.save()
+    p.setRenderHint(QPainter.RenderHint.Antialiasing, size > 30)
+    for a, (down, right) in enumerate(map(MOVES.__getitem__, actions)):
+        middle = QPointF(0.5 + right * (0.3 if four else 1 / 3), 0.5 + down / 3) * size
+        shape = QPolygonF(QRectF(-size / 6, -size / 6, size / 3, size / 3)).translated(middle)
+        if four:
+            tips = [(0, 0), (right - down, down - right), (right + down, down + right)]
+            shape = QPolygonF([QPointF(1 + x, 1 + y) * size / 2 for x, y in tips])
+        p.setPen(pen(ink.paper, 0.5) if size > 30 else Qt.PenStyle.NoPen)
+        for (x, y), fill in zip(corners, fills, strict=True):
+            p.setBrush(colour(fill[a]))
+            p.drawConvexPolygon(shape.translated(x, y))
+        for bold in (False, True) if detail >= 56 else ():
+            set_font(p, min(size * (0.125 if four else 0.11), 18), bold)
+            for i in np.flatnonzero((greedy[:, a] == bold) & ~np.isnan(Q[:, a])):
+                p.setPen(against(fills[i][a]))
+                box = QRectF(-size, -size, 2 * size, 2 * size).translated(
+                    middle + QPointF(*corners[i])
+                )
+                p.drawText(box, CENTRE, short(Q[i, a], layer, 4 if size < 170 else 5))
+    p.restore()

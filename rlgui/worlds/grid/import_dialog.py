@@ -1,0 +1,81 @@
+"""A preview of an imported map, with its legend to correct."""
+
+import numpy as np
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+
+from rlgui.engine.support import InputError
+from rlgui.engine.worlds.grid.maps.draft import KINDS, Draft, describe
+from rlgui.engine.worlds.grid.tiles import Cell
+from rlgui.engine.worlds.grid.world import Grid
+from rlgui.widgets.controls import Choice, label
+from rlgui.widgets.dialogs import Buttons, closing_buttons
+from rlgui.widgets.layouts import SidePanel, column, row
+from rlgui.widgets.picture_view import PictureView
+from rlgui.widgets.theme import em
+from rlgui.worlds.grid.picture import GridPicture
+
+MOST_LABELLED = 1600  # cells; any more are too small to write on
+
+
+class ImportDialog(QDialog):
+    def __init__(self, parent: QWidget, draft: Draft) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Import a map")
+        self.draft = draft
+        self.grid: Grid | None = None
+        self.choices: dict[str, Choice] = {}
+        self.places = {name: QLineEdit(placeholderText="row, column") for name in ("Start", "Goal")}
+        legend = QFormLayout()
+        for symbol, cells in draft.symbols.items():
+            guess = draft.guesses[symbol]
+            kinds = dict.fromkeys([guess or "", *KINDS])
+            choice = self.choices[symbol] = Choice(
+                symbol, {kind: kind or "choose…" for kind in kinds}
+            )
+            choice.currentIndexChanged.connect(self._rebuild)
+            legend.addRow(label(f"{symbol}  ({cells:,})"), choice)
+        for name, field in self.places.items():
+            field.editingFinished.connect(self._rebuild)
+            legend.addRow(f"{name} at", field)
+        self.preview, self.status = PictureView(), label(wrap=True)
+        self.buttons = closing_buttons(self)
+        side = SidePanel(label("What each symbol means", bold=True), legend)
+        self.setLayout(column(row(side, self.preview), self.status, self.buttons, margin=8))
+        self.resize(em(self, 50), em(self, 30))
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        kinds = {symbol: choice.currentData() for symbol, choice in self.choices.items()}
+        unclear = [symbol for symbol, kind in kinds.items() if not kind]
+        self.grid, symbols, index = None, list(self.draft.symbols), self.draft.index
+        # Stand-ins for the preview, never for the import: floor to write the symbol on or, where
+        # that would not fit, walls for all but the commonest, so that the shape shows.
+        labelled = index.size <= MOST_LABELLED
+        commonest = max(symbols, key=lambda symbol: self.draft.symbols[symbol])
+        stand_ins = {s: "floor" if labelled or s == commonest else "wall" for s in unclear}
+        cells = np.ndenumerate(index) if labelled else ()
+        labels = {(r, c): symbols[i] for (r, c), i in cells if symbols[i] in stand_ins}
+        try:
+            grid = self.draft.build(kinds | stand_ins, *map(_cell, self.places.values()))
+        except InputError as error:
+            self.status.setText(str(error))
+        else:
+            self.grid = None if unclear else grid
+            self.preview.show_picture(GridPicture(None, None, grid=grid, unclear=labels))
+            question = f"Choose a meaning for {', '.join(unclear)}."
+            self.status.setText(
+                question if unclear else " ".join(self.draft.notes + describe(grid))
+            )
+        self.buttons.button(Buttons.Ok).setEnabled(self.grid is not None)
+
+    def accept(self) -> None:
+        self._rebuild()
+        if self.grid is not None:
+            super().accept()
+
+
+def _cell(field: QLineEdit) -> Cell | None:
+    parts = field.text().replace(",", " ").split()
+    if parts and (len(parts) != 2 or not all(part.isdecimal() for part in parts)):
+        raise InputError(f"'{field.text()}' is not a cell; write its row and column, as in 2, 3.")
+    return (int(parts[0]), int(parts[1])) if parts else None

@@ -1,0 +1,248 @@
+"""The Grid world tab."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox
+
+from rlgui.engine.mdp import Array
+from rlgui.engine.runs.greedy_policy import (
+    expected_returns,
+    greedy_route,
+    termination_probabilities,
+)
+from rlgui.engine.runs.layers import Layer, layer_of, probability_layer
+from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.support import InputError, number
+from rlgui.engine.worlds.grid.arrows import read_drawing
+from rlgui.engine.worlds.grid.tiles import Cell
+from rlgui.engine.worlds.grid.world import Grid
+from rlgui.engine.worlds.model import Model
+from rlgui.widgets.controls import Fold, button
+from rlgui.widgets.dialogs import ask_settings
+from rlgui.widgets.form import Form
+from rlgui.widgets.layouts import having, holding, row
+from rlgui.widgets.picture_view import Picture
+from rlgui.workbench.algorithm_panel import AlgorithmPanel
+from rlgui.workbench.bench import Bench
+from rlgui.workbench.world_tab import WorldTab
+from rlgui.worlds.grid.brushes import Brushes
+from rlgui.worlds.grid.canvas import GridCanvas
+from rlgui.worlds.grid.cell_editor import CellEditor
+from rlgui.worlds.grid.marker import LONGEST_TRAIL, Marker
+from rlgui.worlds.grid.marks import Marks
+from rlgui.worlds.grid.picture import GridPicture, cells_of
+from rlgui.worlds.grid.size_dialog import Size
+from rlgui.worlds.grid.strokes import resized
+from rlgui.worlds.grid.tools import GridTools
+
+VIEWS = {
+    "values": "Values",
+    "q": "Q",
+    "error": "Error",
+    "visits": "Visits",
+    "exact": "Exact",
+    "termination": "Termination",
+    "3d": "3-D",
+}
+_drawing = lru_cache(1)(read_drawing)
+
+
+@dataclass(frozen=True)
+class Insight:
+    """What takes an exact solve of its own, and so comes a little after its snapshot."""
+
+    model: Model
+    route: list[Cell]
+    returns: tuple[float, float] | None
+    probabilities: tuple[str, Array] | None
+
+
+class GridTab(WorldTab):
+    wants_new = Signal()
+
+    def __init__(self, presets: list[str], drafts: Path) -> None:
+        presets.sort(key=lambda name: name != "teleport-5x5")
+        rules = Form(("gamma", "slip"), "More rules")
+        bench = Bench("grid", presets, rules, AlgorithmPanel(), VIEWS, 500, drafts)
+        canvas, brushes = GridCanvas(), Brushes()
+        super().__init__(bench, canvas)
+        self.canvas, self.brushes = canvas, brushes
+        self.tools, self.editor = GridTools(bench, self.canvas, self.brushes), CellEditor()
+        self.route = having(
+            QCheckBox("Route"), toolTip="The greedy route from the start, and its expected return"
+        )
+        self.followed = having(
+            QCheckBox("Show π"),
+            checked=True,
+            toolTip="Arrows of the policy being evaluated, not greedy ones",
+        )
+        self.use_painted = holding(
+            row(
+                button("Evaluate it", lambda: self._use_painted("policy-evaluation")),
+                button("Improve it", lambda: self._use_painted("policy-iteration")),
+            )
+        )
+        self.new_button = button(
+            "New grid…", self.wants_new.emit, "Blank, or a generated maze, rooms or lake"
+        )
+        sizes = row(self.new_button, button("Resize…", self.resize_grid, "Keeps the drawing"))
+        world = [sizes, self.brushes, self.use_painted, rules, Fold("Selected cell", self.editor)]
+        bench.arrange(world, [self.followed, self.route], self.stack, [])  # type: ignore[arg-type]
+
+        self.insight: Insight | None = None
+        self.asked: object = None
+        self.marker = Marker(bench, self.tools)
+        self.marker.changed.connect(self.draw)
+        self.job.done.connect(self._learn)
+        self.editor.changed.connect(self.tools.set_tile)
+        self.editor.refused.connect(bench.banner.say)
+        for box in self.route, self.followed:
+            box.toggled.connect(bench.refresh)
+        bench.document.replaced.connect(self._opened)
+        self._opened()
+
+    def animation(self, shown: Any) -> Callable[[Snapshot], Picture]:
+        view, greedy, route = self.bench.view, self._greedy, self._wants_route
+
+        def at(moment: Snapshot) -> Picture:
+            picture = replace(shown, layer=layer_of(moment, view, greedy))
+            if view == "3d":
+                return picture
+            episode = moment.algorithm.episode() if shown.marks.trail else None
+            trail = cells_of(moment.model, episode.path(LONGEST_TRAIL) if episode else [])
+            marks = Marks(route=_route(moment, view) if route else (), trail=trail)
+            return replace(picture, marks=marks, flagged=())
+
+        return at
+
+    def adopt_policy(self, model: Model, actions: Array, text: str) -> None:
+        super().adopt_policy(model, actions, model.world.write_policy(model, actions))
+        self.brushes.buttons["Policy"].click()
+
+    def show_greedy(self, greedy: bool) -> None:
+        self.followed.setChecked(not greedy)
+
+    @property
+    def _greedy(self) -> bool:
+        return not (self.followed.isChecked() or self.document.setup.algorithm.controls)
+
+    @property
+    def _wants_route(self) -> bool:
+        snapshot = self.bench.snapshot
+        return self.route.isChecked() and snapshot is not None and snapshot.algorithm.has_q
+
+    def resize_grid(self) -> None:
+        rows, columns = self.tools.grid.shape
+        if size := ask_settings(self, "Resize", Size(rows=rows, columns=columns)):
+            self.tools.redraw_policy()
+            self.bench.edit(lambda setup: resized(setup, size.rows, size.columns), "resize")
+
+    def _opened(self) -> None:
+        grid = self.tools.grid
+        self.canvas.zoom(0)
+        special = [
+            grid.map.find(s) for s, t in grid.tiles.items() if t.is_state and (t.start or t.to)
+        ]
+        first = min((at for at in special if at >= 0), default=max(grid.map.find("."), 0))
+        self.bench.select(Grid.key(*divmod(first, grid.shape[1] + 1)))
+
+    def _use_painted(self, algorithm: str) -> None:
+        self.bench.edit(lambda setup: setup.using(algorithm).but(policy="painted"), "options")
+        self.brushes.buttons["Inspect"].click()
+        self.followed.setChecked(True)
+        self.bench.player.play()
+
+    def draw(self) -> None:
+        bench, snapshot, grid = self.bench, self.bench.snapshot, self.tools.grid
+        if (
+            self.editor.tile != (tile := grid.tile(self.tools.cell))
+            or self.editor.form.shown is None
+        ):
+            self.editor.show_tile(tile)
+        self.use_painted.setVisible(self.brushes.tool == "Policy")
+        if snapshot:  # with V alone and no model, a learner has no greedy actions
+            self.followed.setVisible(snapshot.algorithm.has_q and not snapshot.algorithm.controls)
+            self.route.setVisible(snapshot.algorithm.has_q)
+        self._ask()
+        picture = GridPicture(None, None, grid=grid, marks=self.marker.marks())
+        if snapshot:
+            picture.model, picture.layer = snapshot.model, self._layer(snapshot)
+            picture.flagged, picture.flag_name = snapshot.algorithm.highlight(bench.player.unit)
+            cell = grid.label(bench.selected or 0)
+            bench.panels.otherwise = f"The agent never rests in cell {cell}, so it has no value."
+        else:
+            bench.panels.otherwise = ""
+        if self.insight and self._wants_route:
+            picture.marks = replace(picture.marks, route=self.insight.route)
+        if self.brushes.tool == "Policy":  # the run's arrows give way to the policy being painted
+            with suppress(InputError):  # a file's may be in another form; the run says so
+                picture.painted = _drawing(self.document.setup.painted, grid.shape)
+        self.show_picture(picture, snapshot.model.sheets if snapshot else [])
+        bench.tell(self._headline())
+
+    def _layer(self, snapshot: Snapshot) -> Layer:
+        layer = layer_of(snapshot, self.bench.view, self._greedy)
+        if self.bench.view != "termination":
+            return layer
+        if self.insight and self.insight.probabilities and not snapshot.concealed:
+            return probability_layer(layer, *self.insight.probabilities)
+        why = "Working it out…" if snapshot.model.mdp.n_terminal else "This world never ends."
+        blank = probability_layer(layer, "probability of terminating", snapshot.values * np.nan)
+        return replace(blank, missing="The exact answer is hidden." if snapshot.concealed else why)
+
+    def _headline(self) -> str:
+        snapshot, insight = self.bench.snapshot, self.insight
+        if snapshot and (play := self.tools.walk()):
+            again = " Press Enter to start again." * play.over
+            return f"{play.score(snapshot.optimal)} {play.advice(snapshot.optimal)}{again}"
+        if not (snapshot and insight) or snapshot.concealed:
+            return ""
+        if insight.returns and self._wants_route:
+            mine, optimal = map(number, insight.returns)
+            truth = (
+                f"The greedy policy's expected return is {mine}; the optimal one's is {optimal}."
+            )
+            return f"{snapshot.story}\n{truth}"
+        if self.bench.view == "termination":
+            policy = "greedy policy" if snapshot.algorithm.controls else "policy being evaluated"
+            return f"Exact probabilities under the {policy}. Click a goal or a pit to see its own."
+        return ""
+
+    def _ask(self) -> None:
+        bench, snapshot = self.bench, self.bench.player.snapshot
+        view = "values" if bench.concealed else bench.view
+        if self.insight and (snapshot is None or self.insight.model is not snapshot.model):
+            self.insight = None
+        route, key = self._wants_route, bench.selected
+        ends = (
+            bench.view == "termination"
+            and snapshot is not None
+            and snapshot.model.mdp.n_terminal > 0
+        )
+        question = snapshot, route and view, ends and key
+        if snapshot and (route or ends) and (question, ends) != self.asked:
+            self.asked = question, ends
+            self.job.start_next(
+                lambda task: Insight(
+                    snapshot.model,
+                    _route(snapshot, view) if route else [],
+                    expected_returns(snapshot) if route else None,
+                    termination_probabilities(snapshot, key) if ends else None,
+                )
+            )
+
+    def _learn(self, insight: Insight) -> None:
+        self.insight = insight
+        self.bench.refresh()
+
+
+def _route(snapshot: Snapshot, view: str) -> list[Cell]:
+    exact = snapshot.target if view == "exact" else None
+    return cells_of(snapshot.model, greedy_route(snapshot, exact))

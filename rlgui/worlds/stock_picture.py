@@ -1,0 +1,186 @@
+"""The picture of any world: its sheets of states as tables, under a curve if they lie on a line."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+
+from rlgui.engine.mdp import Array
+from rlgui.engine.worlds.grid.tiles import MOVES
+from rlgui.engine.worlds.model import Model
+from rlgui.engine.worlds.world import Sheet
+from rlgui.widgets.painting import (
+    BLACK,
+    CENTRE,
+    EXACT_KEY,
+    ORANGE,
+    WHITE,
+    against,
+    colours_of,
+    pen,
+    scale_ticks,
+    set_font,
+    short,
+)
+from rlgui.widgets.panel import Cells, Panel, rule
+from rlgui.widgets.picture_view import DIRECTIONS, Caption, Key, PictureView
+from rlgui.widgets.theme import Ink
+from rlgui.workbench.world_tab import WorldPicture
+
+Squares = dict[int, tuple[QRectF, int]]  # by state: where, and in which colour
+
+
+@dataclass
+class SheetPicture(WorldPicture):
+    model: Model
+    selected: int | None = None
+    sheets: Sequence[Sheet] = ()  # if not the model's
+    boxes: list[tuple[QRectF, Array]] = field(default_factory=list)  # as last arranged
+    most_lines: int | None = None  # of text in a cell, if not as room allows
+    lines_shown: int | None = None
+    names_actions = True
+
+    def for_export(self) -> Self:
+        return replace(self, selected=None, most_lines=self.lines_shown)
+
+    def bands(self, area: QRectF, em: int) -> list[tuple[Any, Any]]:
+        """For each row of sheets, how to colour and to write on their states."""
+        return [(self._value_colours, self._numbers)]
+
+    def arrange(self, area: QRectF, em: int) -> Iterator[Panel | Caption]:
+        self.sheets = sheets = self.sheets or self.model.sheets
+        bands, (rows, columns) = self.bands(area, em), np.max([s.states.shape for s in sheets], 0)
+        if len(sheets[0].axes) == 1:  # the values by state, with their table beneath
+            curve = area.adjusted(2.4 * em, 0, -0.3 * em, -6.5 * em)
+            yield from self._curve(curve, sheets[0].states[0], em)
+            area = area.adjusted(0, curve.height(), 0, 0)
+        room = (area.width() - em) / len(sheets)
+        width = (room - 1.7 * em) / columns
+        height = min((area.height() / len(bands) - 2.1 * em) / rows, max(1.3 * width, 2 * em))
+        top, self.boxes = area.center().y() - len(bands) * (rows * height + 2.1 * em) / 2, []
+        for (colours, write), (i, sheet) in product(bands, enumerate(sheets)):
+            y = top + len(self.boxes) // len(sheets) * (rows * height + 2.1 * em) + 1.9 * em
+            size = QSizeF(sheet.states.shape[1] * width, len(sheet.states) * height)
+            box, ticks = QRectF(QPointF(area.left() + i * room + 2.4 * em, y), size), {}
+            self.boxes.append((box, sheet.states))
+            if sheet.axes:
+                ticks = {"left": sheet.rows, "top": sheet.columns}
+                full = ", by ".join(filter(None, (sheet.title, sheet.axes[-1])))
+                title = full if box.width() > 11 * em else sheet.title or full
+                yield Caption(title, QPointF(box.center().x(), y - 1.4 * em), room)
+            if len(sheet.axes) == 2 and i == 0:
+                centre = QPointF(box.left() - 1.9 * em, box.center().y())
+                yield Caption(sheet.axes[0], centre, area.height(), upright=True)
+            glyphs = partial(self._glyphs, sheet, write)
+            yield Panel(box, sheet.states.shape, glyphs, partial(colours, sheet.states), ticks)
+
+    def _curve(self, area: QRectF, states: Array, em: int) -> Iterator[Panel | Caption]:
+        layer = self.layer
+        assert layer
+
+        def paint(p: QPainter, cells: Cells, _: Array, ink: Ink) -> list[str]:
+            x = area.left() + (np.arange(len(states)) + 0.5) * cells.width
+            for values, stroke in (
+                (layer.values, pen(ink.accent, 2)),
+                (layer.exact, pen(ink.text, 1, True)),
+            ):
+                if values is not None:
+                    y = area.top() + (0.95 - 0.9 * layer.shade(values[states])) * area.height()
+                    p.strokePath(pg.arrayToQPath(x, y, "finite"), stroke)
+            return ["dashed: exact value"] * (layer.exact is not None)
+
+        ticks = {0.95 - 0.9 * share: text for share, text in scale_ticks(layer).items()}
+        yield Panel(area, (1, len(states)), paint, None, {"left": ticks})
+
+    def _value_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
+        assert self.layer
+        colours = colours_of(self.layer, self.layer.shown(states[seen]), ink)
+        return np.where(states[seen] < 0, np.uint32(QColor(ink.paper).rgba()), colours)
+
+    def _glyphs(
+        self, sheet: Sheet, write: Any, p: QPainter, cells: Cells, shades: Array, ink: Ink
+    ) -> Iterator[str]:
+        if min(cells.width, cells.height) >= 7:
+            rule(p, cells, QColor(ink.paper))
+            present = np.argwhere(sheet.states >= 0).tolist()
+            squares = {
+                int(sheet.states[r, c]): (cells.box((r, c)), int(shades[r, c])) for r, c in present
+            }
+            yield from write(p, squares, cells, sheet) if squares else ()
+        p.setBrush(Qt.BrushStyle.NoBrush)
+        selected = [] if self.selected is None else [self.selected]
+        frames = (self.flagged, ORANGE, 3), (selected, BLACK, 4), (selected, WHITE, 2)
+        for states, name, width in frames:
+            p.setPen(pen(name, width))
+            for r, c in np.argwhere(np.isin(sheet.states, states)).tolist():
+                p.drawRect(cells.box((r, c)))
+        yield from [f"orange frame: {self.flag_name}"] * bool(self.flag_name and self.flagged)
+
+    def _numbers(self, p: QPainter, squares: Squares, cells: Cells, sheet: Sheet) -> Iterator[str]:
+        layer = self.layer
+        assert layer
+        states, room = np.array(list(squares)), 4 if cells.width >= 21 else 3
+        size = min(1.44 * cells.width / room, 0.7 * cells.height, 17)
+        lines = {"": [short(value, layer, room) for value in layer.values[states].tolist()]}
+        if not sheet.axes:
+            lines = {"top: the state": list(map(self.model.label, squares))} | lines
+        if layer.exact is not None:
+            lines[EXACT_KEY] = [short(value, layer, room) for value in layer.exact[states].tolist()]
+        if self.names_actions and (arrows := layer.arrows(states)).any():
+            lines[f"below: {layer.arrows_name}"] = self.model.action_names(arrows)
+        fit = max(int(cells.height / (1.15 * size)) * (size > 8.7), 1)
+        self.lines_shown = n = min(len(lines), self.most_lines or fit)
+        size = min(size, cells.height / (1.15 * n))
+        for i, (meaning, texts) in enumerate(list(lines.items())[:n] if size >= 7 else ()):
+            set_font(p, 0.82 * size if meaning else size)
+            lower, metrics = (i - (n - 1) / 2) * 1.1 * size, p.fontMetrics()
+            for (box, fill), text in zip(squares.values(), texts, strict=True):
+                if meaning not in ("", EXACT_KEY):
+                    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(cells.width))
+                p.setPen(against(fill))
+                p.drawText(box.translated(0, lower), CENTRE, text)
+            yield from filter(None, [meaning])
+
+
+class SheetView(PictureView):
+    clicked = Signal(int)  # a state
+    moved = Signal(object)  # the key of the state to select
+
+    def __init__(self, name: str = "States") -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName(name)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for box, states in self.picture.boxes if self.shown else ():
+            point = event.position() - box.topLeft()
+            down, across = point.y() / box.height(), point.x() / box.width()
+            if 0 <= down < 1 and 0 <= across < 1:
+                self._go(states[int(down * len(states)), int(across * states.shape[1])], True)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, picture = Key(event.key()), self.shown and self.picture
+        if picture and picture.selected is not None and key in (Key.Key_Return, Key.Key_Enter):
+            self._go(picture.selected, True)
+        elif picture and key in DIRECTIONS:
+            states = np.concatenate([sheet.states for sheet in picture.sheets])
+            at = np.unravel_index(np.argmax(states == picture.selected), states.shape)
+            self._go(states[*np.add(at, MOVES[DIRECTIONS[key]]) % states.shape], False)
+        else:
+            super().keyPressEvent(event)
+
+    def _go(self, state: int, click: bool) -> None:
+        if state >= 0:
+            key = int(self.picture.model.keys[state])
+            if click:
+                self.clicked.emit(int(state))
+            self.moved.emit(key)

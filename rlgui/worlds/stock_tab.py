@@ -1,0 +1,36 @@
+"""The tab for the worlds that need no editor of their own."""
+
+from pathlib import Path
+
+from rlgui.engine.runs.layers import layer_of
+from rlgui.widgets.form import Form
+from rlgui.workbench.algorithm_panel import AlgorithmPanel
+from rlgui.workbench.bench import Bench
+from rlgui.workbench.world_tab import WorldTab
+from rlgui.worlds.stock_picture import SheetPicture, SheetView
+
+VIEWS = {"values": "Values", "error": "Error", "visits": "Visits", "exact": "Exact", "3d": "3-D"}
+
+
+class StockTab(WorldTab):
+    def __init__(self, presets: list[str], drafts: Path) -> None:
+        rules = Form(("gamma",), "More rules")
+        bench, view = (
+            Bench("world", presets, rules, AlgorithmPanel(), VIEWS, 500, drafts),
+            SheetView(),
+        )
+        super().__init__(bench, view)
+        bench.arrange([rules], [], self.stack, [])
+        view.moved.connect(bench.select)
+
+    def draw(self) -> None:
+        bench, snapshot = self.bench, self.bench.snapshot
+        if snapshot is None:
+            self.show_picture(None, [])
+        else:
+            episode, layer = snapshot.algorithm.episode(), layer_of(snapshot, bench.view)
+            flags = snapshot.algorithm.highlight(bench.player.unit)
+            flags = (episode.path(1), "the agent") if episode and not episode.over else flags
+            picture = SheetPicture(snapshot.model, layer, *flags, selected=bench.state)
+            self.show_picture(picture, snapshot.model.sheets)
+        bench.tell("")

@@ -1,0 +1,123 @@
+"""A seeded monkey works the window, always in mid-run. MONKEY_ACTIONS=20000 makes it a long day."""
+
+import gc
+import os
+import random
+
+import pytest
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QInputDialog, QMessageBox
+from rlgui.engine.runs.world_file import built_in_worlds
+
+from rlgui.widgets.controls import Choice
+from rlgui.widgets.form import Field
+
+ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 500))
+TYPED = ["0", "1", "0.5", "3", "12", "-1", "", "nan", "1e99", "x", "1,1", "random", "painted"]
+KEYS = ["Up", "Down", "Left", "Right", "Return", "Delete", "Escape", "Plus", "Minus", "Home"]
+
+
+class Monkey:
+    def __init__(self, hand, folder, seed):
+        self.hand, self.window, self.folder, self.dice = (
+            hand,
+            hand.window,
+            folder,
+            random.Random(seed),
+        )
+
+    def some(self, kind, parent=None):
+        widgets = (parent or self.window).findChildren(kind)
+        widgets = [w for w in widgets if w.isVisibleTo(parent or self.window) and w.isEnabled()]
+        return self.dice.choice(widgets) if widgets else None
+
+    def stroke(self):
+        if stack := getattr(self.window.tabs.currentWidget(), "stack", None):
+            view, dice = stack.currentWidget(), self.dice
+            points = [
+                QPointF(dice.uniform(-9, view.width()), dice.uniform(-9, view.height()))
+                for _ in range(dice.randint(1, 3))
+            ]
+            self.hand.mouse(view, points, dice.choice([Qt.NoModifier] * 3 + [Qt.ShiftModifier]))
+
+    def key(self):
+        self.hand.keys(
+            self.dice.choice(KEYS), modifiers=self.dice.choice([Qt.NoModifier, Qt.ShiftModifier])
+        )
+
+    def button(self):
+        if button := self.some(QAbstractButton, self.window.tabs.currentWidget()):
+            button.click()
+
+    def choice(self):
+        if (choice := self.some(Choice)) and (
+            key := choice.itemData(self.dice.randrange(max(choice.count(), 1)))
+        ):
+            self.hand.choose(choice, key)
+
+    def field(self, parent=None):
+        if (field := self.some(Field, parent)) and hasattr(field.editor, "selectAll"):
+            self.hand.type(field.editor, self.dice.choice(TYPED))
+
+    def view(self):
+        if bench := self.window.bench:
+            bench.views.setCurrentIndex(self.dice.randrange(bench.views.count()))
+
+    def scrub(self):
+        if bench := self.window.bench:
+            slider = self.dice.choice([bench.transport.timeline, bench.transport.speed])
+            slider.setValue(self.dice.randint(0, slider.maximum()))
+
+    def play(self):
+        if self.window.bench and not self.window.bench.player.playing:
+            self.window.bench.toggle()
+
+    def preset(self):
+        self.window.files.open(self.dice.choice(list(built_in_worlds())))
+
+    def menu(self):
+        forms = ["toml"] * 4 + ["csv", "png", "svg", "txt"]
+        self.hand.file = self.folder / f"file.{self.dice.choice(forms)}"
+        name = self.dice.choice([*self.window.menus.commands, *["Undo", "Grid world"] * 4])
+        # Quitting is tried, and then thought better of, only when there is work to ask about.
+        self.hand.answer = QMessageBox.Cancel if name == "Quit" else QMessageBox.Discard
+        if name != "Quit" or self.window.grid.bench.document.unsaved:
+            self.hand.menu(name)
+
+    def dialog(self, dialog):
+        for _ in range(3):
+            self.field(dialog)
+        dialog.accept()
+        return dialog.result()
+
+    def act(self):
+        habits = {
+            self.stroke: 6, self.key: 3, self.button: 6, self.choice: 3, self.field: 2,
+            self.view: 2, self.scrub: 2, self.play: 2, self.preset: 0.5, self.menu: 4,
+        }  # fmt: skip
+        self.dice.choices(list(habits), list(habits.values()))[0]()
+
+
+@pytest.mark.timeout(180 + ACTIONS)
+def test_the_monkey_breaks_nothing(hand, tmp_path, monkeypatch, capsys):
+    monkey = Monkey(hand, tmp_path, int(os.environ.get("MONKEY_SEED", 1)))
+    monkeypatch.setattr(QDialog, "exec", lambda dialog: monkey.dialog(dialog))
+    monkeypatch.setattr(QMessageBox, "about", lambda *arguments: None)
+    monkeypatch.setattr(QInputDialog, "getInt", lambda *arguments: (7, True))
+    QApplication.clipboard().setText("S..#\n.#..\n...G")
+    (tmp_path / "file.txt").write_text("SFFF\nFHFH\nFFFG")
+    widgets = 0
+    for step in range(ACTIONS):
+        monkey.act()
+        hand.qtbot.wait(2)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if step % 100 == 0:
+            gc.collect(1)  # as the app's timer does
+        widgets = max(widgets, len(QApplication.allWidgets())) if step < ACTIONS / 2 else widgets
+        if "Traceback" in (errors := capsys.readouterr().err):
+            pytest.fail(f"after {step} actions:\n{errors}")
+    assert len(QApplication.allWidgets()) < 1.5 * widgets
+    hand.answer = QMessageBox.Discard
+    hand.open("cliff")
+    hand.press("Finish")
+    assert hand.value("3,0") == -13

@@ -1,0 +1,184 @@
+"""The window and its exports show what they say, and nothing else."""
+
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtGui import QColor
+from rlgui.engine.support.number_formats import number
+
+from rlgui.worlds.grid.marks import PINK
+from tests.engine.example_worlds import INPUTS, distances
+
+
+def exported(hand, path):
+    hand.file = path
+    hand.menu("Export picture")
+    return " ".join(ElementTree.parse(path).getroot().itertext())
+
+
+@pytest.mark.parametrize("gamma", [1, 0.9])
+def test_each_planner_draws_the_route_through_a_long_maze(hand, gamma):
+    hand.new_grid(rows=61, columns=61, shape="maze")
+    hand.fill(hand.bench.rules, gamma=gamma)
+    left = distances(hand.world)
+    if gamma == 1:  # a discounted agent would rightly stay by a reward so far from the goal
+        hand.tool("Reward")
+        hand.drag((0, 1) if (0, 1) in left else (1, 0))
+    hand.click(hand.window.grid.route)
+    for name in "value-iteration", "policy-iteration", "prioritized-sweeping", "policy-evaluation":
+        hand.use(name)
+        hand.press("Finish")
+        hand.until(lambda: not hand.window.grid.job.busy)
+        route = hand.canvas.picture.marks.route
+        assert [left[cell] for cell in route] == list(range(left[0, 0], -1, -1)), name
+        assert hand.snapshot.values == pytest.approx(hand.snapshot.target.values)
+
+
+def test_the_form_shows_a_start_that_is_not_the_textbooks(hand, tmp_path):
+    field = hand.bench.algorithm.form.fields["initial"]
+    assert not field.isVisible()
+    (tmp_path / "coin.toml").write_text('gamma = 1\nmap = "S.R..G"\nlegend.R.reward = 1')
+    hand.open(tmp_path / "coin.toml")
+    field = hand.bench.algorithm.form.fields["initial"]
+    assert field.isVisible() and field.editor.placeholderText() == "auto: −10"
+
+
+def test_an_option_that_is_set_is_never_folded_away(hand):
+    hand.use("sarsa")
+    form = hand.bench.algorithm.form
+    assert not form.fields["alpha_halves"].isVisible()
+    hand.bench.edit(lambda setup: setup.but(alpha_halves=100), "options")
+    assert form.fields["alpha_halves"].isVisible() and not form.fields["lam"].isVisible()
+    hand.click(form.toggle)
+    assert form.fields["lam"].isVisible()
+
+
+def test_a_starting_value_shows_until_it_is_updated(hand, tmp_path):
+    hand.open("random-walk")
+    hand.use("td-prediction", initial=0.5)
+    assert exported(hand, tmp_path / "x.svg").count("(0.5)") == 5
+
+
+def test_a_finished_learner_waits_after_an_edit(hand):
+    hand.open("dyna-maze")
+    hand.use("dyna-q", episodes=20)
+    hand.press("Finish")
+    hand.tool("Wall")
+    hand.drag((5, 0))
+    assert not hand.bench.player.playing
+    hand.settle()
+    assert hand.snapshot.count == 20
+    hand.press("Finish")
+    assert hand.snapshot.count == 40
+
+
+def test_a_given_policy_has_its_own_arrows_and_greedy_ones_on_request(hand):
+    hand.press("Finish")
+    assert "▸ the policy π" in hand.canvas.key
+    hand.click(hand.window.grid.followed)
+    hand.settle()
+    assert "▸ greedy actions" in hand.canvas.key
+    hand.use("td-prediction", episodes=5)
+    hand.press("Finish")
+    assert "▸ the policy π" in hand.canvas.key
+
+
+@pytest.mark.parametrize(("name", "shown"), [("mc-prediction", True), ("td-prediction", False)])
+def test_the_inspector_has_an_interval_only_where_one_holds(hand, name, shown):
+    hand.open("corners-4x4")
+    hand.use(name, episodes=100)
+    hand.press("Finish")
+    assert ("±" in hand.inspected()) == shown
+
+
+def test_a_curve_has_a_marked_gap_where_it_is_infinite(hand):
+    hand.open("windy")
+    hand.use("sarsa", alpha=0.5, episodes=170)
+    hand.press("Finish")
+    plot = hand.bench.panels.plots[2]
+    (series,) = plot.graph.series
+    measured = series.y[~np.isnan(series.y)]
+    assert 0 < plot.marks[0].shape[1] == np.isinf(measured[1:]).sum()
+    stretches = np.count_nonzero(
+        np.isfinite(measured[1:-1]) & np.isinf(measured[2:])
+    ) + np.isfinite(measured[-1])
+    assert np.count_nonzero(~plot.graph.joins(series)) == stretches > 1
+
+
+def test_a_lessons_labels_last_only_while_they_are_true_and_a_users_own_stay(hand):
+    hand.menu("Lessons")
+    hand.window.lessons.choice.setCurrentIndex(10)
+    hand.click(hand.window.lessons.change)
+    tab = hand.window.compare
+    hand.fill(tab.algorithm.form, alpha=0.5)
+    names = [tab.runs.item(i).text() for i in range(2)]
+    assert names == ["td-prediction, alpha 0.5, initial 0.5", "TD, α 0.15"]
+    hand.type(tab.name, "bold")
+    hand.fill(tab.algorithm.form, alpha=0.6)
+    hand.choose(tab.swept, "alpha")
+    assert [entry.label for entry in tab.experiment.entries()][:5:4] == [
+        "bold",
+        "td-prediction, initial 0.5",
+    ]
+
+
+def test_an_export_does_not_ask_to_be_dragged(hand, tmp_path):
+    hand.bench.choose_view("3d")
+    text = exported(hand, tmp_path / "x.svg")
+    assert "height: value" in text and "drag" not in text
+
+
+@pytest.mark.parametrize(
+    ("world", "tab"),
+    [
+        ("four-rooms", "grid"),
+        ("corners-4x4", "grid"),
+        ("cliff", "grid"),
+        ("blackjack", "blackjack"),
+    ],
+)
+def test_an_export_has_exact_values_only_if_the_screen_has(hand, tmp_path, world, tab):
+    hand.window.resize(1100, 600)
+    hand.open(world)
+    hand.bench.choose_view("values")
+    hand.settle()
+    on_screen = "small number: exact value" in hand.window.tabs.currentWidget().view.key
+    assert on_screen == (world == "corners-4x4") or tab == "blackjack"  # there the font decides
+    assert ("exact value" in exported(hand, tmp_path / "x.svg")) == on_screen
+
+
+def test_an_animation_has_the_route_that_is_on_screen(hand, tmp_path):
+    hand.open("cliff")
+    hand.click(hand.window.grid.route)
+    hand.press("Finish")
+    hand.file = tmp_path / "run.gif"
+    hand.menu("Export animation")
+    hand.until(lambda: not hand.window.exports.job.busy)
+    with Image.open(hand.file) as gif:
+        gif.seek(gif.n_frames - 1)
+        pixels = np.array(gif.convert("RGB"), int)
+    assert np.count_nonzero(np.abs(pixels - QColor(PINK).getRgb()[:3]).max(axis=2) < 25) > 300
+
+
+def test_a_control_character_in_a_title_leaves_the_svg_valid(hand, tmp_path):
+    (tmp_path / "w.toml").write_text('title = "bell\\u0007 \\u001b\\uffff end"\nmap = "S.G"')
+    hand.open(tmp_path / "w.toml")
+    assert "bell" in exported(hand, tmp_path / "x.svg")
+
+
+def test_the_inspector_gives_a_lead_that_is_too_small_to_show_in_the_sums(hand):
+    hand.open(INPUTS / "maze61.toml")
+    hand.press("Finish")
+    moves = distances(hand.world)[0, 0]
+    # Walking into a wall wastes one move, and so one discount of the goal's pull.
+    assert f"ahead by {number(0.9**moves, 2)}" in hand.inspected()
+
+
+@pytest.mark.parametrize("sampling, exact", [("weighted", True), ("ordinary", False)])
+def test_an_error_of_0_is_said_as_a_logarithmic_axis_cannot_show_it(hand, sampling, exact):
+    hand.open("cliff")
+    hand.use("off-policy-prediction", sampling=sampling, episodes=200)
+    hand.press("Finish")
+    assert hand.bench.panels.plots[1].graph.message == "The error has been 0 throughout." * exact
