@@ -39,7 +39,7 @@ def worlds():
 
 
 def peer_of(mdp):
-    """The same MDP, with all endings as one absorbing state."""
+    """The same MDP, with all terminal states as one absorbing state."""
     n, k, end = mdp.n_states, mdp.n_actions, mdp.first[-2]
     entries = np.append(mdp.probability[:end], 1), np.append(np.minimum(mdp.next_state[:end], n), n)
     P = sparse.csr_matrix((*entries, np.append(mdp.first[:-1], end + 1)), (n * k + 1, n + 1))

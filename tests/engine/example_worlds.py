@@ -48,7 +48,7 @@ def rescaled(world, factor):
 
 
 def distances(world):
-    """Moves to the goal on a firm floor, for each cell that has a way: by a plain search."""
+    """Steps to the goal on a firm floor, for each cell that has a way: by a plain search."""
     rows = world.map.split()
     found = {(r, row.index("G")): 0 for r, row in enumerate(rows) if "G" in row}
     for r, c in (queue := list(found)):

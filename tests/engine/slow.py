@@ -79,8 +79,8 @@ def outcomes(world, cell, action):
 
 
 def tables(world):
-    """Per state and action: the probabilities of each next state and (last) of an ending, the mean
-    reward, and the probability of any reward at all."""
+    """Per state and action: the probabilities of each next state and (last) of terminating, the
+    mean reward, and the probability of any reward at all."""
     cells = states(world)
     P = np.zeros((len(cells), len(world.actions), len(cells) + 1))
     R, noisy = np.zeros((2, *P.shape[:2]))
@@ -117,7 +117,7 @@ def policy_values(world, policy):
 
 
 def best_values(world):
-    """The best of all policies, by trying each."""
+    """The optimal values: the largest of all policies', by trying each."""
     P, R, noisy = tables(world)
     rows = np.dstack([P, R, noisy])
     distinct = [np.unique(row, axis=0, return_index=True)[1] for row in rows]

@@ -192,7 +192,7 @@ def test_dyna_keeps_its_model_through_an_edit_and_meets_the_wall_by_experience()
     options = {"episodes": 300, "planning": 200, "alpha": 0.5, "epsilon": 0.3, "gamma": 1}
     before = api.run("dyna-q", grid("S....G/......"), **options)
     after = edited(before, "S...#G/......")
-    after.advance(2)  # the episode begins, and one move is made, far from the wall
+    after.advance(2)  # the episode begins, and one step is taken, far from the wall
     replayed = after.algorithm.updates()
     assert len(set(replayed["state"])) == 10
     assert q(api.Result.of(after.snapshot()), "0,3", "right") == pytest.approx(-2)

@@ -75,7 +75,7 @@ def test_on_a_grid_the_mean_of_many_runs_is_on_target(name, options):
 
 
 @pytest.mark.parametrize("name", ["mc-control", "sarsa", "expected-sarsa"])
-def test_with_a_fixed_epsilon_the_target_is_the_best_policy_that_explores(name):
+def test_with_a_fixed_epsilon_the_target_is_the_optimal_epsilon_soft_policy(name):
     fixed, fading = (api.run(name, ROOM, episodes=1, epsilon_halves=h) for h in (None, 10))
     assert_allclose(fixed.exact, Model(ROOM).optimal_soft(0.1).q.max(axis=1))
     assert "ε-soft policy for ε 0.1" in fixed.notes[0]

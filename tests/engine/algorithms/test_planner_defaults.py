@@ -20,7 +20,7 @@ def arrows(result, view="values"):
 
 
 def leads_to_the_goal(world, result, view="values"):
-    """Whether each cell has one arrow, and that to a cell one move nearer."""
+    """Whether each cell has one arrow, and that to a cell one step nearer."""
     left, drawn = distances(world), arrows(result, view)
     cells = np.array([label.split(",") for label in result.states], int)
     after = cells + np.array([MOVES[action] for action in result.actions])[drawn.argmax(axis=1)]
@@ -149,7 +149,7 @@ def test_a_discount_next_to_1_ends_on_the_exact_answer(name):
 
 
 @seekers
-def test_a_huge_prize_does_not_blur_the_cost_of_a_move(name):
+def test_a_huge_prize_does_not_blur_the_cost_of_a_step(name):
     world = grid("S...G", gamma=1, legend={"G": {"reward": 1e9, "ends": True}})
     assert leads_to_the_goal(world, api.run(name, world))
 

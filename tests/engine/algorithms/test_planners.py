@@ -50,7 +50,7 @@ def test_with_a_discount_a_planner_agrees_with_the_exact_solver(name, options, w
 @pytest.mark.parametrize(("name", "options"), SEEKERS, ids=str)
 @settings(max_examples=60)
 @given(grids(most_cells=12, gammas=(1.0,)))
-def test_without_discount_a_planner_earns_the_best_values(name, options, world):
+def test_without_discount_a_planners_values_and_policy_are_optimal(name, options, world):
     result = api.run(name, world, tolerance=1e-10, **options)
     finite = np.isfinite(result.exact)
     assert np.array_equal(result.values[~finite], result.exact[~finite])
@@ -117,13 +117,13 @@ def test_policy_iteration_stops_where_actions_tie():
     assert result.work["sweeps"] < 500
 
 
-def test_evaluating_a_policy_that_never_finishes_ends_at_once_and_says_so():
+def test_evaluating_a_policy_that_never_terminates_ends_at_once_and_says_so():
     result = api.run("policy-evaluation", grid("..G", gamma=1), policy="left")
     assert result.work["sweeps"] == 1 and np.isneginf(result.values).all()
     assert "never finish" in result.notes[0]
 
 
-def test_policy_iteration_recovers_from_a_policy_that_never_finishes():
+def test_policy_iteration_recovers_from_a_policy_that_never_terminates():
     result = api.run("policy-iteration", grid("..G", gamma=1), policy="left")
     assert result.values.tolist() == [-2, -1]
 

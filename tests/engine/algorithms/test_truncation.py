@@ -1,4 +1,4 @@
-"""A time limit is not an ending."""
+"""An episode that reaches the step limit is truncated, not terminated."""
 
 import pytest
 from numpy.testing import assert_allclose
@@ -11,7 +11,7 @@ LEARNERS = [name for name, algorithm in ALGORITHMS.items() if algorithm.unit == 
 
 
 @pytest.mark.parametrize("name", LEARNERS)
-def test_estimates_from_cut_episodes_approach_the_exact_values(name):
+def test_estimates_from_truncated_episodes_approach_the_exact_values(name):
     world = grid("....G", gamma=1, slip=0.2)
     result = api.run(name, world, episodes=1_500_000, max_steps=3, exploring_starts=True)
     assert_allclose(result.values, result.exact, rtol=0.03)
@@ -26,7 +26,7 @@ def test_monte_carlo_converges_in_a_world_that_never_ends(options):
 
 
 @pytest.mark.parametrize("world", ["corners-4x4", "cliff", "windy", "frozen-lake-8x8"])
-def test_by_default_even_a_random_walk_is_seldom_cut(world):
+def test_by_default_even_a_random_walk_is_seldom_truncated(world):
     assert api.run("mc-prediction", world, episodes=50).snapshot.algorithm.now("truncated") <= 1
 
 

@@ -18,7 +18,7 @@ inf = np.inf
 
 @settings(max_examples=150)
 @given(grids(most_cells=4, gammas=(1.0, 1.0, 1.0, 0.9), moves="four"))
-def test_the_best_values_are_the_best_of_all_policies(world):
+def test_the_optimal_values_are_the_largest_of_all_policies(world):
     assert_allclose(Model(world).optimal().values, slow.best_values(world), atol=1e-8)
 
 
@@ -31,7 +31,7 @@ def test_a_mixed_policy_has_the_values_of_its_chain(world):
 
 @settings(max_examples=300)
 @given(grids(most_cells=30, gammas=(1.0, 1.0, 0.9, 0.0)))
-def test_the_best_policy_earns_the_best_values(world):
+def test_the_optimal_policys_expected_returns_are_the_optimal_values(world):
     result = api.solve(world)
     finite = np.isfinite(result.values)
     assert not np.isnan(result.values).any()
@@ -40,7 +40,7 @@ def test_the_best_policy_earns_the_best_values(world):
 
 
 @given(grids(gammas=(0.9,)))
-def test_the_best_exploring_policy_is_greedy_for_its_own_values(world):
+def test_the_optimal_epsilon_soft_policy_is_greedy_for_its_own_values(world):
     soft = Model(world).optimal_soft(0.2)
     assert_allclose(0.8 * soft.q.max(axis=1) + 0.2 * soft.q.mean(axis=1), soft.values, atol=1e-8)
 
@@ -69,7 +69,7 @@ def test_rounding_does_not_make_a_balanced_loop_pay():
     assert api.solve(world).values.tolist() == slow.best_values(world).tolist() == [-inf] * 4
 
 
-def test_going_on_for_ever_without_rewards_may_be_best():
+def test_going_on_for_ever_without_rewards_may_be_optimal():
     result = api.solve(grid("SP", gamma=1, step=0, legend={"P": {"reward": -1, "ends": True}}))
     assert (value(result, "0,0"), action(result, "0,0")) == (0, "up")
 
@@ -103,7 +103,7 @@ def test_a_long_random_walk_takes_its_known_time():
     assert_allclose(result.values, -2 * k * (500 - k), rtol=1e-8)
 
 
-def test_a_random_walk_ends_at_the_nearer_side_more_often():
+def test_a_random_walk_terminates_at_the_nearer_side_more_often():
     model = Model(grid("G...G"))
     probabilities = termination_probability(model.mdp, model.always(np.full(3, -1)), np.array([1]))
     assert_allclose(probabilities, [0.25, 0.5, 0.75])

@@ -31,7 +31,7 @@ def test_a_world_passes_gymnasiums_checker_and_has_its_exact_values(world):
 
 
 @pytest.mark.parametrize("size", ["4x4", "8x8"])
-def test_lakes_agree_with_gymnasium_outcome_by_outcome(size):
+def test_lakes_agree_with_gymnasium_transition_by_transition(size):
     theirs = gymnasium.make("FrozenLake-v1", map_name=size).unwrapped
     imported = parse_map(str(theirs.desc)).build().but(slip=2 / 3)
     for ours in (rlgui.gym_env(f"frozen-lake-{size}"), rlgui.gym_env(imported)):
@@ -48,7 +48,7 @@ def test_the_cliff_agrees_with_gymnasium_wherever_the_agent_can_stand():
             assert merged(ours.P[s][a]) == merged(theirs.P[s][a])
 
 
-def test_steps_are_drawn_with_the_chances_of_the_table():
+def test_steps_are_drawn_with_the_probabilities_of_the_table():
     env = rlgui.gym_env("aima-4x3")
     seen = Counter((env.reset(seed=seed)[0], env.step(0)[0]) for seed in range(2000))
     assert {move: n / 2000 for move, n in seen.items()} == pytest.approx(

@@ -470,7 +470,7 @@ def test_planning_with_experience(hand, student):
     hand.press("Reset")
     student.step("episode")
     known = np.count_nonzero(hand.snapshot.values > 0)
-    for _ in range(12):  # the goal is 14 moves away
+    for _ in range(12):  # the goal is 14 steps away
         student.step("step")
     assert np.count_nonzero(hand.snapshot.values > 0) > known + 5
 

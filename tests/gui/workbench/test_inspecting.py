@@ -119,7 +119,7 @@ def test_cells_with_no_finite_value_give_the_reason(hand):
     assert "loop that pays for ever" in hand.inspected()
 
 
-def test_the_route_and_the_chance_of_each_ending(hand):
+def test_the_route_and_the_probability_of_each_terminal_state_are_shown(hand):
     hand.open("frozen-lake-4x4")
     hand.fill(hand.bench.rules, gamma=1)
     hand.press("Finish")
@@ -190,7 +190,7 @@ def test_a_large_worlds_exact_answer_arrives_later_and_fills_in_the_curve(hand):
     assert np.isfinite(hand.snapshot.curves.points["error"]).tolist() == [True] * 4
 
 
-def test_a_policy_that_has_learned_nothing_earns_what_a_random_one_does(hand):
+def test_a_policy_that_has_learned_nothing_has_a_random_ones_expected_return(hand):
     hand.open("corners-4x4")
     assert hand.snapshot.curves.points["earned"][0] < -4
     hand.use("q-learning")

@@ -172,7 +172,7 @@ def test_the_inspector_gives_a_lead_that_is_too_small_to_show_in_the_sums(hand):
     hand.open(INPUTS / "maze61.toml")
     hand.press("Finish")
     moves = distances(hand.world)[0, 0]
-    # Walking into a wall wastes one move, and so one discount of the goal's pull.
+    # Walking into a wall wastes one step, and so one discount of the goal's pull.
     assert f"ahead by {number(0.9**moves, 2)}" in hand.inspected()
 
 

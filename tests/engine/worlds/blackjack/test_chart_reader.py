@@ -50,7 +50,7 @@ def played(text, state, **rules):
 
 
 @pytest.mark.parametrize(("rules", "best"), [("casino", -0.005704), ("book", -0.043113)])
-def test_basic_strategy_earns_the_best_value(rules, best):
+def test_basic_strategy_has_the_optimal_expected_return(rules, best):
     model = model_of(rules)
     policy = model.evenly(read(model, CHART)[0])
     assert model.evaluate(policy).start_value == pytest.approx(best, abs=1e-6)
@@ -122,7 +122,7 @@ def test_an_ambiguous_chart_is_refused_with_its_cause(text, complaint):
 
 
 @pytest.mark.parametrize("rules", ["book", "casino"])
-def test_the_costs_add_up_to_the_gap_to_the_best_policy(rules):
+def test_the_costs_add_up_to_the_gap_to_the_optimal_policy(rules):
     model = model_of(rules)
     policy, _ = resolve_policy(model, "stick:20")
     costs = [cost for _, cost in costliest(model, policy, model.n_states)]

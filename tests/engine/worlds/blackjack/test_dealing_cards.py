@@ -1,4 +1,4 @@
-"""The cards shown for a hand always fit the outcomes that were learned from."""
+"""The cards shown for a hand always fit the transitions that were learned from."""
 
 import pytest
 from rlgui.engine.runs.run import Run

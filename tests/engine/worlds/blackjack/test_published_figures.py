@@ -60,7 +60,7 @@ def test_an_action_has_its_known_value(game, state, action, figure):
     assert q(api.solve(game), state, action) == pytest.approx(figure, abs=5e-7)
 
 
-def test_the_best_strategy_is_the_one_in_the_book():
+def test_the_optimal_strategy_is_the_one_in_the_book():
     def sticks(state):
         if state.hand.soft:
             return state.number >= 19 or (state.number == 18 and state.dealer <= 8)

@@ -1,4 +1,4 @@
-"""One move on a grid."""
+"""One step on a grid."""
 
 import numpy as np
 import pytest
@@ -20,7 +20,7 @@ def outcomes(model, cell, action):
 
 @settings(max_examples=150)
 @given(grids())
-def test_every_move_follows_the_written_rules(world):
+def test_every_transition_follows_the_written_rules(world):
     model = Model(world)
     assert model.labels == [f"{r},{c}" for r, c in slow.states(world)]
     for cell in slow.states(world):
@@ -39,7 +39,7 @@ def test_episodes_start_evenly_on_the_starts_or_else_anywhere(world):
 
 
 @given(grids())
-def test_the_dice_are_true_to_the_chances(world):
+def test_the_alias_table_is_true_to_the_probabilities(world):
     mdp = Model(world).mdp
     dice, lengths = alias_table(mdp), np.diff(mdp.first)
     kept = dice["keep"] / 2**32
