@@ -8,14 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .grading.value_tables import Table, read_table
-from .grading.verdict import Verdict, check_values
-from .runs.result import Result
-from .runs.run import Run, solve_exactly
-from .runs.setup import Setup
-from .runs.world_file import load_setup
-from .worlds.grid.world import Grid
-from .worlds.model import Model
-from .worlds.world import World
+from .grading.verdict import CheckOptions, Verdict, check_values
+from .runs import Result, Run, Setup, load_setup, solve_exactly
+from .worlds import Model, World
+from .worlds.grid import Grid
 
 if TYPE_CHECKING:
     from .worlds.gym_environment import WorldEnv
@@ -55,7 +51,8 @@ def check(
     setup = _setup(world, None)
     setup = replace(setup, world=setup.world.but(**changes))
     table = read_table(Path(values)) if isinstance(values, str | Path) else Table.of(values)
-    return check_values(setup, table, str(policy), sweeps, order, tolerance, partial)
+    asked = {"sweeps": sweeps, "order": order, "tolerance": tolerance, "partial": partial}
+    return check_values(setup, table, CheckOptions.parse({"policy": str(policy), **asked}))
 
 
 def gym_env(world: Source, **changes: Any) -> "WorldEnv":

@@ -10,6 +10,6 @@ if not Path(__path__[0], "engine").is_dir():
 from rlgui.engine.api import check, gym_env, load, run, solve
 from rlgui.engine.grading.verdict import Verdict
 from rlgui.engine.runs.result import Result
-from rlgui.engine.support import InputError
+from rlgui.engine.support.errors import InputError
 
 __all__ = ["InputError", "Result", "Verdict", "check", "gym_env", "load", "run", "solve"]

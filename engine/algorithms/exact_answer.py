@@ -4,9 +4,8 @@ from typing import Any
 
 from ..exact import Solution
 from ..mdp import Array, ties
-from ..worlds.model import Model
-from .machinery.algorithm import Algorithm
-from .machinery.options import Options, policy_option
+from ..worlds import Model
+from .machinery import Algorithm, Options, policy_option
 
 
 class ExactOptions(Options):

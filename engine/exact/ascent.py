@@ -5,22 +5,12 @@ and only the band that has not settled yet is swept at all. Where that crawls, a
 solve jumps to the exact values of the current choices, as in policy iteration.
 """
 
+from typing import Any
+
 import numpy as np
 
-from ..mdp import (
-    MDP,
-    Array,
-    Links,
-    blank,
-    expected_reward,
-    links_to,
-    max_backup,
-    only,
-    predecessors,
-    search,
-    terminal_mask,
-    transitions_of,
-)
+from ..mdp import MDP, Array, blank, expected_reward, max_backup, transitions_of
+from ..mdp.reachability import Links, links_to, only, predecessors, search, terminal_mask
 from ..support import Check, kernel
 
 STOP = -1  # the choice to take 0 and go no further
@@ -83,13 +73,13 @@ class Ascent:
     def _sweep(self) -> bool:
         """Sweep for about as long as a linear solve would take. True if all has settled."""
         n = self.mdp.n_states
-        stale, band = np.ones(n, bool), np.zeros(2, np.int64)
+        front = _, band = np.ones(n, bool), np.zeros(2, np.int64)  # stale states, and their range
         budget = int(n * (self.sweeps + n**0.5 / 16)) + 5_000
         self.sweeps = 30  # once they have failed to settle, they only need to spread the news
         for spent in range(0, budget, SLICE):
             self.check()
             work = min(SLICE, budget - spent)
-            _raise_values(self.mdp, self.links, self.depth, self.V, self.choice, stale, band, work)
+            _raise_values(self.mdp, self.links, self.depth, self.V, self.choice, front, work)
             if band[0] == n:
                 return True
         return False
@@ -108,9 +98,8 @@ class Ascent:
 
         mdp, n = self.mdp, self.mdp.n_states
         end = mdp.first[-1]
-        P = sparse.csr_array(
-            (mdp.probability[:end], mdp.next_state[:end], mdp.first), (len(mdp.first) - 1, n + 1)
-        )
+        arrays = mdp.probability[:end], mdp.next_state[:end], mdp.first
+        P = sparse.csr_array(arrays, (len(mdp.first) - 1, n + 1))
         # The last row is empty, which is just what stopping means.
         rows = np.where(self.choice == STOP, -1, np.arange(n) * mdp.n_actions + self.choice)
         P = P[rows]
@@ -172,10 +161,8 @@ def _renumber(mdp: MDP, usable: Array, order: Array, rank: Array, new: MDP) -> N
                         new.probability[end] = scale * mdp.gamma * mdp.probability[k]
                         end += 1
                 if go == 0:  # a pure loop: summed already if discounted, else kept as it is
-                    new.next_state[end], new.probability[end] = (
-                        (mdp.n_states if escape > 0 else i),
-                        1.0,
-                    )
+                    new.next_state[end] = mdp.n_states if escape > 0 else i
+                    new.probability[end] = 1.0
                     end += 1
             new.first[row + 1] = end
     new.first[-1] = end
@@ -183,16 +170,10 @@ def _renumber(mdp: MDP, usable: Array, order: Array, rank: Array, new: MDP) -> N
 
 @kernel
 def _raise_values(
-    mdp: MDP,
-    links: Links,
-    depth: Array,
-    V: Array,
-    choice: Array,
-    stale: Array,
-    band: Array,
-    work: int,
+    mdp: MDP, links: Links, depth: Array, V: Array, choice: Array, front: Any, work: int
 ) -> None:
     """Sweep the band of states from `low` to `high`, which moves outward as it settles."""
+    stale, band = front
     low, high = band[0], band[1]
     while low < mdp.n_states and work > 0:
         edge = depth[min(high, mdp.n_states - 1)] + 2

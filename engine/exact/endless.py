@@ -5,18 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..mdp import (
-    MDP,
-    TIE,
-    Array,
-    Links,
-    first_action,
-    largest,
-    resting,
-    search,
-    staying_within,
-    terminal_mask,
-)
+from ..mdp import MDP, TIE, Array, Links, first_action, largest, resting, search, terminal_mask
+from ..mdp.reachability import staying_within
 from ..support import Check, carry_on
 from .ascent import STOP, Ascent
 

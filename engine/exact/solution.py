@@ -5,27 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..mdp import (
-    MDP,
-    TIE,
-    Array,
-    Links,
-    action_values,
-    avoid_cycles,
-    circling,
-    first_action,
-    largest,
-    may_circle_for_free,
-    only,
-    predecessors,
-    start_value,
-    ties,
-    without_circling,
-)
+from ..mdp import MDP, TIE, Array, action_values, start_value
+from ..mdp.greedy_actions import avoid_cycles, largest, may_circle_for_free, ties, without_circling
+from ..mdp.reachability import Links, circling, first_action, only, predecessors
 from ..support import Check, carry_on
 from .ascent import Ascent
-from .blend import blend
 from .endless import survey
+from .policy_mixing import blend
 
 WHY_NOT_FINITE = (
     (np.isposinf, "with γ = 1 the agent can reach a loop that pays for ever"),
@@ -73,11 +59,8 @@ class Solution:
         """Why some values are not finite, or cannot be told apart."""
         states = {why: np.count_nonzero(is_so(self.values)) for is_so, why in WHY_NOT_FINITE}
         total = len(self.values)
-        notes = [
-            f"No finite value in {n:,} of {total:,} states: {why}."
-            for why, n in states.items()
-            if n
-        ]
+        causes = ((why, n) for why, n in states.items() if n)
+        notes = [f"No finite value in {n:,} of {total:,} states: {why}." for why, n in causes]
         faded = self.centred[np.abs(self.centred) < TINY]
         if faded.any():
             notes.append(

@@ -6,22 +6,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, field_validator
 
-from ..runs.setup import Setup
-from ..runs.world_file import load_setup, parse_world
-from ..support import (
-    Declared,
-    InputError,
-    as_read_from,
-    as_written_to,
-    option,
-    parse_toml,
-    place,
-    read_text,
-    unknown,
-    write_text,
-    write_toml,
-)
-from ..worlds.world import World
+from ..runs import Setup, load_setup
+from ..runs.world_file import parse_world
+from ..support import Declared, option, parse_toml, read_text, write_text, write_toml
+from ..support.errors import InputError, place, unknown
+from ..support.relative_paths import as_read_from, as_written_to
+from ..worlds import World
 
 MEASURES = {
     "error": "RMS error against exact",

@@ -6,11 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..mdp import Array
-from ..runs.run import solve_exactly
-from ..runs.setup import Setup
-from ..runs.snapshot import Snapshot
+from ..runs import Setup, Snapshot, solve_exactly
 from ..support import Check
-from ..worlds.model import Model
+from ..worlds import Model
 from .experiment import Experiment
 
 MOST_FLIPS = 40
@@ -57,9 +55,8 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
             high = end
             while high - low > PRECISION * (values[-1] - values[0]):
                 middle = (low + high) / 2
-                low, high = (
-                    (low, middle) if differ(held, optimal_at(middle)).any() else (middle, high)
-                )
+                flips_below = differ(held, optimal_at(middle)).any()
+                low, high = (low, middle) if flips_below else (middle, high)
             now = optimal_at(high)
             flipped = differ(held, now)
             changes = tuple(
@@ -67,10 +64,8 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
                 for s in np.flatnonzero(flipped).tolist()
             )
             # Far enough apart that the two actions no longer look tied.
-            sides = (
-                max(low - 100 * (high - low), values[0]),
-                min(high + 100 * (high - low), values[-1]),
-            )
+            margin = 100 * (high - low)
+            sides = max(low - margin, values[0]), min(high + margin, values[-1])
             below, above = (experiment.at(setup, value) for value in sides)
             solved = solve_exactly(below.world), solve_exactly(above.world)
             flips.append(Flip((low + high) / 2, changes, below, above, solved))

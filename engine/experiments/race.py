@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from ..support import STACK_BYTES, Cancelled, Check, carry_on, place
-from ..worlds.model import Model
+from ..worlds import Model
 from .experiment import Experiment
 from .policy_flips import find_flips
 from .results import Results
@@ -37,11 +37,9 @@ def run_experiment(
         with place(entry.label):
             model = models[key] = models.get(key) or Model(setup.world, check)
             target = setup.start(model).target()
-        with place("state"):
-            state = None if experiment.state is None else model.state(experiment.state)
         for seed in range(experiment.seeds if setup.algorithm.samples else 1):
-            measures = experiment, target, state, seed == 0, still_wanted
-            job = partial(run_trial, setup.reseeded(seed), model, *measures)
+            trial = setup.reseeded(seed), model, experiment, target, seed == 0, still_wanted
+            job = partial(run_trial, *trial)
             jobs.append((seed, index, job))
     jobs.sort(key=lambda job: job[:2])  # seed by seed, so that all lines fill in together
 
@@ -50,8 +48,8 @@ def run_experiment(
     with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
         try:
             finished = pool.map(lambda job: job[2](), jobs)
-            for (_, index, _), trial in zip(jobs, finished, strict=True):
-                trials[index] += (trial,)
+            for (_, index, _), result in zip(jobs, finished, strict=True):
+                trials[index] += (result,)
                 report(Results(experiment, entries, tuple(trials), len(jobs)))
         finally:
             ended = True  # after an error or Ctrl+C the other trials must stop too

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..mdp import Array
-from ..runs.layers import Layer, layer_of
-from ..runs.result import plain
-from ..runs.snapshot import Snapshot
+from ..runs import Layer, Snapshot, layer_of, plain
 from .experiment import MEASURES, Entry, Experiment
 from .policy_flips import Flip, differ
 from .trial import Trial
@@ -17,8 +15,7 @@ from .trial import Trial
 INFINITE = "seeds at ±∞"
 
 
-@dataclass(frozen=True)
-class Curve:
+class Curve(NamedTuple):
     label: str
     x: Array
     mean: Array
@@ -53,9 +50,8 @@ class Line:
             n = np.count_nonzero(finite, axis=0)  # a seed may also have no estimate yet
             mean = samples.sum(axis=0, where=finite) / n
             variance = ((samples - mean) ** 2).sum(axis=0, where=finite) / (n - 1)
-            mean = np.where(
-                infinite.any(axis=0) & (n == 0), samples.sum(axis=0, where=infinite), mean
-            )
+            only_infinite = infinite.any(axis=0) & (n == 0)
+            mean = np.where(only_infinite, samples.sum(axis=0, where=infinite), mean)
             return mean, stdtrit(n - 1, 0.975) * np.sqrt(variance / n), infinite.sum(axis=0)
 
     def _samples(self, name: str) -> Array:
@@ -87,19 +83,14 @@ class Results:
 
     @cached_property
     def lines(self) -> list[Line]:
-        return [
-            Line(
-                f"{entry.label}: {name}" if name else entry.label,
-                entry,
-                np.stack([trial.rows[name] for trial in trials]),
-                trials[0].exact,
-                trials[0].snapshot,
-                name,
-            )
-            for entry, trials in zip(self.entries, self.trials, strict=True)
-            if trials and trials[0].snapshot
-            for name in trials[0].rows
-        ]
+        lines = []
+        for entry, trials in zip(self.entries, self.trials, strict=True):
+            for name in trials[0].rows if trials else ():
+                assert trials[0].snapshot
+                label = f"{entry.label}: {name}" if name else entry.label
+                rows = np.stack([trial.rows[name] for trial in trials])
+                lines.append(Line(label, entry, rows, trials[0].exact, trials[0].snapshot, name))
+        return lines
 
     @property
     def axis(self) -> str:
@@ -113,23 +104,15 @@ class Results:
 
     def race_curves(self) -> list[Curve]:
         """The measure against work, for each line."""
-        return [
-            Curve(
-                self.title_of(line),
-                line.measure(self.axis)[0],
-                *line.measure(self.experiment.measure),
-            )
-            for line in self.lines
-        ]
+        x, y = self.axis, self.experiment.measure
+        return [Curve(self.title_of(ln), ln.measure(x)[0], *ln.measure(y)) for ln in self.lines]
 
     def sweep_curves(self, name: str) -> list[Curve]:
         """The final measure, or work, against the swept value."""
         curves = []
         for label in dict.fromkeys(line.label for line in self.lines):
             lines = [line for line in self.lines if line.label == label]
-            mean, half, infinite = np.array(
-                [np.array(line.measure(name))[:, -1] for line in lines]
-            ).T
+            mean, half, infinite = np.transpose([np.array(ln.measure(name))[:, -1] for ln in lines])
             x = np.array([line.entry.value for line in lines])
             curves.append(Curve(label, x, mean, half, infinite.astype(int)))
         return curves
@@ -173,24 +156,17 @@ class Results:
         if not any(row[INFINITE] for row in table):
             filled -= {INFINITE}
         else:
-            filled |= {
-                key for row in table for key, value in row.items() if value in (np.inf, -np.inf)
-            }
+            filled |= {key for row in table for key in row if row[key] in (np.inf, -np.inf)}
         return [{key: value for key, value in row.items() if key in filled} for row in table]
 
     def to_json(self) -> dict[str, Any]:
+        names = Curve._fields[1:]
         return {
             "measure": self.experiment.measure,
             "against": self.axis,
             "table": [{key: _json(value) for key, value in row.items()} for row in self.table()],
             "curves": [
-                {
-                    "run": c.label,
-                    "x": plain(c.x),
-                    "mean": plain(c.mean),
-                    "half_width": plain(c.half_width),
-                    "infinite": c.infinite.tolist(),
-                }
+                {"run": c.label} | {n: plain(getattr(c, n)) for n in names}
                 for c in self.race_curves()
             ],
             "flips": [{"value": flip.value, "changes": flip.changes} for flip in self.flips],

@@ -7,12 +7,9 @@ import numpy as np
 
 from ..exact import Solution
 from ..mdp import Array
-from ..runs.measures import GreedyReturn, MeanReturn, rms_error
-from ..runs.run import Run
-from ..runs.setup import Setup
-from ..runs.snapshot import Snapshot
-from ..support import Check, record
-from ..worlds.model import Model
+from ..runs import GreedyReturn, MeanReturn, Run, Setup, Snapshot, rms_error
+from ..support import Check, place, record
+from ..worlds import Model
 from .experiment import Experiment
 
 POINTS = 100
@@ -28,18 +25,14 @@ class Trial:
 
 
 def run_trial(
-    setup: Setup,
-    model: Model,
-    experiment: Experiment,
-    target: Solution,
-    state: int | None,
-    keep: bool,
-    check: Check,
+    setup: Setup, model: Model, experiment: Experiment, target: Solution, keep: bool, check: Check
 ) -> Trial:
     run, greedy, returns = Run(setup, model), GreedyReturn(), MeanReturn()
     rows: dict[str, list[tuple[float, ...]]] = {}
     algorithm, run.target, episodes, steps = run.algorithm, target, 0, 0
     algorithm.stop_logging()
+    with place("state"):
+        state = None if experiment.state is None else model.state(experiment.state)
 
     def at_state(values: Array) -> float:
         return algorithm.start_value(values) if state is None else values[state]

@@ -9,12 +9,10 @@ import numpy as np
 
 from ..algorithms.dynamic_programming.policy_evaluation import PolicyEvaluation
 from ..algorithms.dynamic_programming.value_iteration import ValueIteration
-from ..algorithms.machinery.defaults import FOREVER
-from ..algorithms.machinery.planner import Planner
+from ..algorithms.machinery import FOREVER, Planner
 from ..mdp import Array, action_values, largest
 from ..support import InputError, count
-from ..worlds.model import Model
-from ..worlds.policies import resolve_policy
+from ..worlds import Model, resolve_policy
 
 ORDERS = ("synchronous", "in-place")
 SETTLED = 1e-4  # how near sweeps with a usual tolerance get to the exact values
@@ -40,9 +38,8 @@ class Answer:
         slack = np.where(strict & self.is_coarse(right), 0, self.rounding) + 1e-6 * size
         slack += (1e-12 + settled * SETTLED) * min(1, size.max())
         with np.errstate(invalid="ignore"):  # ∞ - ∞ is NaN, which like a gap differs from nothing
-            return np.abs(self.values - right) > (
-                slack if self.tolerance is None else self.tolerance
-            )
+            gaps = np.abs(self.values - right)
+        return gaps > (slack if self.tolerance is None else self.tolerance)
 
     def fits(self, right: Array, settled: bool) -> bool:
         compared = ~np.isnan(self.values) & ~np.isnan(right)
@@ -146,15 +143,11 @@ def _other_gammas(question: Question, answer: Answer) -> Suspects:
     now = action_values(mdp, mdp.with_terminal(np.zeros(mdp.n_states)))
     later = action_values(mdp._replace(gamma=1.0), mdp.with_terminal(V)) - now
     some = slice(None, None, 1 + mdp.n_states // 5000)
-    probabilities = None if question.policy == "optimal" else question.probabilities()[some]
+    pi = None if question.policy == "optimal" else question.probabilities()[some]
 
     def imbalance(gamma: float) -> float:
         Q = now[some] + gamma * later[some]
-        backup = (
-            largest(Q)
-            if probabilities is None
-            else np.where(probabilities > 0, probabilities * Q, 0).sum(1)
-        )
+        backup = largest(Q) if pi is None else np.where(pi > 0, pi * Q, 0).sum(1)
         return float(np.nansum(np.abs(backup - V[some])))
 
     nearest = sorted([*(n / 100 for n in range(101)), 0.995, 0.999], key=imbalance)[:3]

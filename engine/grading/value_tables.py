@@ -11,22 +11,9 @@ from typing import Any
 import numpy as np
 
 from ..mdp import Array
-from ..support import (
-    NUMBER,
-    InputError,
-    Row,
-    check_even,
-    counts_up,
-    list_rows,
-    place,
-    plain_text,
-    read_bytes,
-    read_text,
-    separator,
-    split_rows,
-    taken_for_remarks,
-    without_margins,
-)
+from ..support import NUMBER, InputError, Row, check_even, counts_up, list_rows, place, separator
+from ..support.text_files import read_bytes, read_text
+from ..support.text_tables import plain_text, split_rows, taken_for_remarks, without_margins
 
 _VALUE = re.compile(r"(state.?)?values?|v|v ?[(*_].*|utility|u")
 _LABEL = re.compile(r"s|x|y|r|c|.*(state|cell|row|col|hand|player|dealer|ace).*")
@@ -51,9 +38,7 @@ class Table:
     def of(cls, numbers: Any) -> "Table":
         """From an array. If its numbers are short, it was rounded."""
         try:
-            values = np.atleast_2d(
-                np.squeeze(np.asarray(numbers).astype(float, casting="same_kind"))
-            )
+            values = np.atleast_2d(np.asarray(numbers).astype(float, casting="same_kind").squeeze())
         except (TypeError, ValueError):
             raise InputError("is not an array of real numbers.") from None
         if values.ndim > 2 or not values.size:
@@ -133,11 +118,8 @@ def _printed(text: str) -> Table:
 
 def _rows_in(text: str) -> tuple[str, ...]:
     """A note on any rows of numbers in the text around a printed array or dictionary."""
-    rows = [
-        Row(n, [line])
-        for n, line in enumerate(text.split("\n"), 1)
-        if len(NUMBER.findall(line)) > 1
-    ]
+    lines = enumerate(text.split("\n"), 1)
+    rows = [Row(n, [line]) for n, line in lines if len(NUMBER.findall(line)) > 1]
     return tuple(taken_for_remarks(rows))
 
 
@@ -185,9 +167,8 @@ def _body(rows: list[Row]) -> list[Row]:
             return False
         if len(filled) > 1 and ascii_lowercase.startswith("".join(filled).lower()):
             return True  # a spreadsheet's names for its columns
-        return any(re.search(r"[^\W\d]", w) for w in words) and (
-            2 * len(words) > len(filled) or len(row.cells) != width
-        )
+        misfit = 2 * len(words) > len(filled) or len(row.cells) != width
+        return misfit and any(re.search(r"[^\W\d]", word) for word in words)
 
     width = len(rows[len(rows) // 2].cells) if rows else 0
     while rows and is_words(rows[0]):

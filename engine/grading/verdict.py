@@ -1,16 +1,31 @@
 """Check my answer: which values of a table differ from the right ones, and the likely reason."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
+from ..algorithms.machinery import policy_option
 from ..mdp import Array
-from ..runs.setup import Setup
-from ..support import Check, InputError, carry_on, count, number
-from ..worlds.model import Model
-from ..worlds.state_labels import find_states, not_states
+from ..runs import Setup
+from ..support import Check, Declared, InputError, carry_on, count, number, option
+from ..worlds import Model, find_states, not_states
 from .likely_causes import Answer, Question, likely_cause
 from .value_tables import Table
+
+
+class CheckOptions(Declared):
+    policy: str = policy_option("optimal", "Values of", "The policy whose values these are")
+    sweeps: int | None = option(
+        None, "After sweep", "Compare with this sweep. Auto: with the final values.", ge=0
+    )
+    order: Literal["synchronous", "in-place"] = option(
+        "synchronous", "Sweep order", "Of those sweeps."
+    )
+    tolerance: float | None = option(
+        None, "Tolerance", "How far a value may be off. Auto: the table's rounding.", ge=0
+    )
+    partial: bool = option(False, "Partial check", "Accept a table that leaves states out.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,22 +41,13 @@ class Verdict:
 
 
 def check_values(
-    setup: Setup,
-    table: Table,
-    policy: str = "optimal",
-    sweeps: int | None = None,
-    order: str = "synchronous",
-    tolerance: float | None = None,
-    partial: bool = False,
-    check: Check = carry_on,
+    setup: Setup, table: Table, asked: CheckOptions, check: Check = carry_on
 ) -> Verdict:
     """Compare with the exact values of a policy, or with those after a number of sweeps from 0."""
-    if tolerance is not None and not 0 <= tolerance < np.inf:
-        raise InputError(f"tolerance: should be a number from 0 up, not {tolerance}.")
     model = Model(setup.world, check)
-    question = Question(model, policy, setup.painted, sweeps, order)
+    question = Question(model, asked.policy, setup.painted, asked.sweeps, asked.order)
     answer, remarks, turned = _placed(model, table)
-    answer, given = replace(answer, tolerance=tolerance), ~np.isnan(answer.values)
+    answer, given = replace(answer, tolerance=asked.tolerance), ~np.isnan(answer.values)
     if not given.any():
         raise InputError("the table gives no value for any state of this world.")
     right = question.values()
@@ -52,7 +58,7 @@ def check_values(
     if (missing := ~given & np.isfinite(right)).any():
         first = model.label(int(missing.argmax()))
         gap = f"no value for {count(int(missing.sum()), 'state')}, first {first}"
-        if ok and not partial:
+        if ok and not asked.partial:
             hint = f"What it has is right ({compared}), and a partial check would pass that."
             ok, sentences = False, [f"The table is incomplete: it has {gap}.", hint]
         else:

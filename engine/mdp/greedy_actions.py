@@ -60,9 +60,8 @@ def avoid_cycles(mdp: MDP, links: Links, choice: Array, tied: Array, values: Arr
     done = found.depth >= 0
     if mdp.gamma == 1 and not done.all():
         # No terminal state is in reach, so head for a loop that rightly promises nothing.
-        nothing = mdp.with_terminal(
-            np.abs(values) <= TIE * np.abs(mdp.mean_reward).max()
-        ) | terminal_mask(mdp)
+        worthless = np.abs(values) <= TIE * np.abs(mdp.mean_reward).max()
+        nothing = mdp.with_terminal(worthless) | terminal_mask(mdp)
         rest = first_action(resting(mdp, links, nothing))
         rest[done[: mdp.n_states]] = -1
         via = search(mdp, links, tied, done | mdp.with_terminal(rest >= 0)).via

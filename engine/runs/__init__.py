@@ -1,1 +1,13 @@
 """One algorithm on one world: its setup, its progress, and what can be read off it."""
+
+from .curves import Curves
+from .explanations import backup_terms, neighbours
+from .greedy_policy import Decisions, decisions, expected_returns
+from .layers import Layer, layer_of, on_one_scale, probability_layer, table_layer
+from .measures import GreedyReturn, MeanReturn, rms_error
+from .own_episodes import Play
+from .result import Result, plain
+from .run import SLICE, Run, solve_exactly
+from .setup import Setup
+from .snapshot import Snapshot
+from .world_file import built_in_worlds, load_setup, read_setup, setup_text, title_of_world

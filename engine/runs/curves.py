@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..algorithms.machinery.algorithm import Algorithm
+from ..algorithms.machinery import Algorithm
 from ..mdp import Array
 from ..support import record
 from .measures import GreedyReturn, MeanReturn, rms_error

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..exact import Solution, termination_probability
+from ..exact.solution import Solution, termination_probability
 from ..mdp import Array, first_action
 from .snapshot import Snapshot
 
@@ -64,6 +64,5 @@ def termination_probabilities(snapshot: Snapshot, key: int | None) -> tuple[str,
     policy = snapshot.algorithm.greedy_mix() if algorithm.controls else algorithm.policy
     assert policy is not None
     name = model.label(mdp.n_states + goals[0]) if len(goals) == 1 else "a goal"
-    return f"probability of terminating in {name}", termination_probability(
-        mdp, policy, goals, model.check
-    )
+    probabilities = termination_probability(mdp, policy, goals, model.check)
+    return f"probability of terminating in {name}", probabilities

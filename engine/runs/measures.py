@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..algorithms.machinery.algorithm import Algorithm
+from ..algorithms.machinery import Algorithm
 from ..mdp import Array
 from ..support import kernel
 

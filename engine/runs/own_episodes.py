@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ..algorithms.machinery.experience import STEP
-from ..algorithms.machinery.shown_episode import Episode
+from ..algorithms.machinery import STEP, Episode
 from ..exact import Solution
 from ..support import count, number
-from ..worlds.model import Model
+from ..worlds import Model
 
 
 class Play:
@@ -56,9 +55,8 @@ class Play:
     def score(self, optimal: Solution | None) -> str:
         text = f"Your return after {count(len(self.steps), 'step')}: {number(self.G)}."
         if optimal is not None and self.first < self.model.n_states:
-            text += (
-                f" The optimal policy expects {number(optimal.values[self.first])} from that start."
-            )
+            expected = number(optimal.values[self.first])
+            text += f" The optimal policy expects {expected} from that start."
         return text
 
     def advice(self, optimal: Solution | None) -> str:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..algorithms import ALGORITHMS
 from ..support import cache_folder
-from ..worlds.grid.world import Grid
-from ..worlds.model import Model
+from ..worlds import Model
+from ..worlds.grid import Grid
 from .result import Result
 from .run import Run
 from .setup import Setup

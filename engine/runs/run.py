@@ -6,11 +6,9 @@ from time import perf_counter
 import numpy as np
 
 from ..algorithms.exact_answer import Exact
-from ..algorithms.machinery.algorithm import Algorithm
-from ..algorithms.machinery.defaults import FOREVER
+from ..algorithms.machinery import FOREVER, Algorithm
 from ..exact import Solution
-from ..worlds.model import Model
-from ..worlds.world import World
+from ..worlds import Model, World
 from .curves import Curves, Recorder
 from .setup import Setup
 from .snapshot import Snapshot

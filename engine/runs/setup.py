@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..algorithms import ALGORITHMS
-from ..algorithms.machinery.algorithm import Algorithm
-from ..algorithms.machinery.options import Options
+from ..algorithms.machinery import Algorithm, Options
 from ..support import InputError, unknown
-from ..worlds.model import Model
-from ..worlds.world import World
+from ..worlds import Model, World
 
 
 @dataclass(frozen=True)

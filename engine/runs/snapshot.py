@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..algorithms.machinery.algorithm import Algorithm
+from ..algorithms.machinery import Algorithm
 from ..exact import Solution
 from ..mdp import Array
 from ..support import count, round_range
-from ..worlds.model import Model
+from ..worlds import Model
 from .curves import Curves
 from .setup import Setup
 

@@ -5,30 +5,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..support import (
-    InputError,
-    as_read_from,
-    as_written_to,
-    built_in,
-    is_file,
-    parse_toml,
-    place,
-    read_bytes,
-    read_text,
-    unknown,
-    write_toml,
-)
-from ..worlds import WORLDS
-from ..worlds.world import USUAL_KIND, World
+from ..support import InputError, parse_toml, place, unknown, write_toml
+from ..support.relative_paths import as_read_from, as_written_to, is_file
+from ..support.text_files import built_in, read_bytes, read_text
+from ..worlds import USUAL_KIND, WORLDS, World
 from .setup import Setup
 
 
 @cache
 def built_in_worlds() -> dict[str, Path | None]:
     """The files that come with rlgui, and the kinds of world that need no file."""
-    ready = (
-        k for k, w in WORLDS.items() if not any(f.is_required() for f in w.model_fields.values())
-    )
+    fields = {kind: world.model_fields.values() for kind, world in WORLDS.items()}
+    ready = [kind for kind in WORLDS if not any(field.is_required() for field in fields[kind])]
     return dict(sorted((dict.fromkeys(ready) | built_in("worlds")).items()))
 
 
@@ -77,3 +65,7 @@ def parse_setup(table: Mapping[str, Any]) -> Setup:
 
 def setup_table(setup: Setup) -> dict[str, Any]:
     return setup.world.written() | {"run": setup.run_table()}
+
+
+def title_of_world(name: str) -> str:
+    return load_setup(name).world.title or name

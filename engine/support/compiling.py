@@ -27,9 +27,8 @@ KEPT_FOLDERS, KEPT_DAYS = 4, 30  # the caches of other installs, which may still
 @cache
 def cache_folder() -> Path:
     """Named after the sources, as Numba alone misses a change in a function from another file."""
-    digest = hashlib.sha256(
-        f"{sys.version} {__name__} {__file__} {version('numba')} {numpy.__version__}".encode()
-    )
+    setting = f"{sys.version} {__name__} {__file__} {version('numba')} {numpy.__version__}"
+    digest = hashlib.sha256(setting.encode())
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(path.read_bytes())
     folder = platformdirs.user_cache_path("rlgui") / digest.hexdigest()[:16]
@@ -41,9 +40,7 @@ def cache_folder() -> Path:
 
 
 def _remove_unused(own: Path) -> None:
-    others = {
-        path: path.stat().st_mtime for path in own.parent.glob("[0-9a-f]" * 16) if path != own
-    }
+    others = {p: p.stat().st_mtime for p in own.parent.glob("[0-9a-f]" * 16) if p != own}
     for age, path in enumerate(sorted(others, key=others.__getitem__, reverse=True)):
         if age >= KEPT_FOLDERS or time.time() - others[path] > KEPT_DAYS * 86_400:
             shutil.rmtree(path, ignore_errors=True)

@@ -13,9 +13,7 @@ def number(value: float, digits: int = 4) -> str:
     if max(10 ** (digits - 1), 10) <= abs(value) < 1e12:
         text = f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"
     else:
-        text = (
-            f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
-        )
+        text = re.sub(r"e\+?(-?)0?", r"e\1", f"{value + 0.0:.{digits}g}")
     return text.replace("-", "−")
 
 

@@ -94,9 +94,8 @@ class Declared(BaseModel):
                     for ns in (("ge", "gt"), ("le", "lt"))
                 )
                 kind = str if choices else kind
-                found[name] = Option(
-                    name, field.title, field.description, kind, choices, field.default, low, high
-                )
+                facts = kind, choices, field.default, low, high
+                found[name] = Option(name, field.title, field.description, *facts)
         return found
 
     @classmethod

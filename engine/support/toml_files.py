@@ -41,7 +41,6 @@ def parse_toml(text: str) -> dict[str, Any]:
 def write_toml(table: Mapping[str, Any]) -> str:
     # tomli_w goes through a string letter by letter, too slowly for the drafts of a large map.
     if re.fullmatch(r"[\w.#\n]+", drawn := table.get("map", "")):
-        return write_toml({**table, "map": "?"}).replace(
-            '\nmap = "?"', f'\nmap = """\n{drawn}"""', 1
-        )
+        text = write_toml({**table, "map": "?"})
+        return text.replace('\nmap = "?"', f'\nmap = """\n{drawn}"""', 1)
     return tomli_w.dumps({"format": FORMAT, **table}, multiline_strings=True)

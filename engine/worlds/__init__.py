@@ -2,7 +2,10 @@
 
 from .blackjack.world import Blackjack
 from .grid.world import Grid
-from .world import World
+from .model import Model
+from .policies import policy_names, resolve_policy
+from .state_labels import find_states, not_states
+from .world import USUAL_KIND, Reward, Sheet, World
 
 _ALL: tuple[type[World], ...] = (Grid, Blackjack)
 WORLDS = {world.model_fields["kind"].default: world for world in _ALL}

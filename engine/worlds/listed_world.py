@@ -43,9 +43,8 @@ class ListedWorld(World):
             width = math.ceil(math.sqrt(n))
             return [Sheet(np.append(keys, [-1] * (-n % width)).astype(int).reshape(-1, width))]
         places = [s if len(self.axes) == 2 else ("", s) for s in listing(self)[1][:n]]
-        (rows, r), (columns, c) = (
-            np.unique(along, return_inverse=True) for along in zip(*places, strict=True)
-        )
+        down, across = zip(*places, strict=True)
+        (rows, r), (columns, c) = (np.unique(x, return_inverse=True) for x in (down, across))
         states = np.full((len(rows), len(columns)), -1)
         states[r, c] = keys
         return [Sheet(states, self.axes, rows.tolist(), columns.tolist())]

@@ -36,6 +36,7 @@ class World(Declared):
     usual_run: ClassVar[dict[str, Any]] = {"algorithm": "value-iteration"}  # what it opens with
     short_episodes: ClassVar[bool] = False  # a few steps at most, and no state twice
     keeps_estimates: ClassVar[bool] = False  # when it is edited
+    main_options: ClassVar[tuple[str, ...]] = ("gamma",)  # which the form keeps in sight
     state_noun: ClassVar[str] = ""  # to put before a label that says little alone
     named_policies: ClassVar[tuple[str, ...]] = ()
     # Layers of its own, by name: a title, and their numbers from the keys and the values.

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
-from rlgui.widgets.theme import DARK, LIGHT, apply_theme
+from rlgui.widgets import DARK, LIGHT, apply_theme
 
 THEMES = "System", "Light", "Dark"
 

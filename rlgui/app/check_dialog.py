@@ -1,41 +1,20 @@
 """Check my answer: paste or open a table of values, and see where it differs and why."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import numpy as np
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from rlgui.engine.algorithms.machinery.options import policy_option
 from rlgui.engine.grading.value_tables import Table, parse_table, read_table
-from rlgui.engine.grading.verdict import Verdict, check_values
-from rlgui.engine.runs.layers import table_layer
-from rlgui.engine.runs.setup import Setup
-from rlgui.engine.support import Declared, InputError, option
-from rlgui.engine.worlds.policies import policy_names
-from rlgui.widgets.controls import accent_button, button, label
-from rlgui.widgets.dialogs import ask_to_open
-from rlgui.widgets.form import Form
-from rlgui.widgets.layouts import Policy, column, having, row
-from rlgui.widgets.picture_view import PictureView
-from rlgui.widgets.theme import em
+from rlgui.engine.grading.verdict import CheckOptions, Verdict, check_values
+from rlgui.engine.runs import Setup, table_layer
+from rlgui.engine.support import InputError
+from rlgui.engine.worlds import policy_names
+from rlgui.widgets import Form, PictureView, Policy, ask_to_open, column, em, row
+from rlgui.widgets.controls import accent_button, button, label, named
 from rlgui.worker.jobs import Job
 from rlgui.worlds import picture_of
-
-
-class Question(Declared):
-    policy: str = policy_option("optimal", "Values of", "The policy whose values these are")
-    sweeps: int | None = option(
-        None, "After sweep", "Compare with this sweep. Auto: with the final values.", ge=0
-    )
-    order: Literal["synchronous", "in-place"] = option(
-        "synchronous", "Sweep order", "Of those sweeps."
-    )
-    tolerance: float | None = option(
-        None, "Tolerance", "How far a value may be off. Auto: the table's rounding.", ge=0
-    )
-    partial: bool = option(False, "Partial check", "Accept a table that leaves states out.")
 
 
 class CheckDialog(QDialog):
@@ -44,26 +23,20 @@ class CheckDialog(QDialog):
         self.setWindowTitle("Check my answer")
         self.setup, self.job = setup, Job(self)
         evaluated = getattr(setup.options, "policy", "optimal")
-        self.question = Question(policy="optimal" if setup.algorithm.controls else evaluated)
+        self.question = CheckOptions(policy="optimal" if setup.algorithm.controls else evaluated)
         self.read: Callable[[], Table] = lambda: parse_table("")
-        self.form = Form(tuple(Question.options()))
+        self.form = Form(tuple(CheckOptions.options()))
         self.form.show_values(self.question, policy_names(setup.world))
-        self.text = having(
-            QPlainTextEdit(placeholderText="Paste your table of values here."),
-            accessibleName="Your values",
-        )
+        self.text = named("Your values", QPlainTextEdit())
+        self.text.setPlaceholderText("Paste your table of values here.")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.view, self.verdict = PictureView(), label(wrap=True)
         self.view.setSizePolicy(Policy.Expanding, Policy.Expanding)
         self.view.show_picture(None, "Your values will stand here, beside the right ones.")
         self.check_button = accent_button("Check", self.check)
-        buttons = row(
-            self.check_button,
-            button("Open a file…", self._open),
-            None,
-            button("Close", self.reject),
-        )
+        other, close = button("Open a file…", self._open), button("Close", self.reject)
+        buttons = row(self.check_button, other, None, close)
         sides = row(column(self.form, self.text), self.view)
         sides.setStretch(0, 2)
         sides.setStretch(1, 3)
@@ -76,9 +49,9 @@ class CheckDialog(QDialog):
         self.finished.connect(self.job.close)
 
     def check(self) -> None:
-        setup, read, question = self.setup, self.read, self.question.model_dump()
+        setup, read, question = self.setup, self.read, self.question
         self.verdict.setText("Checking…")
-        self.job.start(lambda task: check_values(setup, read(), **question, check=task.check))
+        self.job.start(lambda task: check_values(setup, read(), question, task.check))
 
     def _typed(self) -> None:
         text = self.text.toPlainText()

@@ -9,17 +9,13 @@ from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from rlgui.compare.graphs import experiment_graphs
-from rlgui.engine.experiments.results import Results
-from rlgui.engine.runs.result import Result
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.experiments import Results
+from rlgui.engine.runs import Result, Snapshot
 from rlgui.engine.support import InputError
 from rlgui.export import figures
 from rlgui.export.data_files import DATA, PICTURES, save_result, save_results
 from rlgui.export.figures import Figure
-from rlgui.widgets.dialogs import ask_to_save
-from rlgui.widgets.plot import GraphPicture
-from rlgui.widgets.shortcuts import key_for
-from rlgui.widgets.theme import WHITE, Ink, ink_of
+from rlgui.widgets import ON_WHITE, GraphPicture, Ink, ask_to_save, ink_of, key_for
 from rlgui.worker.jobs import Job, Task
 
 if TYPE_CHECKING:
@@ -40,7 +36,7 @@ class ExportCommands(QObject):
 
     @property
     def ink(self) -> Ink:
-        return WHITE if self.white.isChecked() else ink_of(self.window)
+        return ON_WHITE if self.white.isChecked() else ink_of(self.window)
 
     def shown(self) -> Snapshot | Results:
         bench, runner = self.window.bench, self.window.runner
@@ -59,11 +55,8 @@ class ExportCommands(QObject):
         if isinstance(shown := self.shown(), Snapshot):
             return figures.figure_of(shown, "curves", self.ink)
         assert self.window.runner
-        return Figure(
-            _title(shown),
-            GraphPicture(experiment_graphs(shown, self.window.runner.concealed)),
-            self.ink,
-        )
+        graphs = experiment_graphs(shown, self.window.runner.concealed)
+        return Figure(_title(shown), GraphPicture(graphs), self.ink)
 
     def copy_picture(self) -> None:
         QApplication.clipboard().setImage(self.picture().image())
@@ -119,9 +112,8 @@ class ExportCommands(QObject):
     def _write(self, path: Path, shown: Snapshot | Results, show: str) -> None:
         if isinstance(shown, Results):
             if self.window.runner and self.window.runner.concealed:
-                raise InputError(
-                    f"These numbers hold the exact answer. Show it first ({key_for('hide')})."
-                )
+                key = key_for("hide")
+                raise InputError(f"These numbers hold the exact answer. Show it first ({key}).")
             save_results(path, shown, show)
         else:
             self._start(lambda task: save_result(path, Result.of(shown), show), "Writing…", 0)

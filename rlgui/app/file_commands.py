@@ -11,17 +11,13 @@ from PySide6.QtWidgets import QApplication
 
 from rlgui.app.check_dialog import CheckDialog
 from rlgui.compare.results_view import Opening
-from rlgui.engine.experiments.experiment import Experiment, read_experiment
-from rlgui.engine.runs.setup import Setup
-from rlgui.engine.runs.world_file import load_setup, read_setup
+from rlgui.engine.experiments import Experiment, read_experiment
+from rlgui.engine.runs import Setup, load_setup, read_setup
 from rlgui.engine.support import InputError, kind_of, place, read_text
-from rlgui.engine.worlds.grid.maps import read_map
-from rlgui.engine.worlds.grid.maps.draft import Draft
-from rlgui.engine.worlds.grid.maps.from_text import parse_map
-from rlgui.widgets.controls import Answer, ask
-from rlgui.widgets.dialogs import ask_settings, ask_to_open, ask_to_save
-from rlgui.workbench.document import Document
-from rlgui.workbench.drafts import Origin
+from rlgui.engine.worlds.grid import Draft, parse_map, read_map
+from rlgui.widgets import ask, ask_settings, ask_to_open, ask_to_save
+from rlgui.widgets.controls import Answer
+from rlgui.workbench import Document, Origin
 from rlgui.worker.jobs import Job
 from rlgui.worker.threads import message_for
 from rlgui.worlds import kind_for
@@ -63,9 +59,8 @@ class FileCommands(QObject):
                 self.window.grid.brushes.buttons["Goal"].click()
 
     def open_dialog(self) -> None:
-        if path := ask_to_open(
-            self.window, "Open a world, an experiment or a lesson, or import a map"
-        ):
+        title = "Open a world, an experiment or a lesson, or import a map"
+        if path := ask_to_open(self.window, title):
             self.open(path)
 
     def open(self, source: str | Path) -> None:
@@ -107,9 +102,7 @@ class FileCommands(QObject):
         """One run of an experiment, to its end. If its world is already open, that stays open."""
         tab = self._tab_for(setup := opening.setup)
         if (now := tab.bench.document.setup).world == setup.world:
-            tab.bench.document.apply(
-                replace(setup, painted=setup.painted or now.painted), "options"
-            )
+            tab.document.apply(replace(setup, painted=setup.painted or now.painted), "options")
             tab.bench.restart()
             self.window.tabs.setCurrentWidget(tab)
         elif not self.show(setup):
@@ -208,11 +201,8 @@ class FileCommands(QObject):
         if not tab.document.unsaved:
             return True
         self.window.tabs.setCurrentWidget(tab)
-        answer = ask(
-            self.window,
-            f"Save the changes to “{tab.document.name}”?",
-            Answer.Save | Answer.Discard | Answer.Cancel,
-        )
+        question = f"Save the changes to “{tab.document.name}”?"
+        answer = ask(self.window, question, Answer.Save | Answer.Discard | Answer.Cancel)
         try:
             return answer == Answer.Discard or (answer == Answer.Save and self.save(tab))
         except InputError as error:

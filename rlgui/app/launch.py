@@ -12,7 +12,7 @@ from typing import Any
 
 import platformdirs
 
-from rlgui.engine.runs.world_file import built_in_worlds, load_setup
+from rlgui.engine.runs import built_in_worlds, load_setup
 from rlgui.engine.support import RESOURCES, InputError, kind_of
 
 
@@ -87,11 +87,7 @@ def _tame_the_interpreter(window: Any) -> None:
 
 def _check_display() -> None:
     """Qt would abort, with a line that helps nobody."""
-    if (
-        sys.platform != "linux"
-        or os.environ.get("QT_QPA_PLATFORM")
-        or os.environ.get("WAYLAND_DISPLAY")
-    ):
+    if sys.platform != "linux" or any(map(os.environ.get, ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY"))):
         return
     if not os.environ.get("DISPLAY"):
         raise InputError(
@@ -101,7 +97,5 @@ def _check_display() -> None:
     try:
         ctypes.CDLL("libxcb-cursor.so.0")
     except OSError:
-        raise InputError(
-            "Qt needs the system library xcb-cursor. On Debian or Ubuntu: "
-            "sudo apt install libxcb-cursor0"
-        ) from None
+        advice = "On Debian or Ubuntu: sudo apt install libxcb-cursor0"
+        raise InputError(f"Qt needs the system library xcb-cursor. {advice}") from None

@@ -11,8 +11,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoStack
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from rlgui.app.appearance import THEMES
-from rlgui.widgets.shortcuts import SHORTCUTS, key_for
-from rlgui.workbench.bench import Bench
+from rlgui.widgets import SHORTCUTS, key_for
+from rlgui.workbench import Bench
 
 if TYPE_CHECKING:
     from rlgui.app.window import Window
@@ -93,9 +93,8 @@ class Menus(QObject):
 
     def _view(self) -> None:
         window, look, add = self.window, self.window.appearance, self._add
-        hide = add(
-            "&Hide the exact answer", lambda: window.conceal(hide.isChecked()), *SHORTCUTS["hide"]
-        )
+        keys = SHORTCUTS["hide"]
+        hide = add("&Hide the exact answer", lambda: window.conceal(hide.isChecked()), *keys)
         hide.setCheckable(True)
         self.menu.addSeparator()
         add("Zoom &in", partial(window.grid.canvas.zoom, 1.4))

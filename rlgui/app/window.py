@@ -14,8 +14,7 @@ from rlgui.app.menus import Menus
 from rlgui.compare.runner import Runner
 from rlgui.compare.tab import CompareTab
 from rlgui.lessons.tab import LessonsTab
-from rlgui.workbench.bench import Bench
-from rlgui.workbench.document import Document
+from rlgui.workbench import Bench, Document
 from rlgui.worlds import new_tabs
 from rlgui.worlds.grid.tab import GridTab
 

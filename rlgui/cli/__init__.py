@@ -14,7 +14,8 @@ from rlgui.cli.lesson import check_lessons
 from rlgui.cli.listing import list_all
 from rlgui.cli.solve import run, solve
 from rlgui.engine.runs.world_file import built_in_worlds
-from rlgui.engine.support import InputError, is_file, unknown
+from rlgui.engine.support.errors import InputError, unknown
+from rlgui.engine.support.relative_paths import is_file
 
 
 class Commands(click.Group):

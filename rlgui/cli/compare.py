@@ -7,16 +7,13 @@ import click
 
 from rlgui.cli.printing import check_out, json_flag, out_flag, print_json, print_table, progress_bar
 from rlgui.cli.solve import show_flag, white_flag
-from rlgui.engine.experiments.experiment import Experiment, load_experiment
-from rlgui.engine.experiments.race import run_experiment
-from rlgui.engine.experiments.results import Results
-from rlgui.engine.runs.world_file import built_in_worlds
+from rlgui.engine.experiments import Experiment, Results, run_experiment
+from rlgui.engine.experiments.experiment import load_experiment
+from rlgui.engine.runs import built_in_worlds
 from rlgui.engine.support import InputError
 from rlgui.export.data_files import PICTURES, save_results
 
-threads_flag = click.option(
-    "--threads", type=click.IntRange(1, 1024), help="[default: one for each core]"
-)
+threads_flag = click.option("--threads", type=click.IntRange(1, 1024), help="[default: one a core]")
 
 
 @click.command()
@@ -34,26 +31,16 @@ threads_flag = click.option(
 @out_flag(".csv, .json, .toml, .png, .svg or .pdf")
 @show_flag(("table", "curves", "pictures"))
 @white_flag
-def compare(
-    source: str,
-    runs: tuple[str, ...],
-    threads: int | None,
-    as_json: bool,
-    out: Path | None,
-    show: str,
-    white: bool,
-    **settings: Any,
-) -> None:
+def compare(source: str, runs: tuple[str, ...], out: Path | None, **settings: Any) -> None:
     """Races and parameter sweeps: an experiment file, or a world and the algorithms to race."""
     check_out(out, (".csv", ".json", ".toml", *PICTURES))
+    threads, as_json, show, white = map(settings.pop, ("threads", "as_json", "show", "white"))
     changes = {key: value for key, value in settings.items() if value is not None}
     if "sweep" in changes:
         option, _, values = changes["sweep"].partition("=")
         changes["sweep"] = {"option": option.replace("-", "_"), "values": values.split(",")}
     if runs:
-        experiment = Experiment.parse(
-            {"world": source, "runs": list(map(_run_table, runs)), **changes}
-        )
+        experiment = Experiment.parse({"world": source, "runs": [*map(_run_table, runs)]} | changes)
     elif source in built_in_worlds():
         raise InputError(f"name the algorithms to race, as in 'compare {source} sarsa q-learning'.")
     else:

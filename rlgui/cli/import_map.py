@@ -7,9 +7,7 @@ import click
 
 from rlgui.cli.printing import FILE, check_out, json_flag, print_json, print_table
 from rlgui.engine.support import InputError, place, write_text, write_toml
-from rlgui.engine.worlds.grid.maps import read_map
-from rlgui.engine.worlds.grid.maps.draft import KINDS, describe
-from rlgui.engine.worlds.grid.tiles import Cell
+from rlgui.engine.worlds.grid import KINDS, Cell, describe, parse_cell, read_map
 
 
 @click.command("import")
@@ -25,16 +23,14 @@ from rlgui.engine.worlds.grid.tiles import Cell
 @click.option("--start", metavar="R,C", help="Put the start here, instead of the map's own.")
 @click.option("--goal", metavar="R,C", help="Put the goal here, instead of the map's own.")
 @json_flag
-def import_map(
-    file: Path, out: Path, cells: tuple[str], start: str | None, goal: str | None, as_json: bool
-) -> None:
+def import_map(file: Path, out: Path, cells: tuple[str], as_json: bool, **ends: str | None) -> None:
     """Make a world file from a map: text, CSV, a Python list, .map, or a picture."""
     check_out(out, (".toml",))
-    kinds, ends = dict(map(_naming, cells)), (_cell("--start", start), _cell("--goal", goal))
+    kinds, places = dict(map(_naming, cells)), [_cell(end, ends[end]) for end in ("start", "goal")]
     draft = read_map(file)
     with place(file):
         try:
-            grid = draft.build(kinds, *ends)
+            grid = draft.build(kinds, *places)
         except InputError as error:
             if unclear := [s for s, kind in (draft.guesses | kinds).items() if not kind]:
                 hint = f', as in --cell "{unclear[0]}=wall".' if "unclear" in str(error) else "."
@@ -60,8 +56,5 @@ def _naming(text: str) -> tuple[str, str]:
 
 
 def _cell(flag: str, text: str | None) -> Cell | None:
-    if text is None:
-        return None
-    if not (match := re.fullmatch(r"[(\[ ]*(\d{1,9}) *, *(\d{1,9})[)\] ]*", text)):
-        raise InputError(f"{flag}: '{text}' should be a row and a column, as in 2,3.")
-    return int(match[1]), int(match[2])
+    with place(f"--{flag}"):
+        return None if text is None else parse_cell(text)

@@ -7,8 +7,7 @@ import click
 
 from rlgui.cli.compare import print_results, run_with_progress, threads_flag
 from rlgui.cli.printing import json_flag, print_json
-from rlgui.engine.experiments.lesson import Finding, Lesson, built_in_lessons, judge, load_lesson
-from rlgui.engine.experiments.results import Results
+from rlgui.engine.experiments import Finding, Lesson, Results, built_in_lessons, judge, load_lesson
 from rlgui.engine.support import InputError, place
 
 WIDTH = 88
@@ -31,12 +30,11 @@ def check_lessons(name: str | None, every: bool, threads: int | None, as_json: b
         findings = judge(lesson, results)
         passed = [finding.passed for finding in findings]
         checks = list(map(asdict, findings))
-        reports.append(
-            {"name": source, "title": lesson.title, "passed": all(passed), "checks": checks}
-        )
+        report = {"name": source, "title": lesson.title, "passed": all(passed)}
+        reports.append(report | {"checks": checks})
         verdicts += passed
         if not as_json:
-            _print_lesson(lesson, results, findings, in_full=not every)
+            _print_lesson(lesson, results, findings, full=not every)
     if as_json:
         print_json({"passed": all(verdicts), "lessons": reports})
     else:
@@ -44,20 +42,18 @@ def check_lessons(name: str | None, every: bool, threads: int | None, as_json: b
     click.get_current_context().exit(0 if all(verdicts) else 1)
 
 
-def _print_lesson(
-    lesson: Lesson, results: list[Results], findings: list[Finding], in_full: bool
-) -> None:
+def _print_lesson(lesson: Lesson, results: list[Results], found: list[Finding], full: bool) -> None:
     click.echo(lesson.title)
-    if in_full:
+    if full:
         for paragraph in (lesson.question, *lesson.text.split("\n\n")):
             click.echo("\n" + textwrap.fill(paragraph, WIDTH))
         for each in results:
             click.echo(f"\n{each.experiment.title}")
             print_results(each)
         click.echo()
-    for finding in findings:
+    for finding in found:
         _print_item("  ok    " if finding.passed else "  FAIL  ", finding.sentence)
-    if in_full and lesson.try_next:
+    if full and lesson.try_next:
         click.echo("\nThings to try")
         for idea in lesson.try_next:
             _print_item("  - ", idea)

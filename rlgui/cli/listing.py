@@ -4,8 +4,8 @@ import click
 
 from rlgui.cli.printing import json_flag, print_json, print_table
 from rlgui.engine.algorithms import ALGORITHMS
-from rlgui.engine.experiments.lesson import built_in_lessons, load_lesson
-from rlgui.engine.runs.world_file import built_in_worlds, load_setup
+from rlgui.engine.experiments import built_in_lessons, load_lesson
+from rlgui.engine.runs import built_in_worlds, title_of_world
 
 
 @click.command("list")
@@ -13,7 +13,7 @@ from rlgui.engine.runs.world_file import built_in_worlds, load_setup
 def list_all(as_json: bool) -> None:
     """The built-in worlds, algorithms and lessons."""
     groups = {
-        "worlds": {name: load_setup(name).world.title for name in built_in_worlds()},
+        "worlds": {name: title_of_world(name) for name in built_in_worlds()},
         "algorithms": {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
         "lessons": {name: load_lesson(name).title for name in built_in_lessons()},
     }

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from rlgui.engine.mdp import only
-from rlgui.engine.runs.measures import rms_error
-from rlgui.engine.runs.result import Result
-from rlgui.engine.support import InputError, about_to_write, cell_text, number
+from rlgui.engine.runs import Result, rms_error
+from rlgui.engine.support import InputError, cell_text, number
+from rlgui.engine.support.text_files import about_to_write
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -40,10 +40,7 @@ def print_table(rows: Sequence[Sequence[Any]], left: int = 1) -> None:
     cells = [[cell_text(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        padded = (
-            c.ljust(w) if i < left else c.rjust(w)
-            for i, (c, w) in enumerate(zip(row, widths, strict=True))
-        )
+        padded = (c.ljust(widths[i]) if i < left else c.rjust(widths[i]) for i, c in enumerate(row))
         click.echo("  ".join(padded).rstrip().replace("−", "-"))
 
 
@@ -51,9 +48,8 @@ def progress_bar(total: int | None, unit: str) -> Any:
     """Shown only on a terminal, and only for work that takes a while."""
     from tqdm import tqdm
 
-    return tqdm(
-        total=total, unit=f" {unit}s", unit_scale=True, disable=None, delay=0.5, leave=False
-    )
+    quiet = {"disable": None, "delay": 0.5, "leave": False}
+    return tqdm(total=total, unit=f" {unit}s", unit_scale=True, **quiet)
 
 
 def print_result(result: Result) -> None:

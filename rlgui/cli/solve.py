@@ -15,9 +15,9 @@ from rlgui.cli.printing import (
 )
 from rlgui.engine import api
 from rlgui.engine.algorithms import ALGORITHMS
-from rlgui.engine.algorithms.machinery.algorithm import Algorithm
+from rlgui.engine.algorithms.machinery import Algorithm
 from rlgui.engine.algorithms.machinery.options import POLICY_FORMS
-from rlgui.engine.runs.result import Result
+from rlgui.engine.runs import Result
 from rlgui.engine.support import Option, unknown
 from rlgui.export.data_files import DATA, PICTURES, save_result
 
@@ -26,13 +26,8 @@ white_flag = click.option("--white", is_flag=True, help="Give the picture a whit
 
 
 def show_flag(choices: tuple[str, ...]) -> Any:
-    return click.option(
-        "--show",
-        type=click.Choice(choices),
-        default=choices[0],
-        show_default=True,
-        help="What --out holds.",
-    )
+    text = f"What --out holds. [default: {choices[0]}]"
+    return click.option("--show", type=click.Choice(choices), default=choices[0], help=text)
 
 
 @click.command()
@@ -46,7 +41,7 @@ def show_flag(choices: tuple[str, ...]) -> Any:
 def solve(world: str, policy: str, gamma: float | None, **output: Any) -> None:
     """The exact values of the optimal policy, or of a given one."""
     check_out(output["out"], DATA + PICTURES)
-    _report(api.solve(world, policy, **_given(gamma=gamma)), **output)
+    _report(api.solve(world, policy, **given(gamma=gamma)), **output)
 
 
 class Algorithms(click.Group):
@@ -79,17 +74,17 @@ def _command(algorithm: type[Algorithm]) -> click.Command:
     ) -> None:
         check_out(out, (*DATA, *PICTURES, ".gif"))
         watched = out is not None and (show == "curves" or out.suffix.lower() == ".gif")
-        started = api.start(algorithm.name, world, _given(**options), watched)
+        started = api.start(algorithm.name, world, given(**options), watched)
         total = getattr(started.setup.options, f"{algorithm.unit}s")
         with progress_bar(total, algorithm.unit) as bar:
             result = api.finish(started, lambda count: bar.update(count - bar.n))
         _report(result, as_json, out, show, white)
 
-    command.params[1:1] = map(_flag, reversed(algorithm.Options.options().values()))
+    command.params[1:1] = map(flag_for, reversed(algorithm.Options.options().values()))
     return command
 
 
-def _flag(option: Option) -> click.Option:
+def flag_for(option: Option) -> click.Option:
     """Flags have no default of their own, so that a file's [run] table shows through."""
     name = option.name.replace("_", "-")
     default = "auto" if option.default is None else str(option.default).lower()
@@ -102,7 +97,7 @@ def _flag(option: Option) -> click.Option:
     return click.Option([f"--{name}"], type=kind, metavar=metavar, help=text)
 
 
-def _given(**options: Any) -> dict[str, Any]:
+def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 

@@ -7,14 +7,11 @@ from typing import Self
 
 from PySide6.QtCore import QPointF, QRectF
 
-from rlgui.engine.experiments.policy_flips import Flip
-from rlgui.engine.experiments.results import Results
-from rlgui.engine.runs.layers import Layer, layer_of, on_one_scale
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.experiments import Flip, Results
+from rlgui.engine.runs import Layer, Snapshot, layer_of, on_one_scale
 from rlgui.engine.support import number
-from rlgui.widgets.panel import Panel
-from rlgui.widgets.picture_view import Caption, Picture
-from rlgui.workbench.world_tab import WorldPicture
+from rlgui.widgets import Caption, Panel, Picture
+from rlgui.workbench import WorldPicture
 from rlgui.worlds import picture_of
 
 
@@ -49,9 +46,8 @@ class Gallery(Picture):
     def of_flip(cls, flip: Flip) -> "Gallery":
         """The optimal policy on each side, with the states that flip marked."""
         sides = zip(("just below", "just above"), flip.solved, strict=True)
-        gallery = cls.of(
-            [(f"{side} {number(flip.value, 5)}", s, layer_of(s, "exact")) for side, s in sides]
-        )
+        at = number(flip.value, 5)
+        gallery = cls.of([(f"{side} {at}", s, layer_of(s, "exact")) for side, s in sides])
         for picture in gallery.pictures:
             assert picture.model
             picture.flagged = [picture.model.state(label) for label, _, _ in flip.changes[:500]]
@@ -67,10 +63,8 @@ class Gallery(Picture):
         aspect = self.pictures[0].aspect
 
         def size_with(columns: int) -> float:
-            return min(
-                (area.width() / columns - 2 * em) / aspect,
-                area.height() / math.ceil(n / columns) - 2 * em,
-            )
+            down = area.height() / math.ceil(n / columns) - 2 * em
+            return min((area.width() / columns - 2 * em) / aspect, down)
 
         columns = max(range(1, n + 1), key=size_with)
         width, height = area.width() / columns, area.height() / math.ceil(n / columns)

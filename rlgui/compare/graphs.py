@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rlgui.engine.experiments.results import Curve, Results
-from rlgui.widgets.plot import Graph, Series
-from rlgui.workbench.graphs import HIDDEN
+from rlgui.engine.experiments import Curve, Results
+from rlgui.widgets import Graph, Series
+from rlgui.workbench import HIDDEN
 
 NEEDS_EXACT = ("error", "bias", "squared-error", "earned")
 
@@ -21,28 +21,20 @@ def experiment_graphs(results: Results, concealed: bool = False) -> list[Graph]:
     logs = experiment.log_x, experiment.log_y and not any((c.mean < 0).any() for c in curves)
     drawn = any((np.isfinite(curve.x) & ~np.isnan(curve.mean)).any() for curve in curves)
     message = f"These runs have no {results.y_title} by {x_title}. Choose another Measure."
-    graph = Graph(
-        x_title,
-        results.y_title,
-        _series(curves, sweep is not None),
-        *logs,
-        message="" if drawn else message,
-    )
+    series = _series(curves, sweep is not None)
+    graph = Graph(x_title, results.y_title, series, *logs, message="" if drawn else message)
     if sweep is None:
         exact = {line.exact for line in results.lines}
         one_truth = experiment.measure == "estimate" and len(exact) == 1 and not concealed
         return [replace(graph, level=("exact", exact.pop())) if one_truth else graph]
-    graph = replace(
-        graph, events=("policy flips", [] if concealed else [f.value for f in results.flips])
-    )
+    flips = [] if concealed else [flip.value for flip in results.flips]
+    graph = replace(graph, events=("policy flips", flips))
     work = results.sweep_curves(results.axis)
     steady = len({amount for curve in work for amount in curve.mean.tolist()}) < 2
     if steady or results.axis in (sweep.option, experiment.measure):
         return [graph]
-    return [
-        graph,
-        replace(graph, y_title=f"work, in {results.axis}", series=_series(work, True), message=""),
-    ]
+    title = f"work, in {results.axis}"
+    return [graph, replace(graph, y_title=title, series=_series(work, True), message="")]
 
 
 def _series(curves: list[Curve], dots: bool) -> list[Series]:

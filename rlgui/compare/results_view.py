@@ -15,13 +15,11 @@ from PySide6.QtWidgets import (
 
 from rlgui.compare.gallery import Gallery
 from rlgui.compare.graphs import NEEDS_EXACT, experiment_graphs
-from rlgui.engine.experiments.results import INFINITE, Results
-from rlgui.engine.runs.setup import Setup
+from rlgui.engine.experiments import INFINITE, Results
+from rlgui.engine.runs import Setup
 from rlgui.engine.support import cell_text, number
-from rlgui.widgets.controls import Choice, label
+from rlgui.widgets import Choice, Graph, GraphPicture, PictureView, Plot, label, named
 from rlgui.widgets.layouts import Policy, column, having, holding, row, split
-from rlgui.widgets.picture_view import PictureView
-from rlgui.widgets.plot import Graph, GraphPicture, Plot
 
 MEANINGS = {
     "estimate": "The final estimate of the measured state, or of the start",
@@ -60,11 +58,8 @@ class ResultsView(QWidget):
         self.concealed, self.message = False, ""
         self.plots, self.gallery, self.sides = [Plot(), Plot()], GalleryView(), GalleryView()
         self.flips = Choice("Flip")
-        self.table = having(
-            QTableWidget(),
-            editTriggers=QTableWidget.EditTrigger.NoEditTriggers,
-            accessibleName="Results",
-        )
+        self.table = named("Results", QTableWidget())
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -75,14 +70,9 @@ class ResultsView(QWidget):
         self.pages.addTab(holding(row(*self.plots)), "Plot")
         self.pages.addTab(self.gallery, "Final pictures")
         self.pages.addTab(holding(column(self.flips, self.sides)), "Policy flips")
-        hint = row(
-            label("Double-click a row or a picture to open that run, with seed"), self.seed, None
-        )
-        self.setLayout(
-            column(
-                split(Qt.Orientation.Vertical, self.pages, holding(column(self.table, hint)), 0.74)
-            )
-        )
+        hint = label("Double-click a row or a picture to open that run, with seed")
+        below = column(self.table, row(hint, self.seed, None))
+        self.setLayout(column(split(Qt.Orientation.Vertical, self.pages, below, 0.74)))
         self.table.cellActivated.connect(self._open)
         self.gallery.opened.connect(self._open)
         self.sides.opened.connect(self._open_side)
@@ -90,11 +80,8 @@ class ResultsView(QWidget):
 
     def show_results(self, results: Results | None, message: str = "") -> None:
         self.results, self.message = results, message
-        graphs = (
-            experiment_graphs(results, self.concealed)
-            if results
-            else [Graph("work", "measure", message=message)]
-        )
+        empty = Graph("work", "measure", message=message)
+        graphs = experiment_graphs(results, self.concealed) if results else [empty]
         for i, plot in enumerate(self.plots):
             plot.setVisible(i < len(graphs))
             if i < len(graphs):
@@ -103,9 +90,7 @@ class ResultsView(QWidget):
         self.gallery.show_picture(gallery, message)
         flips = results.flips if results and not self.concealed else ()
         self.pages.setTabVisible(2, bool(flips))
-        self.flips.offer(
-            {i: f"At {number(flip.value, 5)}:  {flip}" for i, flip in enumerate(flips)}
-        )
+        self.flips.offer({i: f"At {number(f.value, 5)}:  {f}" for i, f in enumerate(flips)})
         self._show_flip()
         self.seed.setMaximum(results.experiment.seeds - 1 if results else 0)
         self._fill_table()
@@ -121,18 +106,14 @@ class ResultsView(QWidget):
 
     def _fill_table(self) -> None:
         rows = self.results.shown_table() if self.results else []
-        hidden = (
-            ("exact", "policy changed", "± 95%", INFINITE, *NEEDS_EXACT) if self.concealed else ()
-        )
+        hidden = ("exact", "policy changed", "± 95%", INFINITE, *NEEDS_EXACT) * self.concealed
         names = [name for name in (rows[0] if rows else ()) if name not in hidden]
         self.table.setRowCount(len(rows))
         self.table.setColumnCount(len(names))
         self.table.setHorizontalHeaderLabels(names)
         for c, name in enumerate(names):
             if header := self.table.horizontalHeaderItem(c):
-                header.setToolTip(
-                    MEANINGS.get(name, "At the end of a run, averaged over the seeds")
-                )
+                header.setToolTip(MEANINGS.get(name, "At the end of a run, averaged over seeds"))
         for r, values in enumerate(rows):
             for c, name in enumerate(names):
                 item = QTableWidgetItem(cell_text(values[name]))

@@ -9,11 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
 
 from rlgui.compare.results_view import ResultsView
-from rlgui.engine.experiments.experiment import Experiment
-from rlgui.engine.experiments.race import run_experiment
-from rlgui.engine.experiments.results import Results
-from rlgui.widgets.controls import Banner, accent_button, label
-from rlgui.widgets.layouts import Policy, column, row
+from rlgui.engine.experiments import Experiment, Results, run_experiment
+from rlgui.widgets import Banner, Policy, accent_button, column, label, row
 from rlgui.worker.compiling import compiler
 from rlgui.worker.jobs import Job, Task
 
@@ -26,11 +23,8 @@ class Runner(QWidget):
     def __init__(self, caption: str) -> None:
         super().__init__()
         self.caption, self.concealed = caption, False
-        self.button, self.status, self.banner = (
-            accent_button(caption, self.toggle),
-            label(),
-            Banner(),
-        )
+        self.button = accent_button(caption, self.toggle)
+        self.status, self.banner = label(), Banner()
         self.status.setSizePolicy(Policy.Ignored, Policy.Preferred)
         self.progress = QProgressBar(textVisible=False)
         self.pages = QTabWidget(tabBarAutoHide=True, documentMode=True)
@@ -97,16 +91,14 @@ class Runner(QWidget):
 
         self.clear([experiment.title for experiment in experiments], "Running…")
         self.button.setText("■ Stop")
-        self.status.setText(
-            "Running…" if compiler.everything.is_set() else "Compiling for this computer, once…"
-        )
+        ready = compiler.everything.is_set()
+        self.status.setText("Running…" if ready else "Compiling for this computer, once…")
         self.began = perf_counter()
         self.job.start(work)
 
     def _count(self) -> str:
-        finished, planned = (
-            sum(getattr(r, name) for r in self.latest) for name in ("finished", "planned")
-        )
+        finished = sum(results.finished for results in self.latest)
+        planned = sum(results.planned for results in self.latest)
         self.progress.setRange(0, max(planned, 1))
         self.progress.setValue(finished)
         return f"{finished:,} of {planned:,} runs"

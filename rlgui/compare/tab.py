@@ -6,35 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from rlgui.compare.runner import Runner
-from rlgui.engine.experiments.experiment import Experiment
-from rlgui.engine.runs.setup import Setup
-from rlgui.engine.runs.world_file import built_in_worlds, load_setup
+from rlgui.engine.experiments import Experiment
+from rlgui.engine.runs import Setup, built_in_worlds, load_setup, title_of_world
 from rlgui.engine.support import InputError, Option, read_number
-from rlgui.engine.worlds.grid.generators import GENERATORS
-from rlgui.engine.worlds.model import Model
-from rlgui.widgets.controls import Choice, button, label
-from rlgui.widgets.form import Form
-from rlgui.widgets.layouts import Policy, SidePanel, column, having, row
-from rlgui.widgets.theme import em
-from rlgui.workbench.algorithm_panel import AlgorithmPanel
-from rlgui.workbench.document import ExperimentDocument, WorldDocument
+from rlgui.engine.worlds import Model
+from rlgui.engine.worlds.grid import GENERATORS
+from rlgui.widgets import Form, Policy, SidePanel, column, em, row
+from rlgui.widgets.controls import Choice, button, heading, label, named, text_field
+from rlgui.workbench import AlgorithmPanel, ExperimentDocument, WorldDocument
 
-FIRST = {
-    "world": "cliff",
-    "measure": "return",
-    "runs": [
-        {"algorithm": name, "alpha": 0.5, "episodes": 500} for name in ("sarsa", "q-learning")
-    ],
-}
-USUAL_VALUES = {
-    "gamma": "0.5 0.7 0.9 0.99",
-    "size": "4 8 16",
-    "step": "-2 -1 -0.1",
-    "bump": "-5 -1",
-}
+FIRST_RUNS = [{"algorithm": a, "alpha": 0.5, "episodes": 500} for a in ("sarsa", "q-learning")]
+FIRST = {"world": "cliff", "measure": "return", "runs": FIRST_RUNS}
+USUAL = {"gamma": "0.5 0.7 0.9 0.99", "size": "4 8 16", "step": "-2 -1 -0.1", "bump": "-5 -1"}
 # A change of these needs no new runs.
 PLOT_ONLY = {"against", "log_y", "measure", "arrows", "title"}
 
@@ -47,35 +33,24 @@ class CompareTab(QWidget):
         self.drawn, self.source = drawn, ""
         self.lesson: Experiment | None = None  # whose names it still has
         self.runner = Runner("▶ Run")
-        titles = {name: load_setup(name).world.title or name for name in built_in_worlds()}
+        titles = {name: title_of_world(name) for name in built_in_worlds()}
         self.worlds = Choice("World", {name: name for name in drawn} | titles)
-        self.runs, self.algorithm = having(QListWidget(), accessibleName="Runs"), AlgorithmPanel()
+        self.runs, self.algorithm = named("Runs", QListWidget()), AlgorithmPanel()
         self.runs.setSizePolicy(Policy.Ignored, Policy.Fixed)
         self.runs.setFixedHeight(em(self, 4.6))
-        self.name = having(
-            QLineEdit(placeholderText="auto: from its options"), accessibleName="Name of the run"
-        )
+        self.name = text_field("Name of the run", "auto: from its options")
         self.remove = button("Remove", self._remove)
         self.form = Form(("measure", "against", "state", "seeds"), "Axes")
-        self.swept, self.shape = (
-            Choice("Option to sweep"),
-            Choice("Shape", {name: name for name in GENERATORS}),
-        )
-        self.values = having(
-            QLineEdit(placeholderText="0.5  0.9  0.99"), accessibleName="Values to sweep"
-        )
+        self.swept = Choice("Option to sweep")
+        self.shape = Choice("Shape", {name: name for name in GENERATORS})
+        self.values = text_field("Values to sweep", "0.5  0.9  0.99")
         self.sweep = QFormLayout()
         for title, widget in ("Option", self.swept), ("Values", self.values), ("World", self.shape):
             self.sweep.addRow(title, widget)
-        side = SidePanel(
-            *(label("World", bold=True), self.worlds, label("Runs to race", bold=True), self.runs),
-            *(
-                row(button("Add a copy", self._add), self.remove),
-                row(label("Name"), self.name),
-                self.algorithm,
-            ),
-            *(label("Plot", bold=True), self.form, label("Sweep", bold=True), self.sweep),
-        )
+        world, runs, plot, sweep = map(heading, ("World", "Runs to race", "Plot", "Sweep"))
+        run = row(button("Add a copy", self._add), self.remove), row(label("Name"), self.name)
+        top = world, self.worlds, runs, self.runs, *run, self.algorithm
+        side = SidePanel(*top, plot, self.form, sweep, self.sweep)
         self.setLayout(column(row(side, self.runner)))
 
         self.runner.wanted.connect(self.start)
@@ -133,22 +108,16 @@ class CompareTab(QWidget):
             return experiment
         same = (experiment.world, experiment.sweep) == (lesson.world, lesson.sweep)
         theirs = [run.get("label") for run in lesson.runs]
-        runs = [
-            run
-            if (same and run in lesson.runs) or run.get("label") not in theirs
-            else _unnamed(run)
-            for run in experiment.runs
-        ]
+        true = [run for run in experiment.runs if same and run in lesson.runs]
+        true += [run for run in experiment.runs if run.get("label") not in theirs]
+        runs = [run if run in true else _unnamed(run) for run in experiment.runs]
         return experiment.but(runs=runs, title="")
 
     def _edited(self, before: Experiment) -> None:
         now = self.experiment
         changes = {key: value for key, value in now if value != getattr(before, key)}
-        if (
-            "world" in changes
-            and self.source
-            and now.world != self.drawn[self.source].setup.world.written()
-        ):
+        drawn = self.drawn.get(self.source)
+        if "world" in changes and drawn and now.world != drawn.setup.world.written():
             self.source = ""  # it was undone
         self.runner.banner.hide()
         if set(changes) <= PLOT_ONLY and changes.get("measure") != "earned":
@@ -160,9 +129,8 @@ class CompareTab(QWidget):
     def _show(self) -> None:
         experiment, sweep = self.experiment, self.experiment.sweep
         self.worlds.setPlaceholderText("The experiment's own world")
-        self.worlds.select(
-            self.source or (experiment.world if isinstance(experiment.world, str) else None)
-        )
+        built_in = experiment.world if isinstance(experiment.world, str) else None
+        self.worlds.select(self.source or built_in)
         with QSignalBlocker(self.runs):
             current = min(max(self.runs.currentRow(), 0), len(experiment.runs) - 1)
             self.runs.clear()
@@ -171,10 +139,9 @@ class CompareTab(QWidget):
         self.remove.setEnabled(len(experiment.runs) > 1)
         self.form.show_values(experiment)
         numeric = {name: option.title for name, option in self._numeric_options().items()}
-        size = (
-            {"size": "Size of the world"} if "size" in self._setups()[0].world.sweepable() else {}
-        )
-        self.swept.offer({"": "none"} | numeric | size)
+        if "size" in self._setups()[0].world.sweepable():
+            numeric["size"] = "Size of the world"
+        self.swept.offer({"": "none"} | numeric)
         self.swept.select(sweep.option if sweep else "")
         self.values.setText("  ".join(f"{value:.12g}" for value in sweep.values) if sweep else "")
         self.shape.select(sweep.shape if sweep else "two-exits")
@@ -202,22 +169,16 @@ class CompareTab(QWidget):
             self._change(runs=runs)
 
     def _set_run(self, setup: Setup) -> None:
-        runs, index, before = (
-            list(self.experiment.runs),
-            self.runs.currentRow(),
-            self.algorithm.setup,
-        )
+        runs, index = list(self.experiment.runs), self.runs.currentRow()
+        before = self.algorithm.setup
         assert before
         old, new = before.run_table(), setup.run_table()
         # Only what the user touched: the number of episodes, for one, may still follow the world.
         run = {key: value for key, value in runs[index].items() if key in new or key not in old}
         run |= {key: value for key, value in new.items() if value != old.get(key)}
         if setup.algorithm is not before.algorithm:
-            run = {
-                k: v
-                for k, v in run.items()
-                if k in (*new, "label", "world", *setup.world.options())
-            }
+            kept = *new, "label", "world", *setup.world.options()
+            run = {key: value for key, value in run.items() if key in kept}
         quoted = re.findall(r"\d[\d.]*", str(run.get("label", "")).replace(",", ""))
         if any(str(value) in quoted for key, value in old.items() if value != new.get(key)):
             run = _unnamed(run)  # its name gave a number that is no longer true
@@ -227,7 +188,7 @@ class CompareTab(QWidget):
     def _repainted(self, runs: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
         """With the policy that is painted in the other tab now, where a run uses it."""
         painted = {"painted": self.drawn[self.source].setup.painted} if self.source else {}
-        return [run | painted if "painted" in run.values() else run for run in runs]
+        return [run | painted if "painted" in run.values() else dict(run) for run in runs]
 
     def _add(self) -> None:
         run = self.experiment.runs[self.runs.currentRow()]
@@ -235,9 +196,8 @@ class CompareTab(QWidget):
         self.runs.setCurrentRow(self.runs.count() - 1)
 
     def _remove(self) -> None:
-        self._change(
-            runs=[run for i, run in enumerate(self.experiment.runs) if i != self.runs.currentRow()]
-        )
+        runs, index = self.experiment.runs, self.runs.currentRow()
+        self._change(runs=runs[:index] + runs[index + 1 :])
 
     def _choose_world(self) -> None:
         name = self.worlds.currentData()
@@ -245,23 +205,17 @@ class CompareTab(QWidget):
         chosen = self.drawn[name].setup if self.source else load_setup(name)
         world = chosen.world.written() if self.source else name
         state, runs = self.experiment.state, self._repainted(self.experiment.runs)
-        runs = [
-            {
-                key: value
-                for key, value in run.items()
-                if key != "start" or _has_state(chosen, value)
-            }
-            for run in runs
-        ]
-        self._change(
-            world=world, runs=runs, state=state if state and _has_state(chosen, state) else None
-        )
+        for run in runs:
+            if "start" in run and not _has_state(chosen, run["start"]):
+                del run["start"]
+        state = state if state and _has_state(chosen, state) else None
+        self._change(world=world, runs=runs, state=state)
 
     def _choose_sweep(self) -> None:
         name = self.swept.currentData()
         option = self._numeric_options().get(name)
         whole = option is not None and (option.type is int or (option.low or 0) >= 1)
-        self.values.setText(USUAL_VALUES.get(name, "1 10 100" if whole else "0.05 0.1 0.2 0.5"))
+        self.values.setText(USUAL.get(name, "1 10 100" if whole else "0.05 0.1 0.2 0.5"))
         self._set_sweep()
 
     def _set_sweep(self) -> None:
@@ -269,11 +223,8 @@ class CompareTab(QWidget):
         if len(words) == 1:
             words = words[0].split(",")
         values = [read_number(word) for word in words]
-        sweep = {
-            "option": self.swept.currentData(),
-            "values": values,
-            "shape": self.shape.currentData(),
-        }
+        option, shape = self.swept.currentData(), self.shape.currentData()
+        sweep = {"option": option, "values": values, "shape": shape}
         old = self.experiment.sweep
         if not (old and old.model_dump() == sweep | {"values": tuple(values)}):
             self._change(sweep=sweep if sweep["option"] else None)

@@ -6,9 +6,10 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rlgui.engine.experiments.results import INFINITE, Results
-from rlgui.engine.runs.result import Result
-from rlgui.engine.runs.snapshot import Snapshot
+import numpy as np
+
+from rlgui.engine.experiments import INFINITE, Results
+from rlgui.engine.runs import Result, Snapshot
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
@@ -30,13 +31,8 @@ def _cell(value: Any) -> Any:
 def values_csv(result: Result) -> str:
     """A row for each state. It reads back as a table of values, and as a policy."""
     header = ["state", "value", "exact", "policy", *(f"q {action}" for action in result.actions)]
-    columns = [
-        result.states,
-        result.values.tolist(),
-        result.exact.tolist(),
-        result.policy,
-        *result.q.T.tolist(),
-    ]
+    values, exact = result.values.tolist(), result.exact.tolist()
+    columns = [result.states, values, exact, result.policy, *result.q.T.tolist()]
     if evaluated := result.evaluated:
         if result.snapshot.algorithm.has_q:
             header.append("greedy")
@@ -61,12 +57,6 @@ def race_csv(results: Results) -> str:
     """What the plot shows: the measure against work, or against the swept option."""
     measure, sweep = results.experiment.measure, results.experiment.sweep
     header = ["run", sweep.option if sweep else results.axis, measure, "± 95%", INFINITE]
-    rows = (
-        (curve.label, *point)
-        for curve in (results.sweep_curves(measure) if sweep else results.race_curves())
-        for point in zip(
-            *(part.tolist() for part in (curve.x, curve.mean, curve.half_width, curve.infinite)),
-            strict=True,
-        )
-    )
+    curves = results.sweep_curves(measure) if sweep else results.race_curves()
+    rows = ((c.label, *point) for c in curves for point in np.rec.fromarrays(c[1:]).tolist())
     return csv_text(header, rows)

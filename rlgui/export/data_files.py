@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from rlgui.engine.experiments import Results
 from rlgui.engine.experiments.experiment import save_experiment
-from rlgui.engine.experiments.results import Results
-from rlgui.engine.runs.result import Result
+from rlgui.engine.runs import Result
 from rlgui.engine.support import replacing, write_text
 from rlgui.export.csv_tables import curves_csv, race_csv, results_csv, values_csv
 

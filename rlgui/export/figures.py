@@ -15,18 +15,12 @@ from PySide6.QtWidgets import QApplication
 
 from rlgui.compare.gallery import Gallery
 from rlgui.compare.graphs import experiment_graphs
-from rlgui.engine.algorithms.machinery.defaults import FOREVER
-from rlgui.engine.experiments.results import Results
-from rlgui.engine.runs.layers import layer_of
-from rlgui.engine.runs.run import Run
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.algorithms.machinery import FOREVER
+from rlgui.engine.experiments import Results
+from rlgui.engine.runs import Run, Snapshot, layer_of
 from rlgui.engine.support import Check, InputError, carry_on, replacing
-from rlgui.widgets.painting import WRAPPED, set_font
-from rlgui.widgets.picture_view import Picture
-from rlgui.widgets.plot import GraphPicture
-from rlgui.widgets.theme import LIGHT, WHITE, Ink
-from rlgui.workbench.graphs import run_graphs
-from rlgui.workbench.surface import SurfacePicture
+from rlgui.widgets import LIGHT, ON_WHITE, WRAPPED, GraphPicture, Ink, Picture, set_font
+from rlgui.workbench import SurfacePicture, run_graphs
 from rlgui.worlds import picture_of
 
 SIZE = QSize(1280, 720)  # a slide's shape
@@ -124,18 +118,15 @@ def moments(shown: Snapshot, check: Check = carry_on) -> Iterator[Snapshot]:
 def gif_frame(image: QImage) -> Any:
     from PIL import Image
 
-    frame = Image.frombytes(
-        "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX"
-    )
+    frame = Image.frombytes("RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX")
     return frame.quantize(method=Image.Quantize.FASTOCTREE)
 
 
 def save_gif(path: Path, frames: list[Any], check: Check = carry_on) -> None:
     pauses = [150] * (len(frames) - 1) + [2500]
     with replacing(path) as draft:
-        frames[0].save(
-            draft, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0
-        )
+        first, *rest = frames
+        first.save(draft, "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
         check()  # a cancelled export leaves the old file
 
 
@@ -159,4 +150,4 @@ def _without_window(white: bool) -> Ink:
     if QApplication.instance() is None:
         # Windows always has a display, and its offscreen platform finds no fonts.
         QApplication(["rlgui"] + ["-platform", "offscreen"] * (os.name != "nt"))
-    return WHITE if white else LIGHT
+    return ON_WHITE if white else LIGHT

@@ -6,15 +6,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rlgui.compare.runner import Runner
-from rlgui.engine.experiments.lesson import Finding, Lesson, built_in_lessons, judge, load_lesson
-from rlgui.engine.experiments.results import Results
-from rlgui.widgets.controls import Choice, button
-from rlgui.widgets.layouts import column, having, holding, row, split
-from rlgui.widgets.shortcuts import key_for
-from rlgui.widgets.theme import ink_of
+from rlgui.engine.experiments import Finding, Lesson, Results, built_in_lessons, judge, load_lesson
+from rlgui.widgets import Choice, button, column, ink_of, key_for, row, split
+from rlgui.widgets.controls import page
 from rlgui.worker.jobs import Job
 
 
@@ -26,27 +23,16 @@ class LessonsTab(QWidget):
         self.lessons: list[Lesson] = []
         self.findings: Sequence[Finding] = ()
         self.choice, self.runner = Choice("Lesson"), Runner("▶ Run the experiment")
-        self.text = having(
-            QTextBrowser(openLinks=False), frameShape=QFrame.Shape.NoFrame, accessibleName="Lesson"
-        )
+        self.text = page("Lesson")
         self.text.document().setDocumentMargin(12)
         self.judging = Job(self)
         chooser = row(self.choice, button("Next", self._next), margin=4)
         chooser.setStretch(0, 1)
-        self.change = button(
-            "Change it in Compare", self._hand_over, "Open this experiment in the Compare tab"
-        )
+        tip = "Open this experiment in the Compare tab"
+        self.change = button("Change it in Compare", self._hand_over, tip)
         self.runner.bar.addWidget(self.change)
-        self.setLayout(
-            column(
-                split(
-                    Qt.Orientation.Horizontal,
-                    holding(column(chooser, self.text)),
-                    self.runner,
-                    0.33,
-                )
-            )
-        )
+        reading = column(chooser, self.text)
+        self.setLayout(column(split(Qt.Orientation.Horizontal, reading, self.runner, 0.33)))
         self.choice.currentIndexChanged.connect(self._choose)
         self.runner.wanted.connect(self._start)
         self.runner.finished.connect(self._judge)
@@ -127,13 +113,8 @@ class LessonsTab(QWidget):
             parts.append(f"<p><i>The conclusions are hidden with the exact answer ({key}).</i></p>")
         if self.findings and not self.runner.concealed:
             parts.append('<h3><a name="found">What the experiment found</a></h3>')
-            marks = {
-                True: f'<b style="color: {ink.good}">✓</b>',
-                False: f'<b style="color: {ink.bad}">✗</b>',
-            }
+            marks = [f'<b style="color: {c}">{m}</b>' for c, m in ((ink.bad, "✗"), (ink.good, "✓"))]
             parts += [f"<p>{marks[bool(f.passed)]} {escape(f.sentence)}</p>" for f in self.findings]
-        parts += [
-            "<h3>Things to try</h3>",
-            *(f"<p>• {escape(idea)}</p>" for idea in lesson.try_next),
-        ]
+        parts.append("<h3>Things to try</h3>")
+        parts += [f"<p>• {escape(idea)}</p>" for idea in lesson.try_next]
         self.text.setHtml("".join(parts))

@@ -4,35 +4,55 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFont, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QLabel,
+    QLineEdit,
     QMessageBox,
     QPushButton,
+    QSlider,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
+    QTextBrowser,
     QToolButton,
     QWidget,
 )
 
-from rlgui.widgets.layouts import Policy, column, having, row
+from rlgui.widgets.layouts import Policy, W, column, having, row
 from rlgui.widgets.theme import em
 
 Answer = QMessageBox.StandardButton
 ACCENT = "#1758bd", "white"
 
 
-def label(text: str = "", bold: bool = False, wrap: bool = False) -> QLabel:
+def named(name: str, widget: W) -> W:
+    """For screen readers."""
+    return having(widget, accessibleName=name)
+
+
+def label(text: str = "", wrap: bool = False) -> QLabel:
     """Always plain text, since a user's words may end up in it."""
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    if bold:
-        font = widget.font()
-        font.setBold(True)
-        widget.setFont(font)
-    return widget
+    return QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+
+
+def heading(text: str) -> QLabel:
+    (bold := QFont()).setBold(True)
+    return having(label(text), font=bold)
+
+
+def text_field(name: str, placeholder: str) -> QLineEdit:
+    return named(name, QLineEdit(placeholderText=placeholder))
+
+
+def slider(name: str, maximum: int = 0) -> QSlider:
+    return having(QSlider(Qt.Orientation.Horizontal), maximum=maximum, accessibleName=name)
+
+
+def page(name: str) -> QTextBrowser:
+    return named(name, having(QTextBrowser(openLinks=False), frameShape=QFrame.Shape.NoFrame))
 
 
 def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
@@ -44,12 +64,8 @@ def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButto
 def tint(widget: QWidget, back: str, text: str) -> None:
     """Not a style sheet, which would cut the widget off from later fonts and themes."""
     palette, Role = QPalette(), QPalette.ColorRole
-    for role, colour in (
-        (Role.Button, back),
-        (Role.Window, back),
-        (Role.ButtonText, text),
-        (Role.WindowText, text),
-    ):
+    roles = Role.Button, Role.Window, Role.ButtonText, Role.WindowText
+    for role, colour in zip(roles, (back, back, text, text), strict=True):
         palette.setColor(role, QColor(colour))
     widget.setPalette(palette)
 
@@ -152,9 +168,8 @@ class Story(QLabel):
     def tell(self, text: str) -> None:
         self.setText(text)
         box = self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, text)
-        self.setFixedHeight(
-            max(min(box.height(), em(self, 4)), em(self, 2.1), self.minimumHeight())
-        )
+        needed = min(box.height(), em(self, 4))
+        self.setFixedHeight(max(needed, em(self, 2.1), self.minimumHeight()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSlider, QToolButton, QWidget
 
 from rlgui.engine.support import Declared, Option
-from rlgui.widgets.controls import Choice
+from rlgui.widgets.controls import Choice, slider
 from rlgui.widgets.layouts import column, having, row
 
 
@@ -34,9 +34,7 @@ class Field(QWidget):
             self.editor = having(QLineEdit(placeholderText="auto"), accessibleName=option.title)
             self.editor.editingFinished.connect(self._typed)
             if (option.low, option.high) == (0, 1) and option.default is not None:
-                self.slider = having(
-                    QSlider(Qt.Orientation.Horizontal), maximum=100, accessibleName=option.title
-                )
+                self.slider = slider(option.title, 100)
                 self.slider.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
                 self.slider.sliderPressed.connect(self._grab)
                 self.slider.valueChanged.connect(self._slid)
@@ -48,15 +46,8 @@ class Field(QWidget):
         self.setFocusProxy(self.editor)
 
     def show_value(self, value: Any) -> None:
-        self.shown = (
-            ""
-            if value is None
-            else f"{value:.12g}"
-            if isinstance(value, float)
-            else f"{value:,}"
-            if type(value) is int and value > 9999
-            else str(value)
-        )
+        form = ".12g" if isinstance(value, float) else "," * (type(value) is int and value > 9999)
+        self.shown = "" if value is None else format(value, form)
         if isinstance(self.editor, QCheckBox):
             self.editor.setChecked(value)
         elif isinstance(self.editor, Choice):
@@ -142,10 +133,8 @@ class Form(QWidget):
     def _fold(self) -> None:
         opened, foldable = self.toggle.isChecked(), False
         for name, field in self.fields.items():
-            stays = (
-                name in (*self.first, *self.unusual)
-                or getattr(self.shown, name) != field.option.default
-            )
+            changed = getattr(self.shown, name) != field.option.default
+            stays = changed or name in (*self.first, *self.unusual)
             foldable |= not stays
             self.rows.setRowVisible(field, stays or opened or field.editor.hasFocus())
         self.toggle.setText(f"{'▴' if opened else '▸'} {self.more}")
@@ -168,9 +157,8 @@ class Form(QWidget):
         self.fields = {}
         for name in dict.fromkeys(name for name in (*self.first, *options) if name in options):
             option = options[name]
-            suggestions = (
-                dict.fromkeys([option.default, *policies]) if name in ("policy", "behavior") else ()
-            )
+            is_policy = name in ("policy", "behavior")
+            suggestions = dict.fromkeys([option.default, *policies] * is_policy)
             field = self.fields[name] = Field(option, list(suggestions))
             field.changed.connect(self.changed)
             if option.type is bool:

@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLayout,
@@ -22,7 +21,7 @@ Policy = QSizePolicy.Policy
 W = TypeVar("W", bound=QObject)
 
 
-def _filled(layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], margin: int) -> Any:
+def _filled(layout: Any, items: Iterable[QWidget | QLayout | None], margin: int) -> Any:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(4)
     for item in items:
@@ -77,10 +76,10 @@ class SidePanel(QScrollArea):
         super().changeEvent(event)
 
 
-def split(orientation: Qt.Orientation, first: QWidget, second: QWidget, share: float) -> QSplitter:
+def split(orientation: Qt.Orientation, first: Any, second: Any, share: float) -> QSplitter:
     splitter = QSplitter(orientation)
     for widget in first, second:
-        splitter.addWidget(widget)
+        splitter.addWidget(holding(widget) if isinstance(widget, QLayout) else widget)
     splitter.setCollapsible(0, False)
     splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
     return splitter

@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.layers import Layer
+from rlgui.engine.runs import Layer
 from rlgui.engine.support import number
 from rlgui.widgets.theme import Ink
 

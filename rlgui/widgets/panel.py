@@ -2,7 +2,7 @@
 the glyphs of all cells in sight."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from rlgui.widgets.theme import Ink
 
 LARGEST_CELL = 200  # pixels, when zooming in
 MOST_BLENDED = 300_000  # cells
+Legend = Iterator[str]  # what painted glyphs mean, for the key
 pg.setConfigOption("mouseRateLimit", 0)
 
 
@@ -31,6 +32,10 @@ class Cells(NamedTuple):
     def box(self, cell: tuple[int, int]) -> QRectF:
         x, y = self.origin.x() + cell[1] * self.width, self.origin.y() + cell[0] * self.height
         return QRectF(x, y, self.width, self.height)
+
+    def slices(self, stride: int = 1) -> tuple[slice, slice]:
+        rows, columns = self.rows, self.columns
+        return slice(rows.start, rows.stop, stride), slice(columns.start, columns.stop, stride)
 
     def place(self, point: QPointF) -> tuple[float, float]:
         """The row and column at a point, with their fractions."""
@@ -139,8 +144,8 @@ class PanelBox(pg.ViewBox):
             # there are too many for one frame are some skipped.
             rows, columns, size = cells.rows, cells.columns, min(cells.width, cells.height)
             stride = math.ceil(min(1 / size, math.sqrt(len(rows) * len(columns) / MOST_BLENDED)))
-            seen = slice(rows.start, rows.stop, stride), slice(columns.start, columns.stop, stride)
-            self.shades, self.image.blended = panel.colours(seen, self.ink), size * stride < 1
+            self.shades = panel.colours(cells.slices(stride), self.ink)
+            self.image.blended = size * stride < 1
             rgba = (self.shades << 8 | 255).byteswap()[..., None].view(np.uint8)
             rect = QRectF(columns.start, rows.start, len(columns), len(rows))
             self.image.setImage(rgba, autoLevels=False, rect=rect)

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 
-from rlgui.engine.runs.layers import Layer
+from rlgui.engine.runs import Layer
 from rlgui.widgets.painting import (
     CENTRE,
     WRAPPED,

@@ -43,9 +43,7 @@ class Graph:
     def scaled(self, x: Array, y: Array) -> Array:
         """On the axes' scales: a row of x and a row of y."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.array(
-                [np.log10(v) if log else v for v, log in ((x, self.log_x), (y, self.log_y))], float
-            )
+            return np.array([np.log10(x) if self.log_x else x, np.log10(y) if self.log_y else y])
 
     def points(self, x: Array, y: Array) -> Array:
         """Those that can be drawn."""
@@ -149,11 +147,8 @@ class Plot(pg.GraphicsLayoutWidget):
             p.setPen(QColor(self.ink.faint))
             p.drawText(area, WRAPPED, self.graph.message)
         else:
-            self._legend(
-                p,
-                area,
-                self._series(p, area) + self._references(p, area) + self._infinities(p, area),
-            )
+            named = self._series(p, area) + self._references(p, area) + self._infinities(p, area)
+            self._legend(p, area, named)
         p.restore()
 
     def _pixels(self, points: Array, area: QRectF) -> tuple[Array, Array]:
@@ -166,9 +161,7 @@ class Plot(pg.GraphicsLayoutWidget):
         thin = any(line.shape[1] > 130 for line in self.lines)  # a wide pen is slow on long noise
         p.setRenderHint(QPainter.RenderHint.Antialiasing)
         for i, series in enumerate(self.graph.series):
-            stroke = pen(
-                colours[i % len(colours)], 1 if thin else 2, dashed=i // len(colours) % 2 == 1
-            )
+            stroke = pen(colours[i % len(colours)], 1 if thin else 2, i // len(colours) % 2 == 1)
             x, y = self._pixels(self.lines[i], area)
             tint = stroke.color()
             tint.setAlpha(50)
@@ -195,12 +188,9 @@ class Plot(pg.GraphicsLayoutWidget):
         if not (ups := np.concatenate([[], *(marks[1] for marks in self.marks)])).size:
             return []
         name = "▴ +∞" if ups.all() else "▾ −∞"
-        counts = [
-            int(s.left_out.max(initial=0)) for s in self.graph.series if s.left_out is not None
-        ]
-        name += (
-            f" in up to {count(max(counts), 'seed')}, which the mean leaves out" if counts else ""
-        )
+        left_out = [series.left_out for series in self.graph.series if series.left_out is not None]
+        if most := max((int(seeds.max(initial=0)) for seeds in left_out), default=0):
+            name += f" in up to {count(most, 'seed')}, which the mean leaves out"
         return [(name, QPen(Qt.PenStyle.NoPen))]
 
     def _references(self, p: QPainter, area: QRectF) -> list[tuple[str, QPen]]:

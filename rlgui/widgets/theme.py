@@ -32,7 +32,7 @@ DARK = Ink(
     "#24272d", "#191b20", "#e8eaee", "#a0a7b3", "#434854", "#5c9dff", "#8b919c", "#2d3038",
     "#ff7b72", "#5fd38a", ("#56b4e9", "#ff8f3f", "#2fcf9f", "#e59bc6", "#f0e442", "#9aa6ff"),
 )  # fmt: skip
-WHITE = replace(LIGHT, paper="#ffffff")
+ON_WHITE = replace(LIGHT, paper="#ffffff")
 
 
 def ink_of(widget: QWidget | None = None) -> Ink:

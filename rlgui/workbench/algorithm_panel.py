@@ -5,12 +5,10 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from rlgui.engine.algorithms import ALGORITHMS
-from rlgui.engine.runs.setup import Setup
+from rlgui.engine.runs import Setup
 from rlgui.engine.support import InputError
-from rlgui.engine.worlds.policies import policy_names
-from rlgui.widgets.controls import Choice, label
-from rlgui.widgets.form import Form
-from rlgui.widgets.layouts import column
+from rlgui.engine.worlds import policy_names
+from rlgui.widgets import Choice, Form, column, label
 
 IN_SIGHT = ("policy", "behavior", "sampling", "order", "epsilon", "alpha", "planning", "episodes")
 

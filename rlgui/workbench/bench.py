@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QInputDialog, QLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QInputDialog, QTabBar, QWidget
 
-from rlgui.engine.runs.setup import Setup
-from rlgui.engine.runs.snapshot import Snapshot
-from rlgui.engine.runs.world_file import load_setup
+from rlgui.engine.runs import Setup, Snapshot, load_setup, title_of_world
 from rlgui.engine.support import InputError
-from rlgui.widgets.controls import Banner, Choice, Story, label
-from rlgui.widgets.form import Form
-from rlgui.widgets.layouts import Policy, SidePanel, column, having, holding, row, split
+from rlgui.widgets import Form, Policy, SidePanel, column, having, row, split
+from rlgui.widgets.controls import Banner, Choice, Story, heading
 from rlgui.workbench.algorithm_panel import AlgorithmPanel
 from rlgui.workbench.document import WorldDocument
 from rlgui.workbench.panels import Panels, Subject
@@ -27,39 +26,27 @@ class Bench(QWidget):
     changed = Signal()  # the picture needs drawing again
     wants_preset = Signal(str)
 
-    def __init__(
-        self,
-        name: str,
-        presets: list[str],
-        rules: Form,
-        algorithm: AlgorithmPanel,
-        views: dict[str, str],
-        learner_speed: float,
-        drafts: Path,
-    ) -> None:
+    def __init__(self, name: str, presets: list[str], views: dict[str, str], drafts: Path) -> None:
         super().__init__()
         first = load_setup(presets[0])
         self.document = WorldDocument(self, first, name, drafts, presets[0])
-        self.player, self.learner_speed = Player(self), learner_speed
+        self.player, self.view_names = Player(self), list(views)
         self.snapshot: Snapshot | None = None  # as the user may see it
         self.concealed = self.loaded = False
         self.selected: int | None = None  # a state's key
 
-        self.presets = Choice(
-            "Preset", {each: load_setup(each).world.title or each for each in presets}
-        )
-        self.rules, self.banner, self.transport = rules, Banner(), Transport()
-        self.algorithm = algorithm
+        self.presets = Choice("Preset", {each: title_of_world(each) for each in presets})
+        world = first.world  # whose usual options stay in sight
+        self.rules, self.banner = Form(world.main_options, "More rules"), Banner()
+        self.algorithm, self.transport = AlgorithmPanel(tuple(world.usual_run)), Transport()
         self.views = having(QTabBar(expanding=False, drawBase=False), accessibleName="View")
-        for view, title in views.items():
-            self.views.setTabData(self.views.addTab(title), view)
+        for title in views.values():
+            self.views.addTab(title)
         self.story, self.panels = Story(), Panels(self)
 
         self.presets.activated.connect(lambda: self.wants_preset.emit(self.presets.currentData()))
         self.rules.changed.connect(self._set_rule)
-        self.algorithm.changed.connect(
-            lambda setup, drag: self.document.apply(setup, "options", drag)
-        )
+        self.algorithm.changed.connect(lambda new, drag: self.document.apply(new, "options", drag))
         self.algorithm.refused.connect(self.banner.say)
         self.views.currentChanged.connect(self.refresh)
         self.document.edited.connect(self._edited)
@@ -75,23 +62,16 @@ class Bench(QWidget):
         self.transport.paced.connect(self.player.set_pace)
         self.transport.sought.connect(self.player.seek)
 
-    def arrange(
-        self,
-        world: list[QWidget | QLayout],
-        above: list[QWidget],
-        picture: QWidget,
-        beside: list[QWidget],
-    ) -> None:
+    def arrange(self, world: list[Any], above: list[Any], picture: QWidget, *beside: Any) -> None:
         """A tab puts its own controls and picture among the shared ones."""
-        algorithm = label("Algorithm", bold=True)
+        algorithm = heading("Algorithm")
         algorithm.setContentsMargins(0, 8, 0, 0)
-        side = SidePanel(label("World", bold=True), self.presets, *world, algorithm, self.algorithm)
-        top = holding(column(row(self.views, None, *above), self.banner, picture, self.story))
+        side = SidePanel(heading("World"), self.presets, *world, algorithm, self.algorithm)
+        top = column(row(self.views, None, *above), self.banner, picture, self.story)
         picture.setSizePolicy(Policy.Expanding, Policy.Expanding)
-        middle = split(Qt.Orientation.Vertical, top, holding(row(*self.panels.plots)), 0.76)
-        whole = split(
-            Qt.Orientation.Horizontal, middle, holding(column(*beside, self.panels.inspector)), 0.73
-        )
+        middle = split(Qt.Orientation.Vertical, top, row(*self.panels.plots), 0.76)
+        right = column(*beside, self.panels.inspector)
+        whole = split(Qt.Orientation.Horizontal, middle, right, 0.73)
         layout = column(row(side, whole), self.transport)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -99,12 +79,10 @@ class Bench(QWidget):
 
     @property
     def view(self) -> str:
-        return self.views.tabData(self.views.currentIndex())
+        return self.view_names[self.views.currentIndex()]
 
     def choose_view(self, name: str) -> None:
-        self.views.setCurrentIndex(
-            [self.views.tabData(i) for i in range(self.views.count())].index(name)
-        )
+        self.views.setCurrentIndex(self.view_names.index(name))
 
     @property
     def state(self) -> int | None:
@@ -173,7 +151,8 @@ class Bench(QWidget):
         self.presets.select(self.document.preset if setup.world.title else None)
         self.rules.show_values(setup.world, without=setup.world.unused_options)
         self.algorithm.show_setup(setup)
-        self.transport.offer(setup.algorithm, self.learner_speed if setup.algorithm.samples else 5)
+        speed = inf if setup.world.short_episodes else 500  # steps a second
+        self.transport.offer(setup.algorithm, speed if setup.algorithm.samples else 5)
 
     def refresh(self) -> None:
         snapshot = self.player.snapshot
@@ -208,9 +187,7 @@ class Bench(QWidget):
             self.player.pause()
 
     def _set_rule(self, name: str, value: object, drag: object) -> None:
-        self.edit(
-            lambda setup: replace(setup, world=setup.world.with_rule(name, value)), name, drag
-        )
+        self.edit(lambda old: replace(old, world=old.world.with_rule(name, value)), name, drag)
 
     def _edited(self, before: Setup) -> None:
         setup = self.document.setup

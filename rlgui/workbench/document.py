@@ -1,14 +1,14 @@
 """What a tab is working on: its undo history, its file, and whether closing would lose work."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from rlgui.engine.experiments.experiment import Experiment, experiment_text, read_experiment
-from rlgui.engine.runs.setup import Setup
-from rlgui.engine.runs.world_file import read_setup, setup_text
+from rlgui.engine.experiments import Experiment, experiment_text, read_experiment
+from rlgui.engine.runs import Setup, read_setup, setup_text
 from rlgui.engine.support import InputError, is_file, read_text, with_comments, write_text
 from rlgui.workbench.drafts import Drafts, Origin, Work, read_draft
 
@@ -41,10 +41,8 @@ class Document(QObject):
     saved = Signal()
     untitled: str  # the name to offer for its file
 
-    def __init__(
-        self, parent: QObject, content: Any, kind: str, home: Path, preset: str = ""
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, tab: QObject, content: Any, kind: str, home: Path, preset: str = "") -> None:
+        super().__init__(tab)
         self.content, self.preset = content, preset
         self.kept = content  # what can be had again from a file or a preset, if anything
         self.origin: Origin | None = None
@@ -100,11 +98,8 @@ class Document(QObject):
     def save(self, path: Path) -> None:
         typed = self.origin.text if self.origin else ""
         typed = _text_of(path) or typed if self.would_lose_changes_to(path) else typed
-        text = with_comments(
-            self.write(path, self.content),
-            typed,
-            lambda text: self.write(path, self.read(path, text)),
-        )
+        write = partial(self.write, path)
+        text = with_comments(write(self.content), typed, lambda text: write(self.read(path, text)))
         write_text(path, text)
         self.origin, self.kept, self.preset = Origin(path.resolve(), text), self.content, ""
         self.drafts.note_change()
@@ -124,9 +119,7 @@ class Document(QObject):
                 continue
             if found := self.drafts.adopt(path):
                 self.replace(content, origin, kept=False)
-                said.append(
-                    "This unsaved work was recovered from a window that did not close properly."
-                )
+                said.append("This unsaved work was recovered from a window that did not close.")
         return said
 
     def _work(self) -> Work | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
@@ -29,9 +30,7 @@ Work = tuple[Callable[[Path], str], Origin | None]  # how to write it for a path
 class Drafts(QObject):
     failed = Signal(str)
 
-    def __init__(
-        self, parent: QObject, folder: Path, kind: str, work: Callable[[], Work | None]
-    ) -> None:
+    def __init__(self, parent: QObject, folder: Path, kind: str, work: Callable[[], Any]) -> None:
         super().__init__(parent)
         self.kind, self.work, self.warned = kind, work, False
         self.path = folder / f"{kind}-{uuid.uuid4().hex}.toml"

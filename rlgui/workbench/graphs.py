@@ -4,11 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from rlgui.engine.algorithms.machinery.algorithm import Algorithm
+from rlgui.engine.algorithms.machinery import Algorithm
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.curves import Curves
-from rlgui.engine.runs.snapshot import Snapshot
-from rlgui.widgets.plot import Graph, Series
+from rlgui.engine.runs import Curves, Snapshot
+from rlgui.widgets import Graph, Series
 
 HIDDEN = "The exact answer is hidden."
 

@@ -4,12 +4,11 @@ from html import escape
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextOption
-from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
+from PySide6.QtWidgets import QWidget
 
-from rlgui.engine.runs.snapshot import Snapshot
-from rlgui.widgets.layouts import column, having
-from rlgui.widgets.plot import Plot
-from rlgui.widgets.theme import em, ink_of
+from rlgui.engine.runs import Snapshot
+from rlgui.widgets import Plot, column, em, ink_of
+from rlgui.widgets.controls import page
 from rlgui.workbench.graphs import history_graph, weights_graph
 from rlgui.workbench.inspector_text import state_html
 
@@ -17,8 +16,7 @@ from rlgui.workbench.inspector_text import state_html
 class Inspector(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.text = having(QTextBrowser(openLinks=False), frameShape=QFrame.Shape.NoFrame)
-        self.text.setAccessibleName("Inspector")
+        self.text, self.hint = page("Inspector"), "Select a state to see why it has its value."
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         self.history, self.weights = Plot(), Plot()
@@ -30,11 +28,9 @@ class Inspector(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(em(self, 16.5), 0)
 
-    def show_text(
-        self, snapshot: Snapshot | None, s: int | None, otherwise: str, remark: str, brief: bool
-    ) -> None:
+    def show_text(self, snapshot: Snapshot | None, s: int | None, remark: str, brief: bool) -> None:
         """`brief` leaves out the sums, which nobody can read at speed."""
-        ink, parts = ink_of(self), [f"<p>{escape(otherwise)}</p>"]
+        ink, parts = ink_of(self), [f"<p>{escape(self.hint)}</p>"]
         if snapshot and s is not None:
             parts = state_html(snapshot, s, brief)
         said = filter(None, [remark, *(snapshot.notes if snapshot else ())])

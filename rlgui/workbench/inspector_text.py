@@ -8,8 +8,7 @@ import numpy as np
 from rlgui.engine.algorithms.machinery.update_log import describe_update
 from rlgui.engine.exact import WHY_NOT_FINITE
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.backup_terms import backup_terms
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.runs import Snapshot, backup_terms
 from rlgui.engine.support import number, term
 
 MOST_UPDATES = 12
@@ -85,9 +84,8 @@ def _backup(snapshot: Snapshot, s: int) -> list[str]:
     else:
         taken = np.flatnonzero(probabilities)
         parts = (f"{number(probabilities[a], 3)} × {term(backup.q[a])}" for a in taken)
-        result = (
-            f"{' + '.join(parts)} = <b>{number(float(probabilities[taken] @ backup.q[taken]))}</b>"
-        )
+        total = number(float(probabilities[taken] @ backup.q[taken]))
+        result = f"{' + '.join(parts)} = <b>{total}</b>"
     title = "The update that made it" if backup.happened else "Its next update"
     title = "A planner's update would be" if snapshot.algorithm.samples else title
     key = _faint("probability × (reward + γ × next value)")
@@ -95,10 +93,7 @@ def _backup(snapshot: Snapshot, s: int) -> list[str]:
 
 
 def _table(rows: Iterable[Sequence[str]]) -> str:
-    lines = (
-        f"<tr><td>{first}</td>" + "".join(f'<td align="right">{c}</td>' for c in rest) + "</tr>"
-        for first, *rest in rows
-    )
+    lines = ("<tr><td>" + '</td><td align="right">'.join(row) + "</td></tr>" for row in rows)
     return f'<table width="100%" cellspacing="0">{"".join(lines)}</table>'
 
 

@@ -7,9 +7,9 @@ from itertools import cycle
 
 from PySide6.QtCore import QObject, QTimer
 
-from rlgui.engine.algorithms.machinery.algorithm import Algorithm
-from rlgui.engine.runs.snapshot import Snapshot
-from rlgui.widgets.plot import Plot
+from rlgui.engine.algorithms.machinery import Algorithm
+from rlgui.engine.runs import Snapshot
+from rlgui.widgets import Plot
 from rlgui.workbench.graphs import run_graphs
 from rlgui.workbench.inspector import Inspector
 
@@ -32,7 +32,6 @@ class Panels(QObject):
         plots = (partial(self._plot, i) for i in range(3))
         self._painters: list[Callable[[], None]] = [self._text, *plots, self._history]
         self._turns, self.owed, self._remark = cycle(self._painters), 0, ""
-        self.otherwise = "Select a state to see why it has its value."
         self.timer = QTimer(self)
         self.timer.timeout.connect(self._take_turn)
 
@@ -59,7 +58,7 @@ class Panels(QObject):
 
     def _text(self) -> None:
         s = self.subject
-        self.inspector.show_text(s.snapshot, s.state, self.otherwise, self._remark, s.at_speed)
+        self.inspector.show_text(s.snapshot, s.state, self._remark, s.at_speed)
 
     def _history(self) -> None:
         self.inspector.show_plots(self.subject.snapshot, self.subject.state)

@@ -7,13 +7,12 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from rlgui.engine.algorithms.machinery.defaults import FOREVER
-from rlgui.engine.runs.run import SLICE, Run
-from rlgui.engine.runs.setup import Setup
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.algorithms.machinery import FOREVER
+from rlgui.engine.runs import SLICE, Run, Setup, Snapshot
 from rlgui.worker.runs import Order, Worker
 
 WALKING_PACE = 20  # steps a second, up to which each episode's end is left on show for a moment
+Slices = Iterator[bool]  # of an order's work: whether to show the progress after each
 
 
 class Player(QObject):
@@ -136,11 +135,8 @@ class Player(QObject):
         self.snapshot = snapshot
         if self.playing and snapshot.algorithm.done and self._settled == self._worker.orders_given:
             self._set_playing(False)
-        if (
-            self.speed <= WALKING_PACE
-            and (episode := snapshot.algorithm.episode())
-            and episode.over
-        ):
+        episode = snapshot.algorithm.episode()
+        if self.speed <= WALKING_PACE and episode and episode.over:
             self._clock = perf_counter() + 1.2
         self.arrived.emit(snapshot)
 
@@ -153,23 +149,21 @@ class Player(QObject):
             self._order(partial(_step, unit=self.paced, steps=steps))
 
 
-def _advance(
-    run: Run, tick: int = FOREVER, count: int = FOREVER, show: bool = True
-) -> Iterator[bool]:
+def _advance(run: Run, tick: int = FOREVER, count: int = FOREVER, show: bool = True) -> Slices:
     run.approach(tick, count)
     while not run.advance(tick, count, SLICE / 2):
         yield show
 
 
-def _finish(run: Run) -> Iterator[bool]:
+def _finish(run: Run) -> Slices:
     return _advance(run)
 
 
-def _go_to(run: Run, tick: int) -> Iterator[bool]:
+def _go_to(run: Run, tick: int) -> Slices:
     return _advance(run, tick, show=False)
 
 
-def _step(run: Run, unit: str, steps: int) -> Iterator[bool]:
+def _step(run: Run, unit: str, steps: int) -> Slices:
     if unit == run.algorithm.step_units[0]:
         yield from _advance(run, tick=run.algorithm.tick + steps)
     elif unit == run.algorithm.unit:
@@ -181,7 +175,7 @@ def _step(run: Run, unit: str, steps: int) -> Iterator[bool]:
             yield True
 
 
-def _step_back(run: Run, unit: str, steps: int) -> Iterator[bool]:
+def _step_back(run: Run, unit: str, steps: int) -> Slices:
     if unit == run.algorithm.step_units[0]:
         return _go_to(run, max(0, run.algorithm.tick - steps))
     goal = sum(run.algorithm.completed(unit)) - steps

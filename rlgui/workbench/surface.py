@@ -11,13 +11,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPolygonF, QWheelEvent
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.layers import Layer
-from rlgui.engine.worlds.grid.tiles import MOVES
-from rlgui.engine.worlds.world import Sheet
+from rlgui.engine.runs import Layer
+from rlgui.engine.worlds import Sheet
+from rlgui.engine.worlds.grid import MOVES
+from rlgui.widgets import DIRECTIONS, Caption, Cells, Ink, Panel, Picture, PictureView
 from rlgui.widgets.painting import CENTRE, colour, colours_of, pen, scale_ticks, set_font
-from rlgui.widgets.panel import Cells, Panel
-from rlgui.widgets.picture_view import DIRECTIONS, Caption, Picture, PictureView
-from rlgui.widgets.theme import Ink
 
 MOST_POINTS = 30  # along a side
 
@@ -60,11 +58,8 @@ class SurfacePicture(Picture):
             """From a unit cube about 0, with y toward the viewer, to the screen and nearness."""
             near = np.asarray(x * sin + y * cos)
             down = near * math.sin(tilt) - 0.7 * z * math.cos(tilt)
-            return (
-                area.center().x() + scale * (x * cos - y * sin),
-                area.center().y() + scale * down,
-                near,
-            )
+            middle = area.center()
+            return middle.x() + scale * (x * cos - y * sin), middle.y() + scale * down, near
 
         def point(x: float, y: float, z: float = -0.5) -> QPointF:
             return QPointF(*map(float, project(x, y, z)[:2]))
@@ -74,9 +69,7 @@ class SurfacePicture(Picture):
 
         near_x, near_y = math.copysign(0.5, sin), math.copysign(0.5, cos)
         p.setPen(pen(ink.faint))
-        p.drawPolygon(
-            QPolygonF([point(x / 2, y / 2) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))])
-        )
+        p.drawPolygon([point(x / 2, y / 2) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))])
         post = min(((-near_x, near_y), (near_x, -near_y)), key=lambda corner: point(*corner).x())
         p.drawLine(point(*post), point(*post, 0.5))
 

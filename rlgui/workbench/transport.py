@@ -4,15 +4,13 @@ from collections.abc import Callable
 from math import inf
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QProxyStyle, QSlider, QStyle, QWidget
+from PySide6.QtWidgets import QProxyStyle, QStyle, QWidget
 
-from rlgui.engine.algorithms.machinery.algorithm import Algorithm
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.algorithms.machinery import Algorithm
+from rlgui.engine.runs import Snapshot
 from rlgui.engine.support import count
-from rlgui.widgets.controls import Choice, accent_button, button, label
-from rlgui.widgets.layouts import having, row
-from rlgui.widgets.shortcuts import key_for
-from rlgui.widgets.theme import em
+from rlgui.widgets import Choice, accent_button, button, em, having, key_for, label, row
+from rlgui.widgets.controls import slider
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 5_000, 20_000, 100_000, 1_000_000, inf)
 FINEST = 2**30  # positions that a slider can have
@@ -49,13 +47,8 @@ class Transport(QWidget):
         self.unit = Choice("Size of a step")
         self.unit.setMinimumContentsLength(8)
         self.unit.setToolTip("What Step and Back move by")
-        self.speed = having(
-            QSlider(Qt.Orientation.Horizontal),
-            maximum=len(SPEEDS) - 1,
-            pageStep=1,
-            accessibleName="Speed",
-        )
-        self.timeline = having(QSlider(Qt.Orientation.Horizontal), accessibleName="Timeline")
+        self.speed = having(slider("Speed", len(SPEEDS) - 1), pageStep=1)
+        self.timeline = slider("Timeline")
         self.timeline.setToolTip("Drag to any earlier point since the last edit")
         self.jump = JumpToClick("Fusion")
         self.timeline.setStyle(self.jump)
@@ -109,7 +102,6 @@ class Transport(QWidget):
         unit, speed = self.unit.currentData(), SPEEDS[self.speed.value()]
         paced = unit if unit == self.units[0] else self.usual
         amount = f"{speed:g}" if speed < 1000 else f"{speed / 1000:g}k".replace("1000k", "1M")
-        self.speed_text.setText(
-            "flat out" if speed == inf else f"{amount} {paced}{'s' * (speed > 1)}/s"
-        )
+        rate = f"{amount} {paced}{'s' * (speed > 1)}/s"
+        self.speed_text.setText("flat out" if speed == inf else rate)
         self.paced.emit(unit, paced, speed)

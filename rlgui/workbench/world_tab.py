@@ -7,12 +7,9 @@ from typing import Any, Self
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.layers import Layer, layer_of
-from rlgui.engine.runs.snapshot import Snapshot
-from rlgui.engine.worlds.model import Model
-from rlgui.engine.worlds.world import Sheet
-from rlgui.widgets.layouts import column
-from rlgui.widgets.picture_view import Picture, PictureView
+from rlgui.engine.runs import Layer, Snapshot, layer_of
+from rlgui.engine.worlds import Model, Sheet
+from rlgui.widgets import Picture, PictureView, column
 from rlgui.workbench.bench import Bench
 from rlgui.workbench.surface import SurfacePicture, SurfaceView
 from rlgui.worker.jobs import Job

@@ -8,5 +8,3 @@ from rlgui.worker.compiling import compiler
 from rlgui.worker.jobs import Job, Task
 from rlgui.worker.runs import Order, Worker
 from rlgui.worker.threads import message_for
-
-__all__ = ["Job", "Order", "Task", "Worker", "compiler", "message_for"]

@@ -1,9 +1,9 @@
 """The first launch: compiling every kernel in the background."""
 
-import subprocess
 import sys
 import threading
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 
 from rlgui.engine.runs import precompile
 from rlgui.worker.threads import check
@@ -13,7 +13,7 @@ class Compiler:
     """Fills the kernel cache in another process, where compiling cannot stall the window."""
 
     def __init__(self) -> None:
-        self.process: subprocess.Popen[bytes] | None = None
+        self.process: Popen[bytes] | None = None
         self.planners, self.everything = threading.Event(), threading.Event()
         self.planners.set()
         self.everything.set()
@@ -22,12 +22,8 @@ class Compiler:
         if not precompile.marker().exists():
             self.planners.clear()
             self.everything.clear()
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", precompile.__name__],
-                cwd=Path(__file__).parents[2],
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            command, root = [sys.executable, "-m", precompile.__name__], Path(__file__).parents[2]
+            self.process = Popen(command, cwd=root, stdout=PIPE, stderr=DEVNULL)
             threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:

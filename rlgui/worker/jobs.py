@@ -59,10 +59,8 @@ class Job(QObject):
             except Exception as error:
                 task.error = message_for(error)
 
-        self._threads = [
-            *filter(threading.Thread.is_alive, self._threads),
-            spawn(work, task.cancelled),
-        ]
+        self._threads = list(filter(threading.Thread.is_alive, self._threads))
+        self._threads.append(spawn(work, task.cancelled))
         self._timer.start()
 
     def start_next(self, function: Callable[[Task], Any]) -> None:

@@ -8,11 +8,9 @@ from time import perf_counter
 
 from PySide6.QtCore import QThread
 
-from rlgui.engine.runs.run import Run
-from rlgui.engine.runs.setup import Setup
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.runs import Run, Setup, Snapshot
 from rlgui.engine.support import STACK_BYTES, Cancelled
-from rlgui.engine.worlds.model import Model
+from rlgui.engine.worlds import Model
 from rlgui.worker.compiling import compiler
 from rlgui.worker.threads import check, here, message_for, spawn
 

@@ -21,9 +21,8 @@ def message_for(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory for this."
     traceback.print_exception(error)
-    return (
-        f"Something went wrong inside rlgui ({type(error).__name__}: {error}). Your work is safe."
-    )
+    what = f"{type(error).__name__}: {error}"
+    return f"Something went wrong inside rlgui ({what}). Your work is safe."
 
 
 def spawn(function: Callable[[], None], cancelled: threading.Event) -> threading.Thread:

@@ -12,26 +12,12 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.worlds.grid.tiles import MOVES
-from rlgui.engine.worlds.model import Model
-from rlgui.engine.worlds.world import Sheet
-from rlgui.widgets.painting import (
-    BLACK,
-    CENTRE,
-    EXACT_KEY,
-    ORANGE,
-    WHITE,
-    against,
-    colours_of,
-    pen,
-    scale_ticks,
-    set_font,
-    short,
-)
-from rlgui.widgets.panel import Cells, Panel, rule
-from rlgui.widgets.picture_view import DIRECTIONS, Caption, Key, PictureView
-from rlgui.widgets.theme import Ink
-from rlgui.workbench.world_tab import WorldPicture
+from rlgui.engine.worlds import Model, Sheet
+from rlgui.engine.worlds.grid import MOVES
+from rlgui.widgets import BLACK, CENTRE, DIRECTIONS, WHITE, Caption, Ink, Key, PictureView, against
+from rlgui.widgets.painting import EXACT_KEY, ORANGE, colours_of, pen, scale_ticks, set_font, short
+from rlgui.widgets.panel import Cells, Legend, Panel, rule
+from rlgui.workbench import WorldPicture
 
 Squares = dict[int, tuple[QRectF, int]]  # by state: where, and in which colour
 
@@ -86,10 +72,8 @@ class SheetPicture(WorldPicture):
 
         def paint(p: QPainter, cells: Cells, _: Array, ink: Ink) -> list[str]:
             x = area.left() + (np.arange(len(states)) + 0.5) * cells.width
-            for values, stroke in (
-                (layer.values, pen(ink.accent, 2)),
-                (layer.exact, pen(ink.text, 1, True)),
-            ):
+            solid, dashed = pen(ink.accent, 2), pen(ink.text, 1, True)
+            for values, stroke in (layer.values, solid), (layer.exact, dashed):
                 if values is not None:
                     y = area.top() + (0.95 - 0.9 * layer.shade(values[states])) * area.height()
                     p.strokePath(pg.arrayToQPath(x, y, "finite"), stroke)
@@ -105,12 +89,12 @@ class SheetPicture(WorldPicture):
 
     def _glyphs(
         self, sheet: Sheet, write: Any, p: QPainter, cells: Cells, shades: Array, ink: Ink
-    ) -> Iterator[str]:
+    ) -> Legend:
         if min(cells.width, cells.height) >= 7:
             rule(p, cells, QColor(ink.paper))
             present = np.argwhere(sheet.states >= 0).tolist()
             squares = {
-                int(sheet.states[r, c]): (cells.box((r, c)), int(shades[r, c])) for r, c in present
+                sheet.states[r, c]: (cells.box((r, c)), int(shades[r, c])) for r, c in present
             }
             yield from write(p, squares, cells, sheet) if squares else ()
         p.setBrush(Qt.BrushStyle.NoBrush)
@@ -122,7 +106,7 @@ class SheetPicture(WorldPicture):
                 p.drawRect(cells.box((r, c)))
         yield from [f"orange frame: {self.flag_name}"] * bool(self.flag_name and self.flagged)
 
-    def _numbers(self, p: QPainter, squares: Squares, cells: Cells, sheet: Sheet) -> Iterator[str]:
+    def _numbers(self, p: QPainter, squares: Squares, cells: Cells, sheet: Sheet) -> Legend:
         layer = self.layer
         assert layer
         states, room = np.array(list(squares)), 4 if cells.width >= 21 else 3

@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-from rlgui.engine.runs.layers import layer_of
-from rlgui.widgets.form import Form
-from rlgui.workbench.algorithm_panel import AlgorithmPanel
-from rlgui.workbench.bench import Bench
-from rlgui.workbench.world_tab import WorldTab
+from rlgui.engine.runs import layer_of
+from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.stock_picture import SheetPicture, SheetView
 
 VIEWS = {"values": "Values", "error": "Error", "visits": "Visits", "exact": "Exact", "3d": "3-D"}
@@ -14,13 +11,9 @@ VIEWS = {"values": "Values", "error": "Error", "visits": "Visits", "exact": "Exa
 
 class StockTab(WorldTab):
     def __init__(self, presets: list[str], drafts: Path) -> None:
-        rules = Form(("gamma",), "More rules")
-        bench, view = (
-            Bench("world", presets, rules, AlgorithmPanel(), VIEWS, 500, drafts),
-            SheetView(),
-        )
+        bench, view = Bench("world", presets, VIEWS, drafts), SheetView()
         super().__init__(bench, view)
-        bench.arrange([rules], [], self.stack, [])
+        bench.arrange([bench.rules], [], self.stack)
         view.moved.connect(bench.select)
 
     def draw(self) -> None:

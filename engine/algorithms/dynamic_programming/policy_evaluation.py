@@ -5,8 +5,7 @@ import numpy as np
 
 from ...mdp import MDP, Array, expect
 from ...support import kernel
-from ..machinery.options import SweepOptions, policy_option
-from ..machinery.planner import Planner, replace_value, states_between
+from ..machinery import Planner, SweepOptions, policy_option, replace_value, states_between
 
 
 @kernel

@@ -11,9 +11,7 @@ import numpy as np
 from ...exact import Solution
 from ...mdp import Array, action_values, avoid_cycles, first_action, largest, ties
 from ...support import count, option
-from ..machinery.convergence import agrees
-from ..machinery.options import SweepOptions, policy_option
-from ..machinery.planner import Planner
+from ..machinery import Planner, SweepOptions, agrees, policy_option
 from .policy_evaluation import policy_evaluation
 
 
@@ -28,7 +26,7 @@ class IterationOptions(SweepOptions):
     backup: Literal["policy", "all"] = option(
         "policy",
         "Actions backed up",
-        "Only those that the policy takes, or all: more work, same values.",
+        "Those that the policy takes, or all: more work, same values.",
     )
     ties: Literal["first", "keep"] = option(
         "first", "On a tie", "Take the first of the greedy actions, or keep the current one."

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...mdp import MDP, Array, max_backup
 from ...support import kernel
-from ..machinery.planner import Planner, replace_value, states_between
+from ..machinery import Planner, replace_value, states_between
 
 
 @kernel

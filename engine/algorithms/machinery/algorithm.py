@@ -8,8 +8,7 @@ import numpy as np
 
 from ...exact import Solution
 from ...mdp import MDP, Array, first_action, resting, start_value, ties
-from ...worlds.model import Model
-from ...worlds.policies import resolve_policy
+from ...worlds import Model, resolve_policy
 from .options import Options
 from .shown_episode import Episode
 from .update_log import UPDATE

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from ...exact import TINY, Solution, Survey, free_to_quit
-from ...mdp import Array, action_values, circling, largest, may_circle_for_free, ties
+from ...mdp import Array, action_values, largest, may_circle_for_free, ties
+from ...mdp.reachability import circling
 from ...support import power_above
-from ...worlds.model import Model
+from ...worlds import Model
 
 OVERALL = 1e-4  # of the largest value: how far any value may be off
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...exact import TINY, evaluate, survey
 from ...mdp import Array, search, terminal_mask
 from ...support import power_above
-from ...worlds.model import Model
+from ...worlds import Model
 from .convergence import balanced_loops, safe_start
 
 FOREVER = 2**62

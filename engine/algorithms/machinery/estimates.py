@@ -30,9 +30,8 @@ def standard_error(entries: Array) -> Array:
     """How much each estimate would scatter if its targets were independent. NaN with too few."""
     with np.errstate(divide="ignore", invalid="ignore"):
         freedom = 1 / entries["noise"] - 1  # the effective sample size, less one
-        return np.where(
-            (freedom > 0) & (freedom < np.inf), np.sqrt(entries["spread"] / freedom), np.nan
-        )
+        usable = (freedom > 0) & (freedom < np.inf)
+        return np.where(usable, np.sqrt(entries["spread"] / freedom), np.nan)
 
 
 def half_width(entries: Array, span: float) -> Array:

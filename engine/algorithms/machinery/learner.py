@@ -8,7 +8,7 @@ import numpy as np
 from ...exact import Solution
 from ...mdp import Array, first_action
 from ...support import number, place
-from ...worlds.model import Model
+from ...worlds import Model
 from . import defaults
 from .action_selection import Policy
 from .algorithm import Algorithm, Estimate
@@ -48,9 +48,8 @@ class Learner(Algorithm):
         scout_after = defaults.scout_after(options) if self.controls else FOREVER
         starts = Starts(self.start, anywhere, anywhere and self.controls, scout_after)
         greedy = behaviour is None and policy.first_epsilon == 0
-        limits = defaults.step_limits(
-            model, behaviour, greedy, self.endless_limit, options.max_steps
-        )
+        lengths = self.endless_limit, options.max_steps
+        limits = defaults.step_limits(model, behaviour, greedy, *lengths)
         self.longest, now, unset = int(limits.max()), np.zeros(1, NOW), options.episodes is None
         self.last_episode = defaults.EPISODES if unset else options.episodes
         now["last_step"] = defaults.step_budget(self.reach) if unset else FOREVER
@@ -270,9 +269,8 @@ class Learner(Algorithm):
     def estimates_of(self, s: int) -> tuple[list[Estimate], str]:
         names = enumerate(self.model.actions) if self.has_q else [(-1, "V")]
         rows = zip(names, self.entries()[s], strict=True)
-        return [
-            self.estimate(n, a, e, e["visits"]) for (a, n), e in rows if e["value"] > -np.inf
-        ], ""
+        allowed = (row for row in rows if row[1]["value"] > -np.inf)
+        return [self.estimate(name, a, entry, entry["visits"]) for (a, name), entry in allowed], ""
 
     def undecided(self) -> Array:
         top = np.argsort(-(Q := self.q()), axis=1)[:, :2]

@@ -110,10 +110,8 @@ def _cause(learner: "Learner", target: Solution, error: Array, blame: Array, wei
                 "Most of the error lies in states where the optimal action is hardly ever tried. "
                 f"A larger ε{explore} would try it more."
             )
-    if (
-        blame @ (error * (learner.initial - np.nan_to_num(target.values, posinf=0, neginf=0)) > 0)
-        > 0.75
-    ):
+    to_start = learner.initial - np.nan_to_num(target.values, posinf=0, neginf=0)
+    if blame @ (error * to_start > 0) > 0.75:
         return (
             f"They still lean toward their starting value, {number(learner.initial)}. "
             "More episodes, or a larger step size, would carry them further."

@@ -5,15 +5,18 @@ from typing import Any, Literal, Self
 from pydantic import model_validator
 
 from ...support import Declared, InputError, option
-from ...worlds.world import Reward
+from ...worlds import Reward
 
+Visits = Literal["first", "every"]
 POLICY_FORMS = "optimal, random, stick:N, an action's name, painted, or a file"
 
 
-def policy_option(
-    default: str, title: str = "Policy π", role: str = "The policy to evaluate"
-) -> Any:
-    return option(default, title, f"{role}: {POLICY_FORMS}.")
+def policy_option(usual: str, title: str = "Policy π", role: str = "The policy to evaluate") -> Any:
+    return option(usual, title, f"{role}: {POLICY_FORMS}.")
+
+
+def visits_option(usual: Visits) -> Any:
+    return option(usual, "Visits counted", "Use the return after the first visit, or every one.")
 
 
 class Options(Declared):
@@ -78,9 +81,7 @@ class LearnerOptions(Options):
     exploring_starts: bool = option(
         False, "Exploring starts", "Begin in any state and, when learning Q, with any action."
     )
-    start: str | None = option(
-        None, "Start state", "Begin every episode here. Auto: as the world does."
-    )
+    start: str | None = option(None, "Start state", "Begin episodes here. Auto: as the world does.")
     max_steps: int | None = option(
         None,
         "Step limit",
@@ -119,12 +120,8 @@ class ControlOptions(LearnerOptions):
 
 
 class Lookahead(Declared):
-    n: int = option(
-        1, "Steps ahead n", "Rewards to wait for before using an estimate.", ge=1, le=1000
-    )
-    lam: float = option(
-        0.0, "Trace decay λ", "How eligibility fades from step to step.", ge=0, le=1
-    )
+    n: int = option(1, "Steps ahead n", "Rewards to wait for before bootstrapping.", ge=1, le=1000)
+    lam: float = option(0.0, "Trace decay λ", "Eligibility fades by γλ each step.", ge=0, le=1)
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> Self:

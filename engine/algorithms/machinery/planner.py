@@ -6,21 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...exact import TINY, Solution, Survey, blend, survey
-from ...mdp import (
-    MDP,
-    Array,
-    action_values,
-    avoid_cycles,
-    first_action,
-    largest,
-    may_circle_for_free,
-    only,
-    predecessors,
-    ties,
-    without_circling,
-)
+from ...mdp import MDP, Array, action_values, first_action, only, predecessors
+from ...mdp.greedy_actions import avoid_cycles, largest, may_circle_for_free, ties, without_circling
 from ...support import count, inline, number, power_above
-from ...worlds.model import Model
+from ...worlds import Model
 from . import defaults
 from .algorithm import Algorithm
 from .convergence import agrees, balanced_loops, safe_start, sweeps_to_go
@@ -50,9 +39,7 @@ class Planner(Algorithm):
         self.mdp, self.initial = model.centred, options.initial or 0.0
         self.tolerance = options.tolerance or defaults.first_tolerance(model)
         self.noise = 0.0 if options.tolerance or options.sweeps is not None else defaults.NOISE
-        self.precision = (
-            defaults.NEAR if self.controls else defaults.ROUGH
-        )  # with which it may stop
+        self.precision = defaults.NEAR if self.controls else defaults.ROUGH  # enough to stop
         self.V = self.mdp.with_terminal(np.full(model.n_states, self.initial - self.mdp.baseline))
         self.before = self.V.copy()  # V as this sweep found it
         self.tick = self.count = self.backups = 0

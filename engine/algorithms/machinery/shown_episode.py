@@ -5,7 +5,7 @@ from typing import Any
 
 from ...mdp import Array
 from ...support import count, number
-from ...worlds.model import Model
+from ...worlds import Model
 
 
 @dataclass(frozen=True)

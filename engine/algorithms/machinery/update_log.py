@@ -6,7 +6,7 @@ import numpy as np
 
 from ...mdp import Array
 from ...support import record, term
-from ...worlds.model import Model
+from ...worlds import Model
 
 # new = old + step_size × (reward + discount × next_value − old), during the run's `step`
 UPDATE = record("old reward discount next_value step_size new", "step state action source")

@@ -12,9 +12,7 @@ import numpy as np
 
 from ...mdp import Array
 from ...support import Declared, InputError, inline, option
-from ..machinery.learner import Learner
-from ..machinery.tables import Table, Target, entry_of, move_by
-from ..machinery.update_log import ORDINARY, WEIGHTED
+from ..machinery import ORDINARY, WEIGHTED, Learner, Table, Target, entry_of, move_by
 
 
 @inline
@@ -38,9 +36,7 @@ def average_weighted(Q: Table, s: int, a: int, W: float, G: float, alpha: float)
 
 class Sampling(Declared):
     sampling: Literal["weighted", "ordinary"] = option(
-        "weighted",
-        "Sampling",
-        "Importance sampling divides by the sum of the weights, or by their number.",
+        "weighted", "Sampling", "Divide by the sum of the importance weights, or by their number."
     )
 
 

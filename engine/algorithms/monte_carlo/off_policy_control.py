@@ -11,12 +11,10 @@ import numpy as np
 
 from ...mdp import Array
 from ...support import inline, kernel
-from ..machinery import defaults
-from ..machinery.action_selection import Policy, probability_of
-from ..machinery.defaults import LARGEST_WEIGHT
+from ..machinery import LARGEST_WEIGHT, ControlOptions, Policy, defaults, policy_option
+from ..machinery.action_selection import probability_of
 from ..machinery.episode_loop import Agent, has_exploring_start, has_next_step, is_over, take_step
 from ..machinery.experience import Trajectory, Transition, backward, length_of
-from ..machinery.options import ControlOptions, policy_option
 from ..machinery.tables import Table, actions_of, entry_of, max_value, next_step_size, value_of
 from .importance_sampling import OffPolicy, Sampling, average_ordinary, average_weighted
 
@@ -99,7 +97,7 @@ class OffPolicyControl(OffPolicy):
         if self.options.sampling == "ordinary" and not self.model.world.short_episodes:
             self.remarks.append(
                 "Ordinary sampling scores an episode that leaves the greedy path as 0, so where "
-                "steps cost something, going round in circles can look best for ever."
+                "steps cost something, going round in circles can stay greedy for ever."
             )
 
     def play(self) -> None:

@@ -1,22 +1,26 @@
 """Off-policy Monte Carlo prediction (Sutton & Barto, §5.5 and §5.6) of V and Q, ordinary and
 weighted, all four from the same episodes."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...mdp import Array
-from ...support import inline, kernel, number, option
-from ..machinery import defaults
-from ..machinery.action_selection import Policy
-from ..machinery.algorithm import Estimate
-from ..machinery.defaults import LARGEST_WEIGHT
+from ...support import inline, kernel, number
+from ..machinery import (
+    LARGEST_WEIGHT,
+    RETURN,
+    Estimate,
+    Policy,
+    Visits,
+    defaults,
+    known,
+    policy_option,
+)
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
-from ..machinery.estimates import known
 from ..machinery.experience import Trajectory, backward, last_visit, length_of
-from ..machinery.options import LearnerOptions, policy_option
+from ..machinery.options import LearnerOptions, visits_option
 from ..machinery.tables import NO_ACTION, Table, entry_of, next_step_size, value_of
-from ..machinery.update_log import RETURN
 from .importance_sampling import OffPolicy, Sampling, average_ordinary, average_weighted
 
 WEIGHT_BINS = 16  # 0, then below 2⁻⁴, and so on by doubling, to 2⁹ and more
@@ -103,11 +107,7 @@ class OffPolicyPrediction(OffPolicy):
             "The policy that plays. Auto is random where episodes are short, and elsewhere "
             "the target with a few random actions. Or",
         )
-        visits: Literal["first", "every"] = option(
-            "every",
-            "Visits counted",
-            "Use the return after an episode's first visit, or every one.",
-        )
+        visits: Visits = visits_option("every")
 
     def behaviour(self) -> Array:
         if self.options.behavior != "auto":

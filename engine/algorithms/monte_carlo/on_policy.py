@@ -5,17 +5,11 @@ Prediction follows a given policy and averages into V. Control acts ε-greedily 
 into Q. The update is the same.
 """
 
-from typing import Literal
-
-from ...support import Declared, inline, kernel, option
-from ..machinery import defaults
-from ..machinery.action_selection import Policy, expected_value
+from ...support import inline, kernel
+from ..machinery import RETURN, Learner, Policy, Trajectory, backward, defaults, expected_value
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
-from ..machinery.experience import Trajectory, backward
-from ..machinery.learner import Learner
-from ..machinery.options import ControlOptions, PredictionOptions
+from ..machinery.options import ControlOptions, PredictionOptions, Visits, visits_option
 from ..machinery.tables import Table, Target, move_toward
-from ..machinery.update_log import RETURN
 
 
 @inline
@@ -37,14 +31,6 @@ def monte_carlo(agent: Agent, first_only: bool) -> None:
             update(agent.Q, agent.episode, G, agent.gamma, first_only)
 
 
-class Visits(Declared):
-    visits: Literal["first", "every"] = option(
-        "first",
-        "Visits counted",
-        "Average the return after an episode's first visit, or every one.",
-    )
-
-
 class MonteCarlo(Learner):
     source = RETURN
 
@@ -57,8 +43,8 @@ class MonteCarloPrediction(MonteCarlo):
     rule = "V(S) ← V(S) + α [G − V(S)]"
     controls = False
 
-    class Options(Visits, PredictionOptions):
-        pass
+    class Options(PredictionOptions):
+        visits: Visits = visits_option("first")
 
     def halving(self, acting: Policy) -> float:
         policy = acting.probabilities
@@ -72,8 +58,8 @@ class MonteCarloControl(MonteCarlo):
     name, title = "mc-control", "Monte Carlo control"
     rule = "Q(S,A) ← Q(S,A) + α [G − Q(S,A)]"
 
-    class Options(Visits, ControlOptions):
-        pass
+    class Options(ControlOptions):
+        visits: Visits = visits_option("first")
 
     def usual_epsilon(self) -> float:
         return 0.0 if self.options.exploring_starts else defaults.EPSILON

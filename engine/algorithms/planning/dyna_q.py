@@ -7,13 +7,8 @@ import numpy as np
 
 from ...mdp import Array
 from ...support import inline, kernel, option
-from ..machinery.action_selection import random_action
+from ..machinery import PLANNED, ControlOptions, Learner, Table, Transition, entry_of, random_action
 from ..machinery.episode_loop import Agent, has_next_step, take_step
-from ..machinery.experience import Transition
-from ..machinery.learner import Learner
-from ..machinery.options import ControlOptions
-from ..machinery.tables import Table, entry_of
-from ..machinery.update_log import PLANNED
 from ..temporal_difference.q_learning import update
 from .learned_model import LearnedModel, carry_over, empty_model, recall, remember, tried_before
 
@@ -47,9 +42,7 @@ class DynaQ(Learner):
     on_policy = False
 
     class Options(ControlOptions):
-        planning: int = option(
-            5, "Planning steps n", "Steps to replay after each real one.", ge=0, le=10_000
-        )
+        planning: int = option(5, "Planning steps n", "After each real step.", ge=0, le=10_000)
         bonus: float = option(
             0.0, "Dyna-Q+ bonus κ", "Adds κ·√(steps since last tried) in planning.", ge=0, le=1e6
         )

@@ -7,10 +7,7 @@ import numpy as np
 
 from ...mdp import Array
 from ...support import inline, kernel, record
-from ..machinery.defaults import CARRIED_COUNT
-from ..machinery.experience import Transition
-from ..machinery.random_numbers import random_below, uniform
-from ..machinery.tables import Table, max_value
+from ..machinery import CARRIED_COUNT, Table, Transition, max_value, random_below, uniform
 
 SEEN = record("reward count", "next_state other")  # `other`: the next of the same row, or 0
 

@@ -9,24 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from ...mdp import MDP, Array, Links, links_to, max_backup, transitions_of
+from ...mdp import MDP, Array, Links, max_backup, transitions_of
+from ...mdp.reachability import links_to
 from ...support import inline, kernel
+from ..machinery import Planner, replace_value
 from ..machinery.options import PlannerOptions
-from ..machinery.planner import Planner, replace_value
 
 
 @kernel
 def update_most_urgent(
-    mdp: MDP,
-    links: Links,
-    n_allowed: Array,
-    queue: Array,
-    V: Array,
-    tolerance: float,
-    noise: float,
-    n: int,
+    mdp: MDP, links: Links, n_allowed: Array, queue: Array, V: Array, limits: Any, n: int
 ) -> tuple[float, int, int, float]:
     """Returns the largest change, the backups, and the last state updated with its old value."""
+    tolerance, noise = limits
     change, backups, s, old = 0.0, 0, -1, 0.0
     for _ in range(n):
         if queue[1] < tolerance:
@@ -99,9 +94,8 @@ class PrioritizedSweeping(Planner):
 
     def update(self, start: int, stop: int) -> tuple[float, int]:
         world = self.mdp, self.model.links, self.model.n_allowed
-        change, backups, s, old = update_most_urgent(
-            *world, self.queue, self.V, self.tolerance, self.noise, stop - start
-        )
+        limits, n = (self.tolerance, self.noise), stop - start
+        change, backups, s, old = update_most_urgent(*world, self.queue, self.V, limits, n)
         if s >= 0:
             self.last, self.old = s, old
         return change, backups

@@ -3,12 +3,17 @@ it, so that luck is not counted twice."""
 
 from ...mdp import Array
 from ...support import inline, kernel
-from ..machinery import defaults
-from ..machinery.action_selection import Policy, greedy_action
-from ..machinery.episode_loop import Agent, has_next_step, take_step
-from ..machinery.experience import Transition
-from ..machinery.learner import Learner
-from ..machinery.random_numbers import random_below
+from ..machinery import (
+    Agent,
+    Learner,
+    Policy,
+    Transition,
+    defaults,
+    has_next_step,
+    random_below,
+    take_step,
+)
+from ..machinery.action_selection import greedy_action
 from ..machinery.tables import Table, Target, entry_of, move_toward, value_of
 from ..machinery.update_log import FIRST_TABLE, SECOND_TABLE
 

@@ -5,10 +5,8 @@ steps ago has the trace (γλ)ᵏ, and walking back along the episode finds all 
 """
 
 from ...support import inline
-from ..machinery.defaults import SMALLEST_TRACE
-from ..machinery.experience import Trajectory, Transition, last_visit, length_of
+from ..machinery import SMALLEST_TRACE, TRACE, Trajectory, Transition, last_visit, length_of
 from ..machinery.tables import Table, Target, entry_of, move_by, move_toward, step_size, value_of
-from ..machinery.update_log import TRACE
 
 
 @inline

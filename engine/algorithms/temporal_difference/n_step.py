@@ -2,8 +2,7 @@
 estimate for the rest."""
 
 from ...support import inline
-from ..machinery.experience import Trajectory, Transition, length_of
-from ..machinery.tables import Table, Target, move_toward, value_of
+from ..machinery import Table, Target, Trajectory, Transition, length_of, move_toward, value_of
 
 
 @inline

@@ -1,11 +1,16 @@
 """TD(0) (Sutton & Barto, §6.1): move V toward the reward plus the next state's V."""
 
 from ...support import inline, kernel
-from ..machinery import defaults
-from ..machinery.action_selection import Policy
-from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
-from ..machinery.experience import Transition
-from ..machinery.learner import Learner
+from ..machinery import (
+    Agent,
+    Learner,
+    Policy,
+    Transition,
+    defaults,
+    has_next_step,
+    is_over,
+    take_step,
+)
 from ..machinery.options import Lookahead, PredictionOptions
 from ..machinery.tables import NO_ACTION, Table, Target, move_toward, value_of
 from .eligibility_traces import trace_update

@@ -75,11 +75,8 @@ def _wide(rows: list[Row], unit: str, skipped: list[Row]) -> Iterator[Square]:
                 heading = section(" ".join(filled)) or heading
             continue
         if len(cells) > first and card(cells[first - 1]) and card(cells[first]):  # A,7 unquoted
-            cells = [
-                *cells[: first - 1],
-                ",".join(cells[first - 1 : first + 1]),
-                *cells[first + 1 :],
-            ]
+            hand = ",".join(cells[first - 1 : first + 1])
+            cells = [*cells[: first - 1], hand, *cells[first + 1 :]]
         merged = wordy and sum(map(bool, cells[first:])) == 1  # as in "17+, always stand"
         if len(cells) <= max(columns) or any(cells[width:]) or merged:
             raise InputError(f"{unit} {line} does not have one square for each dealer's card.")

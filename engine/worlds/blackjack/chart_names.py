@@ -55,9 +55,8 @@ def hands(label: str, heading: str | None) -> list[tuple[str, int]]:
     if short := re.fullmatch(r"([hsp])(\d+|a)", text):
         named, text = {"h": "hard", "s": "soft", "p": "pair"}[short[1]], short[2]
     kind = named or heading or "hard"
-    upward = re.fullmatch(
-        r"(?:>=|≥)(.+)|(.+?)(?:\+|(?:or|and|&)(?:more|higher|up|above|over))", text
-    )
+    or_more = r"(?:>=|≥)(.+)|(.+?)(?:\+|(?:or|and|&)(?:more|higher|up|above|over))"
+    upward = re.fullmatch(or_more, text)
     downward = re.fullmatch(r"(?:<=|≤)(.+)|(.+?)(?:-|(?:or|and|&)(?:less|lower|under|below))", text)
     if one := _hand(text, kind, bool(named)):
         return [one]
@@ -65,13 +64,8 @@ def hands(label: str, heading: str | None) -> list[tuple[str, int]]:
         numbers = range(one[1], 22) if upward else range(2, one[1] + 1)
         return [(one[0], n) for n in numbers]
     ends = [_hand(part, kind, bool(named)) for part in re.split(r"-|to", text)]
-    if (
-        len(ends) == 2
-        and (low := ends[0])
-        and (high := ends[1])
-        and low[0] == high[0]
-        and low < high
-    ):
+    low, high = ends if len(ends) == 2 else (None, None)
+    if low and high and low[0] == high[0] and low < high:
         return [(low[0], n) for n in range(low[1], high[1] + 1)]
     raise InputError(f"'{label[:30]}' is not a hand; write it as 16, soft 18, A7 or 8-8.")
 

@@ -5,7 +5,8 @@ from itertools import groupby
 import numpy as np
 
 from ...mdp import Array
-from ...support import InputError, Row, place, taken_for_remarks
+from ...support import InputError, Row, place
+from ...support.text_tables import taken_for_remarks
 from ..model import Model
 from . import chart_names
 from .chart_layout import Square, squares

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from .rules import ACE, HIT, SPLIT, Hand, Rules, State, Terminal, is_natural, showdown
 
+Node = State | Terminal
+
 
 class Cards(NamedTuple):
     """Card values, with 1 for an ace. Until the hand is over the dealer shows one."""
@@ -25,9 +27,7 @@ def total(game: Rules, cards: Sequence[int], dealer: bool = False) -> Hand:
     return reduce(lambda hand, card: hand.plus(card, dealer and game.low_aces), cards[2:], hand)
 
 
-def cards_for(
-    game: Rules, first: State | Terminal, steps: Sequence[tuple[str, State | Terminal]], seed: int
-) -> Cards:
+def cards_for(game: Rules, first: Node, steps: Sequence[tuple[str, Node]], seed: int) -> Cards:
     """Cards that fit a start and then what each action led to. More steps only add to them."""
     random = Random(seed)
     if game.low_aces and isinstance(first, State) and first.hand == Hand(12, True):
@@ -86,9 +86,7 @@ def _play(game: Rules, player: list[int], upcard: int, action: str, random: Rand
     return Cards(player, dealer)
 
 
-def _fits(
-    game: Rules, player: list[int], dealer: list[int], action: str, result: State | Terminal
-) -> bool:
+def _fits(game: Rules, player: list[int], dealer: list[int], action: str, result: Node) -> bool:
     hand = total(game, player)
     if isinstance(result, State):
         return hand == result.hand

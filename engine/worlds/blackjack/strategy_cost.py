@@ -13,10 +13,8 @@ def visits(mdp: MDP, policy: Array) -> Array:
     source, target = rows // mdp.n_actions, mdp.next_state[: len(rows)]
     probability = mdp.gamma * policy.ravel()[rows] * mdp.probability[: len(rows)]
     nodes = mdp.n_states + mdp.n_terminal
-    now, total = (
-        np.bincount(mdp.next_state[mdp.starts], mdp.probability[mdp.starts], nodes),
-        np.zeros(nodes),
-    )
+    now = np.bincount(mdp.next_state[mdp.starts], mdp.probability[mdp.starts], nodes)
+    total = np.zeros(nodes)
     for _ in range(mdp.n_states):
         total += now
         now = np.bincount(target, now[source] * probability, nodes)

@@ -24,7 +24,7 @@ _OBSERVATION = re.compile(r"\(?(\d\d?)[, ]+(\d\d?)[, ]+(true|false|[01])\)?", re
 
 class Blackjack(Rules):
     usual_run: ClassVar = {"algorithm": "mc-control", "exploring_starts": True}
-    short_episodes = True
+    short_episodes, main_options = True, ("hits_soft_17", "surrender")
     named_policies = ("stick:20", "stick:18", "stick:17")
     layers: ClassVar = {"soft-hard": ("soft − hard", soft_minus_hard)}
 
@@ -67,11 +67,8 @@ class Blackjack(Rules):
         """From a table of this world's own states and actions, or else from a strategy chart."""
         if len(text) > MAX_CHART_CHARACTERS:
             raise InputError(f"is past a chart's limit of {MAX_CHART_CHARACTERS:,} characters.")
-        table, labels, own = (
-            policy_rows(rows := filled_rows(text)),
-            {*model.labels},
-            {*self.actions},
-        )
+        table = policy_rows(rows := filled_rows(text))
+        labels, own = set(model.labels), set(self.actions)
         if table and all(s in labels and set(names.split()) <= own for _, (s, names) in table):
             return read_policy_table(model, table)
         return read_chart(model, rows)
@@ -82,9 +79,8 @@ class Blackjack(Rules):
     def printed(self, model: Model, values: Array, policies: dict[str, Array]) -> Printed:
         title, actions = next(iter(policies.items()))
         letters = ["".join(compress(LETTERS.values(), row)) or "?" for row in actions]
-        squares = [
-            f"{a} {v:+.2f}".replace("+nan", "    ") for a, v in zip(letters, values, strict=True)
-        ]
+        numbers = ["    " if np.isnan(value) else f"{value:+.2f}" for value in values]
+        squares = list(map("{} {}".format, letters, numbers))
         for sheet in model.sheets:
             rows = np.c_[sheet.rows, np.take(squares, sheet.states)].tolist()
             yield [[sheet.title.split()[0].lower(), *sheet.columns], *rows]
@@ -100,6 +96,5 @@ class Blackjack(Rules):
         return () if self.casino else ("surrender",)
 
     def with_rule(self, name: str, value: Any) -> Self:
-        return self.but(
-            **{name: value}, **{"surrender": False, "title": ""} if name == "rules" else {}
-        )
+        others = {"surrender": False, "title": ""} if name == "rules" else {}
+        return self.but(**{name: value}, **others)

@@ -8,9 +8,7 @@ from .tiles import MOVES
 
 ARROWS = dict(zip(MOVES, "↑→↓←↗↘↙↖•", strict=True))
 _BITS = {arrow: 1 << a for a, arrow in enumerate(ARROWS.values())}
-TOKENS = np.array(
-    ["".join(k for k, bit in _BITS.items() if bits & bit) or "." for bits in range(512)]
-)
+TOKENS = np.array(["".join(k for k in _BITS if bits & _BITS[k]) or "." for bits in range(512)])
 
 
 def read_drawing(text: str, shape: tuple[int, int]) -> Array:

@@ -94,9 +94,8 @@ def _symbol_for(grid: Grid, tile: Tile) -> str:
     for symbol, meaning in grid.tiles.items():
         if meaning == tile:
             return symbol
-    return next(
-        symbol for symbol in _fitting(tile) if symbol not in grid.map + "".join(grid.legend)
-    )
+    taken = grid.map + "".join(grid.legend)
+    return next(symbol for symbol in _fitting(tile) if symbol not in taken)
 
 
 def _fitting(tile: Tile) -> Iterator[str]:

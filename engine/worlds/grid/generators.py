@@ -79,12 +79,8 @@ def _spanning_tree(shape: tuple[int, ...], random: Generator) -> list[tuple[Arra
     return [np.unravel_index(ends, index.shape) for ends in minimum_spanning_tree(edges).nonzero()]
 
 
-_LAKE = {
-    "gamma": 0.99,
-    "step": 0,
-    "slip": 2 / 3,
-    "legend": {"G": {"reward": 1, "ends": True}, "H": {"ends": True}},
-}
+_HOLES = {"G": {"reward": 1, "ends": True}, "H": {"ends": True}}
+_LAKE = {"gamma": 0.99, "step": 0, "slip": 2 / 3, "legend": _HOLES}
 GENERATORS: dict[str, tuple[Callable[[Array, Generator], Array], dict[str, object]]] = {
     "maze": (_maze, {"gamma": 1}),
     "rooms": (_rooms, {"gamma": 1}),

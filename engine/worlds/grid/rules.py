@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...mdp import MDP, Array, add_transition, begin_row, blank, finish
+from ...mdp.arrays import MDP, Array, add_transition, begin_row, blank, finish
 from ...support import InputError, inline, kernel
 from .tiles import MOVES, Tile
 
@@ -43,18 +43,12 @@ def compile_grid(grid: "Grid") -> tuple[MDP, Array]:
     state, terminal = np.full((2, *grid.shape), -1, np.int32)
     state[is_state], terminal[is_terminal] = np.arange(n), n + np.arange(n_terminal)
 
-    board = Board(
-        np.array([_record(tile, grid.slip) for tile in tiles], TILE),
-        grid.per_cell(np.arange(len(tiles), dtype=np.uint32)),
-        state,
-        terminal,
-        np.array([MOVES[action] for action in grid.actions]),
-        _astray(grid),
-        np.array(grid.wind or [0] * grid.shape[1]),
-        grid.gusts,
-        grid.step,
-        grid.step if grid.bump is None else grid.bump,
-    )
+    legend = np.array([_record(tile, grid.slip) for tile in tiles], TILE)
+    kind = grid.per_cell(np.arange(len(tiles), dtype=np.uint32))
+    moves = np.array([MOVES[action] for action in grid.actions])
+    wind = np.array(grid.wind or [0] * grid.shape[1]), grid.gusts
+    rewards = grid.step, grid.step if grid.bump is None else grid.bump
+    board = Board(legend, kind, state, terminal, moves, _astray(grid, moves), *wind, *rewards)
     slips = int(np.count_nonzero(board.astray)) if board.tiles["slip"].any() else 0
     room = n * (len(grid.actions) + slips) * (3 if grid.gusts and any(grid.wind) else 1)
     if room > MAX_TRANSITIONS:
@@ -76,8 +70,7 @@ def _record(tile: Tile, slip: float) -> tuple[float, ...]:
     return *flags, tile.reward or 0.0, slip, *(tile.to or (-1, -1))
 
 
-def _astray(grid: "Grid") -> Array:
-    moves = np.array([MOVES[action] for action in grid.actions])
+def _astray(grid: "Grid", moves: Array) -> Array:
     moving = np.abs(moves).sum(axis=1) > 0
     sideways = grid.slip_to == "sideways" and len(moves) > 2  # of two, it can only be the other
     other = moves @ moves.T == 0 if sideways else ~np.eye(len(moves), dtype=bool)

@@ -1,5 +1,6 @@
 """What a map is made of: cells, tiles and moves."""
 
+import re
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -37,9 +38,7 @@ class Tile(Declared):
     when: Literal["enter", "leave"] = option(
         "enter", "Takes effect on", "Whether the effect comes on entering the cell or on leaving."
     )
-    slip: float | None = option(
-        None, "Slip", "For moves from this cell: ice. Auto: the world's.", ge=0, le=1
-    )
+    slip: float | None = option(None, "Slip", "From this cell: ice. Auto: the world's.", ge=0, le=1)
     to: Cell | None = None
 
     @property
@@ -65,6 +64,13 @@ class Tile(Declared):
 
 FLOOR, WALL, START, GOAL = Tile(), Tile(wall=True), Tile(start=True), Tile(ends=True)
 BUILT_IN = {".": FLOOR, "#": WALL, "S": START, "G": GOAL}
+
+
+def parse_cell(text: str) -> Cell:
+    match = re.fullmatch(r"[^\w-]?\s*(\d{1,9})\s*[,; ]\s*(\d{1,9})\s*\W?", text.strip())
+    if not match:
+        raise InputError(f"'{text}' is not a cell; write its row and column, as in 2,3.")
+    return int(match[1]), int(match[2])
 
 
 def check_size(rows: int, columns: int) -> None:

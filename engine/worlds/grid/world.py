@@ -1,6 +1,5 @@
 """A grid world as its file describes it: a map of symbols, a legend, and the rules of moving."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import permutations
@@ -17,21 +16,18 @@ from ..world import Printed, Reward, Sheet, World
 from .arrows import TOKENS, read_drawing, write_drawing
 from .generators import generated_keys
 from .rules import compile_grid
-from .tiles import BUILT_IN, MAX_SIDE, MOVES, Cell, Tile, check_size
+from .tiles import BUILT_IN, MAX_SIDE, MOVES, Cell, Tile, check_size, parse_cell
 
-_CELL = re.compile(r"\W?\s*(\d{1,9})\s*[,; ]\s*(\d{1,9})\s*\W?")
 LARGEST_PRINTED = 40  # rows or columns
 
 
 class Grid(World):
-    keeps_estimates, state_noun = True, "Cell "
+    keeps_estimates, state_noun, main_options = True, "Cell ", ("gamma", "slip")
 
     kind: Literal["grid"] = "grid"
     slip: float = option(0.0, "Slip", "The probability that a move goes astray.", ge=0, le=1)
     step: Reward = option(-1.0, "Step reward", "The reward of an ordinary step.")
-    bump: Reward | None = option(
-        None, "Bump reward", "The reward of a blocked move. Auto: the step reward."
-    )
+    bump: Reward | None = option(None, "Bump reward", "Of a blocked move. Auto: the step reward.")
     moves: Literal["four", "king", "king-stay", "left-right"] = option(
         "four", "Moves", "Four moves, a king's eight, those and staying put, or two along a row."
     )
@@ -145,9 +141,7 @@ class Grid(World):
         return state
 
     def place_named(self, model: Model, label: str) -> int:
-        if not (match := _CELL.fullmatch(label.strip())) or label.strip().startswith("-"):
-            raise InputError(f"'{label}' is not a cell; write its row and column, as in 2,3.")
-        if not self.holds(cell := (int(match[1]), int(match[2]))):
+        if not self.holds(cell := parse_cell(label)):
             raise InputError("cell {} is outside the {} × {} map.".format(label, *self.shape))
         return int(model.find(self.key(*cell)))
 

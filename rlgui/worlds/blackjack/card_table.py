@@ -6,15 +6,12 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from rlgui.engine.algorithms.machinery.shown_episode import Episode
-from rlgui.engine.runs.own_episodes import Play
+from rlgui.engine.algorithms.machinery import Episode
+from rlgui.engine.runs import Play
 from rlgui.engine.support import count, number
-from rlgui.engine.worlds.blackjack.strategy_card import LETTERS
-from rlgui.widgets.controls import button
-from rlgui.widgets.layouts import Policy, column, row
-from rlgui.widgets.painting import WHITE
-from rlgui.widgets.theme import em
-from rlgui.workbench.bench import Bench
+from rlgui.engine.worlds.blackjack import LETTERS
+from rlgui.widgets import WHITE, Policy, button, column, em, row
+from rlgui.workbench import Bench
 from rlgui.worlds.blackjack.table_pictures import FELT, HandPicture, RatesPicture
 
 
@@ -40,9 +37,7 @@ class CardTable(QWidget):
         self.bench, self.view = bench, Felt()
         self.play: Play | None = None
         self.deal = button("Play a hand yourself", self._deal)
-        self.buttons = {
-            name: button(name.capitalize(), partial(self._act, name)) for name in LETTERS
-        }
+        self.buttons = {name: button(name.title(), partial(self._act, name)) for name in LETTERS}
         for each in self.buttons.values():
             each.setSizePolicy(Policy.Ignored, Policy.Fixed)
         self.leave = button("Leave the table", self._leave)
@@ -73,9 +68,8 @@ class CardTable(QWidget):
             return f"{play.advice(optimal)} Your turn.".strip()
         luck = f"{'up' if play.total >= 0 else 'down'} {abs(play.total):g}"
         cost = f"; mistakes cost {number(play.lost, 3)}" if optimal else ""
-        return (
-            f"{play.advice(optimal)}\n{count(play.finished, 'hand')}: you are {luck}{cost}.".strip()
-        )
+        tally = f"{count(play.finished, 'hand')}: you are {luck}{cost}."
+        return f"{play.advice(optimal)}\n{tally}".strip()
 
     def draw(self) -> None:
         snapshot = self.bench.snapshot

@@ -1,18 +1,17 @@
 """The user's own Blackjack strategy: setting it, and putting it to use."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.setup import Setup
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.runs import Setup, Snapshot
 from rlgui.engine.support import InputError
-from rlgui.engine.worlds.policies import resolve_policy
-from rlgui.widgets.controls import button, label
-from rlgui.widgets.layouts import column, having, row
-from rlgui.workbench.bench import Bench
+from rlgui.engine.worlds import resolve_policy
+from rlgui.widgets import button, column, label, named, row
+from rlgui.workbench import Bench
 
 FIRST_THRESHOLD = 17
 
@@ -22,18 +21,11 @@ class OwnStrategy(QWidget):
         super().__init__()
         self.bench = bench
         self._last: Snapshot | None = None
-        self.threshold = having(
-            QSpinBox(minimum=4, maximum=22, value=FIRST_THRESHOLD), accessibleName="Stick on"
-        )
+        self.threshold = named("Stick on", QSpinBox(minimum=4, maximum=22, value=FIRST_THRESHOLD))
         self.threshold.valueChanged.connect(self._set_threshold)
-        self.evaluate = button(
-            "Evaluate my strategy", lambda: self._use("policy"), "As the policy, or the target"
-        )
-        behave = button(
-            "Use it as behaviour",
-            lambda: self._use("behavior"),
-            "To learn off-policy from its hands",
-        )
+        as_policy, as_behaviour = partial(self._use, "policy"), partial(self._use, "behavior")
+        self.evaluate = button("Evaluate my strategy", as_policy, "As the policy, or the target")
+        behave = button("Use it as behaviour", as_behaviour, "To learn off-policy from its hands")
         setting = row(label("Stick on"), self.threshold, button("Set", self._set_threshold))
         self.setLayout(column(setting, self.evaluate, behave))
 

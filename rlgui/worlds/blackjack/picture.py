@@ -1,6 +1,5 @@
 """The picture of Blackjack: a strategy card, and maps of numbers laid out the same way."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,14 +8,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.greedy_policy import Decisions, decisions
-from rlgui.engine.runs.layers import Layer
-from rlgui.engine.runs.snapshot import Snapshot
-from rlgui.engine.worlds.blackjack.strategy_card import LETTERS
-from rlgui.engine.worlds.world import Sheet
-from rlgui.widgets.painting import BLACK, CENTRE, pen, set_font
-from rlgui.widgets.panel import Cells
-from rlgui.widgets.theme import Ink
+from rlgui.engine.runs import Decisions, Layer, Snapshot, decisions
+from rlgui.engine.worlds import Sheet
+from rlgui.engine.worlds.blackjack import LETTERS
+from rlgui.widgets import BLACK, CENTRE, Cells, Ink, Legend, pen, set_font
 from rlgui.worlds.stock_picture import SheetPicture, Squares
 
 ACTION_COLOURS = ("#f6d776", "#a8d4f2", "#8fdcb0", "#dcb6ee", "#d9d9d9")
@@ -53,7 +48,7 @@ class ChartPicture(SheetPicture):
         fills = np.array([QColor(name).rgba() for name in (*ACTION_COLOURS, ink.empty)], np.uint32)
         return fills[self.decisions.choice[states[seen]]]
 
-    def _letters(self, p: QPainter, squares: Squares, cells: Cells, _: Sheet) -> Iterator[str]:
+    def _letters(self, p: QPainter, squares: Squares, cells: Cells, _: Sheet) -> Legend:
         assert self.decisions
         card, letters = self.decisions, [*LETTERS.values(), ""]
         set_font(p, min(0.68 * min(cells.width, cells.height), 22))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import inf
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -10,19 +9,12 @@ from typing import Any
 import numpy as np
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.greedy_policy import Decisions, decisions, expected_returns
-from rlgui.engine.runs.layers import layer_of
-from rlgui.engine.runs.snapshot import Snapshot
-from rlgui.engine.worlds.blackjack.rules import STAGES, State
-from rlgui.engine.worlds.blackjack.strategy_card import card_sheets
-from rlgui.engine.worlds.blackjack.strategy_cost import costly_squares
-from rlgui.engine.worlds.model import Model
-from rlgui.widgets.controls import Choice, Fold
-from rlgui.widgets.form import Form
-from rlgui.widgets.picture_view import Picture
-from rlgui.workbench.algorithm_panel import AlgorithmPanel
-from rlgui.workbench.bench import Bench
-from rlgui.workbench.world_tab import WorldTab
+from rlgui.engine.runs import Decisions, Snapshot, decisions, expected_returns, layer_of
+from rlgui.engine.worlds import Model
+from rlgui.engine.worlds.blackjack import STAGES, State, card_sheets, costly_squares
+from rlgui.widgets import Choice, Picture
+from rlgui.widgets.controls import Fold
+from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.blackjack.card_table import CardTable
 from rlgui.worlds.blackjack.own_strategy import OwnStrategy
 from rlgui.worlds.blackjack.picture import ChartPicture
@@ -45,16 +37,14 @@ class BlackjackTab(WorldTab):
     policy_suffixes = (".csv",)
 
     def __init__(self, presets: list[str], drafts: Path) -> None:
-        rules = Form(("hits_soft_17", "surrender"), "More rules")
         presets.sort(key=lambda name: "casino" in name)
-        algorithm, chart = AlgorithmPanel(("exploring_starts",)), SheetView("Blackjack chart")
-        bench = Bench("blackjack", presets, rules, algorithm, VIEWS, inf, drafts)
+        bench, chart = Bench("blackjack", presets, VIEWS, drafts), SheetView("Blackjack chart")
         super().__init__(bench, chart)
         self.table, self.own = CardTable(bench), OwnStrategy(bench)
         stages = {i: f"Show hands{name or ' as dealt'}" for i, name in enumerate(STAGES)}
         self.stage, self.verdict, self.due = Choice("Stage", stages), "", 0.0
-        controls = rules, self.stage, Fold("My strategy", self.own)
-        bench.arrange([*controls], [], self.stack, [self.table])
+        controls = [bench.rules, self.stage, Fold("My strategy", self.own)]
+        bench.arrange(controls, [], self.stack, self.table)
         self.asked: object = None
         self.job.done.connect(self._judged)
         self.stage.activated.connect(bench.refresh)
@@ -124,9 +114,8 @@ class BlackjackTab(WorldTab):
         if self.table.play:
             bench.tell(self.table.coaching())
         elif bench.view == "mine":
-            bench.tell(
-                f"{verdict}\nClick a square to change it; a blank one is an even mix.".strip()
-            )
+            hint = "Click a square to change it; a blank one is an even mix."
+            bench.tell(f"{verdict}\n{hint}".strip())
         elif snapshot and snapshot.algorithm.tick:
             in_detail = self.table.in_detail or not snapshot.algorithm.samples
             bench.tell(f"{verdict}\n{snapshot.story if in_detail else ''}".strip())
@@ -149,9 +138,7 @@ def verdict(snapshot: Snapshot, policy: Array | None = None) -> str:
     right = np.count_nonzero((card.choice >= 0)[squares] & ~card.differs[squares])
     mine, optimal = expected_returns(snapshot, policy)
     hand = f"from {model.label(start)}" if start >= 0 else "a hand"
-    gap = (
-        f"{optimal - mine:.3%} below the optimal" if optimal - mine > 1e-12 else "which is optimal"
-    )
+    gap = f"{optimal - mine:.3%} below optimal" if optimal - mine > 1e-12 else "which is optimal"
     worth = f"Its expected return is {mine:+.3%} of a bet {hand}, {gap}.".replace("-", "−")
     return f"{right} of {squares.size} decisions right. {worth}"
 

@@ -6,12 +6,11 @@ from random import Random
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from rlgui.engine.algorithms.machinery.shown_episode import Episode
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.algorithms.machinery import Episode
+from rlgui.engine.runs import Snapshot
 from rlgui.engine.support import number
-from rlgui.engine.worlds.blackjack.dealing_cards import Cards, cards_for, total
+from rlgui.engine.worlds.blackjack import Blackjack, Cards, cards_for, total
 from rlgui.engine.worlds.blackjack.rules import SPLIT, State, Terminal, card_name
-from rlgui.engine.worlds.blackjack.world import Blackjack
 from rlgui.widgets.painting import BLACK, CENTRE, LEFT, RIGHT, WHITE, WRAPPED, set_font
 
 FELT = QColor("#17603a")
@@ -19,12 +18,8 @@ FELT = QColor("#17603a")
 
 def story_of(episode: Episode) -> list[State | Terminal]:
     model = episode.model
-    return [
-        State.from_key(model.keys[node])
-        if node < model.n_states
-        else Terminal(node - model.n_states)
-        for node in episode.path(len(episode.steps) + 1)
-    ]
+    keys = model.all_keys[episode.path(len(episode.steps) + 1)].tolist()
+    return [Terminal(key) if key < len(Terminal) else State.from_key(key) for key in keys]
 
 
 def cards_of(episode: Episode) -> Cards:
@@ -52,9 +47,7 @@ class HandPicture:
         height = (area.height() - 2.2 * em) / 2
         set_font(p, 0.72 * em)
         p.drawText(area.adjusted(0, 2 * height, 0, 0), WRAPPED, self.caption)
-        for row, (name, cards) in enumerate(
-            (("Dealer", self.cards.dealer), ("Player", self.cards.player))
-        ):
+        for row, name, cards in (0, "Dealer", self.cards.dealer), (1, "Player", self.cards.player):
             band = QRectF(area.left(), area.top() + row * height, area.width(), height - 5)
             if len(cards) > 1:
                 hand = total(self.game, cards, dealer=row == 0)
@@ -99,9 +92,8 @@ class RatesPicture:
         hands, _, wins, losses = algorithm.score()
         title = f"{hands:,} hands" + " as dealt" * (hands < algorithm.count)
         p.drawText(area.adjusted(0, 0, 0, -3 * height), CENTRE, title)
-        for i, (name, n) in enumerate(
-            (("Won", wins), ("Pushed", hands - wins - losses), ("Lost", losses)), 1
-        ):
+        results = {"Won": wins, "Pushed": hands - wins - losses, "Lost": losses}
+        for i, (name, n) in enumerate(results.items(), 1):
             band = QRectF(area.left(), area.top() + i * height, area.width(), height)
             bar = band.adjusted(3.6 * em, 0.25 * height, -3.4 * em, -0.25 * height)
             p.fillRect(bar, FELT.darker(130))

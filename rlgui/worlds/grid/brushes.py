@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QToolButton, QWidget
 
 from rlgui.engine.support import InputError, read_number
-from rlgui.widgets.controls import ACCENT, label, tint
-from rlgui.widgets.layouts import Policy, column, having, holding, row
+from rlgui.widgets import Policy, column, having, holding, label, row, text_field
+from rlgui.widgets.controls import ACCENT, tint
 
 
 class Tool(NamedTuple):
@@ -22,8 +22,8 @@ TOOLS = {
     "Wall": Tool("W", "Click or drag; on a wall it erases. Shift-drag fills a rectangle."),
     "Floor": Tool("F", "Click or drag to erase. Shift-drag fills a rectangle."),
     "Start": Tool("S", "Episodes start evenly on the start cells."),
-    "Goal": Tool("G", "Ends the episode.", "Reward"),
-    "Pit": Tool("P", "Ends the episode, at a cost.", "Reward"),
+    "Goal": Tool("G", "A terminal state.", "Reward"),
+    "Pit": Tool("P", "A terminal state with a cost.", "Reward"),
     "Reward": Tool("R", "Paid on entering; the episode goes on.", "Reward"),
     "Cliff": Tool("C", "Costs, and sends the agent back to the start.", "Reward"),
     "Ice": Tool("E", "Moves from here may slip.", "Slip"),
@@ -43,9 +43,8 @@ class Brushes(QWidget):
         self.buttons: dict[str, QToolButton] = {}
         self.group, grid = QButtonGroup(self), having(QGridLayout(), spacing=2)
         for i, (name, tool) in enumerate(TOOLS.items()):
-            button = having(
-                QToolButton(), text=name, checkable=True, toolTip=f"{tool.hint} ({tool.key})"
-            )
+            tip = f"{tool.hint} ({tool.key})"
+            button = having(QToolButton(), text=name, checkable=True, toolTip=tip)
             button.setShortcut(tool.key)
             button.setSizePolicy(Policy.Ignored, Policy.Fixed)
             self.buttons[name] = button
@@ -60,9 +59,7 @@ class Brushes(QWidget):
             grid.setColumnStretch(i, 1)
         self.hint, self.amount_name = label(wrap=True), label()
         self.hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self.amount_field = having(
-            QLineEdit(placeholderText="auto"), accessibleName="The brush's number"
-        )
+        self.amount_field = text_field("The brush's number", "auto")
         self.amount_row = holding(row(self.amount_name, self.amount_field))
         self.setLayout(column(grid, self.hint, self.amount_row))
         self.group.buttonClicked.connect(self._chosen)

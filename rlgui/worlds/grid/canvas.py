@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
-from rlgui.engine.worlds.grid.tiles import Cell
-from rlgui.widgets.panel import Cells
-from rlgui.widgets.picture_view import DIRECTIONS, Key, PictureView
+from rlgui.engine.worlds.grid import Cell
+from rlgui.widgets import DIRECTIONS, Cells, Key, PictureView
 from rlgui.worlds.grid.picture import GridPicture
 
 Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
@@ -93,10 +92,8 @@ class GridCanvas(PictureView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """A wheel zooms. Two fingers pan, except with Ctrl, which is how Windows sends a pinch."""
-        fingers = (
-            event.phase() != Qt.ScrollPhase.NoScrollPhase
-            or event.deviceType() == QInputDevice.DeviceType.TouchPad
-        )
+        touchpad = event.deviceType() == QInputDevice.DeviceType.TouchPad
+        fingers = touchpad or event.phase() != Qt.ScrollPhase.NoScrollPhase
         sideways = event.angleDelta().x() != 0
         if (fingers or sideways) and not event.modifiers() & Modifier.ControlModifier:
             pixels = event.pixelDelta()
@@ -105,10 +102,8 @@ class GridCanvas(PictureView):
             self.zoom(1.002 ** event.angleDelta().y(), event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
             self.zoom(1 + event.value(), event.position())
             return True
         return super().viewportEvent(event)

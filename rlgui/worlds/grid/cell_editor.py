@@ -1,13 +1,11 @@
 """Exact numbers for one cell."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rlgui.engine.support import InputError
-from rlgui.engine.worlds.grid.tiles import FLOOR, Tile
-from rlgui.widgets.controls import label
-from rlgui.widgets.form import Form
-from rlgui.widgets.layouts import column, having, row
+from rlgui.engine.worlds.grid import FLOOR, Tile
+from rlgui.widgets import Form, column, label, row, text_field
 
 
 class CellEditor(QWidget):
@@ -18,9 +16,7 @@ class CellEditor(QWidget):
         super().__init__()
         self.tile = FLOOR
         self.form = Form(("reward", "when", "slip", "ends", "start", "wall"))
-        self.target = having(
-            QLineEdit(placeholderText="row, column"), accessibleName="Teleports to"
-        )
+        self.target = text_field("Teleports to", "row, column")
         self.form.changed.connect(self._set)
         self.target.editingFinished.connect(self._retarget)
         self.setLayout(column(self.form, row(label("Teleports to"), self.target)))

@@ -4,25 +4,14 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPolygonF, QTransform
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.layers import Layer
-from rlgui.engine.worlds.grid.tiles import MOVES
-from rlgui.widgets.painting import (
-    BLACK,
-    CENTRE,
-    WHITE,
-    against,
-    colour,
-    colours_of,
-    is_light,
-    pen,
-    set_font,
-    short,
-)
-from rlgui.widgets.theme import Ink
+from rlgui.engine.runs import Layer
+from rlgui.engine.worlds.grid import MOVES
+from rlgui.widgets import BLACK, CENTRE, WHITE, Ink, against, colours_of, pen, set_font, short
+from rlgui.widgets.painting import colour, is_light
 
 Corners = list[tuple[float, float]]
 _STEPS = list(MOVES.values())
@@ -37,9 +26,8 @@ def paint_arrows(
         if mask and stamped:  # many small cells: an image is quicker to repeat than a shape
             p.drawImage(QPointF(x, y), _stamp(mask, round(size), at_edges, is_light(fill), ratio))
         elif mask:
-            p.fillPath(
-                QTransform(size, 0, 0, size, x, y).map(_arrows(mask, at_edges)), against(fill)
-            )
+            shape = QTransform(size, 0, 0, size, x, y).map(_arrows(mask, at_edges))
+            p.fillPath(shape, against(fill))
 
 
 @lru_cache(1024)
@@ -67,9 +55,7 @@ def _arrows(mask: int, at_edges: bool) -> QPainterPath:
 
 @lru_cache(512)
 def _stamp(mask: int, size: int, at_edges: bool, on_light: bool, ratio: float) -> QImage:
-    image = QImage(
-        round(size * ratio), round(size * ratio), QImage.Format.Format_ARGB32_Premultiplied
-    )
+    image = QImage(QSize(size, size) * ratio, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as p:
         p.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -108,8 +94,8 @@ def paint_action_values(
             set_font(p, min(size * (0.125 if four else 0.11), 18), bold)
             for i in np.flatnonzero((greedy[:, a] == bold) & ~np.isnan(Q[:, a])):
                 p.setPen(against(fills[i][a]))
-                box = QRectF(-size, -size, 2 * size, 2 * size).translated(
-                    middle + QPointF(*corners[i])
+                box = (
+                    QRectF(*corners[i], 0, 0).translated(middle).adjusted(-size, -size, size, size)
                 )
                 p.drawText(box, CENTRE, short(Q[i, a], layer, 4 if size < 170 else 5))
     p.restore()

@@ -4,14 +4,9 @@ import numpy as np
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from rlgui.engine.support import InputError
-from rlgui.engine.worlds.grid.maps.draft import KINDS, Draft, describe
-from rlgui.engine.worlds.grid.tiles import Cell
-from rlgui.engine.worlds.grid.world import Grid
-from rlgui.widgets.controls import Choice, label
+from rlgui.engine.worlds.grid import KINDS, Draft, Grid, describe, parse_cell
+from rlgui.widgets import Choice, PictureView, SidePanel, column, em, heading, label, row
 from rlgui.widgets.dialogs import Buttons, closing_buttons
-from rlgui.widgets.layouts import SidePanel, column, row
-from rlgui.widgets.picture_view import PictureView
-from rlgui.widgets.theme import em
 from rlgui.worlds.grid.picture import GridPicture
 
 MOST_LABELLED = 1600  # cells; any more are too small to write on
@@ -29,9 +24,7 @@ class ImportDialog(QDialog):
         for symbol, cells in draft.symbols.items():
             guess = draft.guesses[symbol]
             kinds = dict.fromkeys([guess or "", *KINDS])
-            choice = self.choices[symbol] = Choice(
-                symbol, {kind: kind or "choose…" for kind in kinds}
-            )
+            choice = self.choices[symbol] = Choice(symbol, {k: k or "choose…" for k in kinds})
             choice.currentIndexChanged.connect(self._rebuild)
             legend.addRow(label(f"{symbol}  ({cells:,})"), choice)
         for name, field in self.places.items():
@@ -39,7 +32,7 @@ class ImportDialog(QDialog):
             legend.addRow(f"{name} at", field)
         self.preview, self.status = PictureView(), label(wrap=True)
         self.buttons = closing_buttons(self)
-        side = SidePanel(label("What each symbol means", bold=True), legend)
+        side = SidePanel(heading("What each symbol means"), legend)
         self.setLayout(column(row(side, self.preview), self.status, self.buttons, margin=8))
         self.resize(em(self, 50), em(self, 30))
         self._rebuild()
@@ -56,26 +49,21 @@ class ImportDialog(QDialog):
         cells = np.ndenumerate(index) if labelled else ()
         labels = {(r, c): symbols[i] for (r, c), i in cells if symbols[i] in stand_ins}
         try:
-            grid = self.draft.build(kinds | stand_ins, *map(_cell, self.places.values()))
+            texts = (field.text().strip() for field in self.places.values())
+            grid = self.draft.build(
+                kinds | stand_ins, *(parse_cell(t) if t else None for t in texts)
+            )
         except InputError as error:
             self.status.setText(str(error))
         else:
             self.grid = None if unclear else grid
             self.preview.show_picture(GridPicture(None, None, grid=grid, unclear=labels))
             question = f"Choose a meaning for {', '.join(unclear)}."
-            self.status.setText(
-                question if unclear else " ".join(self.draft.notes + describe(grid))
-            )
+            notes = " ".join(self.draft.notes + describe(grid))
+            self.status.setText(question if unclear else notes)
         self.buttons.button(Buttons.Ok).setEnabled(self.grid is not None)
 
     def accept(self) -> None:
         self._rebuild()
         if self.grid is not None:
             super().accept()
-
-
-def _cell(field: QLineEdit) -> Cell | None:
-    parts = field.text().replace(",", " ").split()
-    if parts and (len(parts) != 2 or not all(part.isdecimal() for part in parts)):
-        raise InputError(f"'{field.text()}' is not a cell; write its row and column, as in 2, 3.")
-    return (int(parts[0]), int(parts[1])) if parts else None

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from rlgui.engine.algorithms.machinery.algorithm import Algorithm
+from rlgui.engine.algorithms.machinery import Algorithm
 from rlgui.engine.algorithms.machinery.update_log import returns_in
-from rlgui.engine.runs.backup_terms import neighbours
+from rlgui.engine.runs import neighbours
 from rlgui.engine.support import number
-from rlgui.engine.worlds.grid.tiles import Cell
-from rlgui.workbench.bench import Bench
+from rlgui.engine.worlds.grid import Cell
+from rlgui.workbench import Bench
 from rlgui.worlds.grid.marks import Marks
 from rlgui.worlds.grid.picture import cells_of
 from rlgui.worlds.grid.tools import GridTools

@@ -1,14 +1,14 @@
 """What is laid over a grid: the selection, paths, the agent, and the returns behind it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from rlgui.engine.worlds.grid.tiles import Cell
-from rlgui.widgets.painting import BLACK, CENTRE, ORANGE, WHITE, pen, set_font
-from rlgui.widgets.theme import Ink
+from rlgui.engine.worlds.grid import Cell
+from rlgui.widgets import BLACK, CENTRE, WHITE, Cells, Ink, pen, set_font
+from rlgui.widgets.painting import ORANGE
 
 PINK, RED = "#ff4fa3", "#ff2d2d"
 
@@ -24,10 +24,8 @@ class Marks:
     returns: Sequence[tuple[Cell, str]] = ()
 
 
-def paint_marks(
-    p: QPainter, marks: Marks, flagged: list[Cell], box_of: Callable[[Cell], QRectF], ink: Ink
-) -> None:
-    size = box_of((0, 0)).width()
+def paint_marks(p: QPainter, marks: Marks, flagged: list[Cell], seen: Cells, ink: Ink) -> None:
+    size, box_of = seen.width, seen.box
     width = min(max(size / 32, 1.5), 3)
     p.setBrush(Qt.BrushStyle.NoBrush)
 

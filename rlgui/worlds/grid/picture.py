@@ -11,16 +11,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.layers import Layer
+from rlgui.engine.runs import Layer
 from rlgui.engine.support import number
-from rlgui.engine.worlds.grid.tiles import Cell
-from rlgui.engine.worlds.grid.world import Grid
-from rlgui.engine.worlds.model import Model
+from rlgui.engine.worlds import Model
+from rlgui.engine.worlds.grid import Cell, Grid
+from rlgui.widgets import Caption, Cells, Ink, Legend, Panel, rule
 from rlgui.widgets.painting import CENTRE, EXACT_KEY, against, colours_of, set_font, short
-from rlgui.widgets.panel import Cells, Panel, rule
-from rlgui.widgets.picture_view import Caption
-from rlgui.widgets.theme import Ink
-from rlgui.workbench.world_tab import WorldPicture
+from rlgui.workbench import WorldPicture
 from rlgui.worlds.grid import terrain
 from rlgui.worlds.grid.glyphs import paint_action_values, paint_arrows
 from rlgui.worlds.grid.marks import Marks, paint_marks
@@ -80,9 +77,7 @@ class GridPicture(WorldPicture):
         np.putmask(shades, shades == 0, QColor(ink.empty).rgba())
         return shades
 
-    def _glyphs(
-        self, area: QRectF, p: QPainter, cells: Cells, shades: Array, ink: Ink
-    ) -> Iterator[str]:
+    def _glyphs(self, area: QRectF, p: QPainter, cells: Cells, shades: Array, ink: Ink) -> Legend:
         size, (rows, columns) = cells.width, self.grid.shape
         zoom = size / min(area.width() / columns, area.height() / rows)
         self.painted_as = size, (zoom, QPointF(*cells.place(area.center())[::-1]))
@@ -93,7 +88,7 @@ class GridPicture(WorldPicture):
             rule(p, cells, line)
         terrain.paint_labels(p, self.grid, cells, shades, ink)
         flagged = cells_of(self.model, self.flagged) if self.model else []
-        paint_marks(p, self.marks, flagged, cells.box, ink)
+        paint_marks(p, self.marks, flagged, cells, ink)
         p.setPen(QColor(ink.text))
         set_font(p, min(0.6 * size, 24))
         for cell, symbol in self.unclear.items():
@@ -102,21 +97,13 @@ class GridPicture(WorldPicture):
         yield from [f"red frame: {self.flag_name}"] * bool(flagged)
         yield from ["pink: greedy route"] * bool(self.marks.route)
 
-    def _details(
-        self, p: QPainter, ink: Ink, layer: Layer, cells: Cells, shades: Array
-    ) -> Iterator[str]:
+    def _details(self, p: QPainter, ink: Ink, layer: Layer, cells: Cells, shades: Array) -> Legend:
         assert self.model
-        seen = (
-            slice(cells.rows.start, cells.rows.stop),
-            slice(cells.columns.start, cells.columns.stop),
-        )
+        seen = cells.slices()
         states = self._states(seen, terrain.colours(self.grid, seen, ink))
         size, detail, present = cells.width, self.detail or cells.width, states >= 0
-        states, fills, (rows, columns) = (
-            states[present],
-            shades[present].tolist(),
-            present.nonzero(),
-        )
+        states, fills = states[present], shades[present].tolist()
+        rows, columns = present.nonzero()
         at = rows + cells.rows.start, columns + cells.columns.start
         xs, ys = cells.origin.x() + at[1] * size, cells.origin.y() + at[0] * size
         corners = list(zip(xs.tolist(), ys.tolist(), strict=True))

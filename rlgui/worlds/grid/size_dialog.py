@@ -5,9 +5,7 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from rlgui.engine.support import Declared, option
-from rlgui.engine.worlds.grid.editing import blank_grid
-from rlgui.engine.worlds.grid.tiles import check_size
-from rlgui.engine.worlds.grid.world import Grid, generate
+from rlgui.engine.worlds.grid import Grid, blank_grid, check_size, generate
 
 
 class Size(Declared):

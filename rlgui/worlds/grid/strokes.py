@@ -1,13 +1,12 @@
 """What a stroke of each brush does to the setup."""
 
 from dataclasses import replace
+from itertools import pairwise
 
-from rlgui.engine.runs.setup import Setup
+from rlgui.engine.runs import Setup
 from rlgui.engine.support import InputError
-from rlgui.engine.worlds.grid import editing
-from rlgui.engine.worlds.grid.arrows import read_drawing, write_drawing
+from rlgui.engine.worlds.grid import Grid, editing, read_drawing, write_drawing
 from rlgui.engine.worlds.grid.tiles import FLOOR, MOVES, START, WALL, Cell, Tile
-from rlgui.engine.worlds.grid.world import Grid
 from rlgui.worlds.grid.canvas import Touch
 
 
@@ -40,10 +39,8 @@ class Stroke:
             return setup
         if self.tool == "Policy":
             bits = read_drawing(setup.painted, grid.shape)
-            for r, c, down, right in zip(
-                rows, columns, rows[1:] - rows[:-1], columns[1:] - columns[:-1], strict=False
-            ):
-                bits[r, c] = 1 << list(MOVES.values()).index((down, right))
+            for (r, c), (to_r, to_c) in pairwise(zip(rows, columns, strict=True)):
+                bits[r, c] = 1 << list(MOVES.values()).index((to_r - r, to_c - c))
             return replace(setup, painted=write_drawing(bits))
         if self.tool == "Wind":
             for column in set(columns.tolist()):
@@ -58,10 +55,8 @@ class Stroke:
     def finish(self, setup: Setup) -> Setup:
         grid, source = grid_of(setup), self.first.cell
         if self.spans:
-            return replace(
-                setup,
-                world=editing.paint(grid, *editing.rectangle(source, self.last), self.tile(grid)),
-            )
+            cells = editing.rectangle(source, self.last)
+            return replace(setup, world=editing.paint(grid, *cells, self.tile(grid)))
         if self.tool == "Teleport":
             if source == self.last:
                 raise InputError("Drag from the teleporter's source to its target.")
@@ -74,13 +69,8 @@ class Stroke:
 
     def tile(self, grid: Grid) -> Tile:
         makers = {"Goal": editing.goal_for, "Pit": editing.pit_for, "Cliff": editing.cliff_for}
-        plain = {
-            "Wall": WALL,
-            "Floor": FLOOR,
-            "Start": START,
-            "Reward": Tile(reward=1),
-            "Ice": Tile(slip=0.5),
-        }
+        plain = {"Wall": WALL, "Floor": FLOOR, "Start": START}
+        plain |= {"Reward": Tile(reward=1), "Ice": Tile(slip=0.5)}
         tile = makers[self.tool](grid) if self.tool in makers else plain[self.tool]
         if self.amount is not None:
             tile = tile.but(**{"slip" if self.tool == "Ice" else "reward": self.amount})

@@ -12,26 +12,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs.greedy_policy import (
-    expected_returns,
-    greedy_route,
-    termination_probabilities,
-)
-from rlgui.engine.runs.layers import Layer, layer_of, probability_layer
-from rlgui.engine.runs.snapshot import Snapshot
+from rlgui.engine.runs import Layer, Snapshot, expected_returns, layer_of, probability_layer
+from rlgui.engine.runs.greedy_policy import greedy_route, termination_probabilities
 from rlgui.engine.support import InputError, number
-from rlgui.engine.worlds.grid.arrows import read_drawing
-from rlgui.engine.worlds.grid.tiles import Cell
-from rlgui.engine.worlds.grid.world import Grid
-from rlgui.engine.worlds.model import Model
-from rlgui.widgets.controls import Fold, button
-from rlgui.widgets.dialogs import ask_settings
-from rlgui.widgets.form import Form
-from rlgui.widgets.layouts import having, holding, row
-from rlgui.widgets.picture_view import Picture
-from rlgui.workbench.algorithm_panel import AlgorithmPanel
-from rlgui.workbench.bench import Bench
-from rlgui.workbench.world_tab import WorldTab
+from rlgui.engine.worlds import Model
+from rlgui.engine.worlds.grid import Cell, Grid, read_drawing
+from rlgui.widgets import Picture, ask_settings, button, having, holding, row
+from rlgui.widgets.controls import Fold
+from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.grid.brushes import Brushes
 from rlgui.worlds.grid.canvas import GridCanvas
 from rlgui.worlds.grid.cell_editor import CellEditor
@@ -69,32 +57,21 @@ class GridTab(WorldTab):
 
     def __init__(self, presets: list[str], drafts: Path) -> None:
         presets.sort(key=lambda name: name != "teleport-5x5")
-        rules = Form(("gamma", "slip"), "More rules")
-        bench = Bench("grid", presets, rules, AlgorithmPanel(), VIEWS, 500, drafts)
-        canvas, brushes = GridCanvas(), Brushes()
+        bench, canvas, brushes = Bench("grid", presets, VIEWS, drafts), GridCanvas(), Brushes()
         super().__init__(bench, canvas)
         self.canvas, self.brushes = canvas, brushes
         self.tools, self.editor = GridTools(bench, self.canvas, self.brushes), CellEditor()
-        self.route = having(
-            QCheckBox("Route"), toolTip="The greedy route from the start, and its expected return"
-        )
-        self.followed = having(
-            QCheckBox("Show π"),
-            checked=True,
-            toolTip="Arrows of the policy being evaluated, not greedy ones",
-        )
-        self.use_painted = holding(
-            row(
-                button("Evaluate it", lambda: self._use_painted("policy-evaluation")),
-                button("Improve it", lambda: self._use_painted("policy-iteration")),
-            )
-        )
-        self.new_button = button(
-            "New grid…", self.wants_new.emit, "Blank, or a generated maze, rooms or lake"
-        )
+        self.route, self.followed = QCheckBox("Route"), having(QCheckBox("Show π"), checked=True)
+        self.route.setToolTip("The greedy route from the start, and its expected return")
+        self.followed.setToolTip("Arrows of the policy being evaluated, not greedy ones")
+        evaluate = button("Evaluate it", lambda: self._use_painted("policy-evaluation"))
+        improve = button("Improve it", lambda: self._use_painted("policy-iteration"))
+        self.use_painted = holding(row(evaluate, improve))
+        tip = "Blank, or a generated maze, rooms or lake"
+        self.new_button = button("New grid…", self.wants_new.emit, tip)
         sizes = row(self.new_button, button("Resize…", self.resize_grid, "Keeps the drawing"))
-        world = [sizes, self.brushes, self.use_painted, rules, Fold("Selected cell", self.editor)]
-        bench.arrange(world, [self.followed, self.route], self.stack, [])  # type: ignore[arg-type]
+        world = [sizes, brushes, self.use_painted, bench.rules, Fold("Selected cell", self.editor)]
+        bench.arrange(world, [self.followed, self.route], self.stack)
 
         self.insight: Insight | None = None
         self.asked: object = None
@@ -147,9 +124,8 @@ class GridTab(WorldTab):
     def _opened(self) -> None:
         grid = self.tools.grid
         self.canvas.zoom(0)
-        special = [
-            grid.map.find(s) for s, t in grid.tiles.items() if t.is_state and (t.start or t.to)
-        ]
+        tiles = grid.tiles.items()
+        special = [grid.map.find(s) for s, t in tiles if t.is_state and (t.start or t.to)]
         first = min((at for at in special if at >= 0), default=max(grid.map.find("."), 0))
         self.bench.select(Grid.key(*divmod(first, grid.shape[1] + 1)))
 
@@ -161,10 +137,8 @@ class GridTab(WorldTab):
 
     def draw(self) -> None:
         bench, snapshot, grid = self.bench, self.bench.snapshot, self.tools.grid
-        if (
-            self.editor.tile != (tile := grid.tile(self.tools.cell))
-            or self.editor.form.shown is None
-        ):
+        tile = grid.tile(self.tools.cell)
+        if self.editor.tile != tile or self.editor.form.shown is None:
             self.editor.show_tile(tile)
         self.use_painted.setVisible(self.brushes.tool == "Policy")
         if snapshot:  # with V alone and no model, a learner has no greedy actions
@@ -176,9 +150,11 @@ class GridTab(WorldTab):
             picture.model, picture.layer = snapshot.model, self._layer(snapshot)
             picture.flagged, picture.flag_name = snapshot.algorithm.highlight(bench.player.unit)
             cell = grid.label(bench.selected or 0)
-            bench.panels.otherwise = f"The agent never rests in cell {cell}, so it has no value."
+            bench.panels.inspector.hint = (
+                f"The agent never rests in cell {cell}, so it has no value."
+            )
         else:
-            bench.panels.otherwise = ""
+            bench.panels.inspector.hint = ""
         if self.insight and self._wants_route:
             picture.marks = replace(picture.marks, route=self.insight.route)
         if self.brushes.tool == "Policy":  # the run's arrows give way to the policy being painted
@@ -193,7 +169,11 @@ class GridTab(WorldTab):
             return layer
         if self.insight and self.insight.probabilities and not snapshot.concealed:
             return probability_layer(layer, *self.insight.probabilities)
-        why = "Working it out…" if snapshot.model.mdp.n_terminal else "This world never ends."
+        why = (
+            "Working it out…"
+            if snapshot.model.mdp.n_terminal
+            else "This world has no terminal state."
+        )
         blank = probability_layer(layer, "probability of terminating", snapshot.values * np.nan)
         return replace(blank, missing="The exact answer is hidden." if snapshot.concealed else why)
 
@@ -206,9 +186,7 @@ class GridTab(WorldTab):
             return ""
         if insight.returns and self._wants_route:
             mine, optimal = map(number, insight.returns)
-            truth = (
-                f"The greedy policy's expected return is {mine}; the optimal one's is {optimal}."
-            )
+            truth = f"The greedy policy's expected return is {mine}; the optimal is {optimal}."
             return f"{snapshot.story}\n{truth}"
         if self.bench.view == "termination":
             policy = "greedy policy" if snapshot.algorithm.controls else "policy being evaluated"
@@ -221,22 +199,19 @@ class GridTab(WorldTab):
         if self.insight and (snapshot is None or self.insight.model is not snapshot.model):
             self.insight = None
         route, key = self._wants_route, bench.selected
-        ends = (
-            bench.view == "termination"
-            and snapshot is not None
-            and snapshot.model.mdp.n_terminal > 0
-        )
+        ends = bench.view == "termination" and bool(snapshot and snapshot.model.mdp.n_terminal)
         question = snapshot, route and view, ends and key
         if snapshot and (route or ends) and (question, ends) != self.asked:
             self.asked = question, ends
-            self.job.start_next(
-                lambda task: Insight(
-                    snapshot.model,
-                    _route(snapshot, view) if route else [],
-                    expected_returns(snapshot) if route else None,
-                    termination_probabilities(snapshot, key) if ends else None,
+
+            def work(task: object) -> Insight:
+                path, returns = (
+                    (_route(snapshot, view), expected_returns(snapshot)) if route else ([], None)
                 )
-            )
+                probabilities = termination_probabilities(snapshot, key) if ends else None
+                return Insight(snapshot.model, path, returns, probabilities)
+
+            self.job.start_next(work)
 
     def _learn(self, insight: Insight) -> None:
         self.insight = insight

@@ -6,11 +6,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.support import number
-from rlgui.engine.worlds.grid.tiles import FLOOR, Cell, Tile
-from rlgui.engine.worlds.grid.world import Grid
-from rlgui.widgets.painting import CENTRE, Align, against, pen, set_font
-from rlgui.widgets.panel import Cells
-from rlgui.widgets.theme import Ink
+from rlgui.engine.worlds.grid import FLOOR, Cell, Grid, Tile
+from rlgui.widgets import CENTRE, Cells, Ink, against, pen, set_font
+from rlgui.widgets.painting import Align
 
 GOAL, PIT, PORTAL = "#e9f7ee", "#8f2626", "#cdb8f0"
 
@@ -59,9 +57,8 @@ def paint_labels(p: QPainter, grid: Grid, cells: Cells, shades: Array, ink: Ink)
             else:
                 p.setPen(against(int(shades[r - rows[0], c - columns[0]])))
                 text = f"{name}\n{pay}" if pay and size >= 28 else name
-                set_font(
-                    p, min(size * (0.6 if text == symbol else 0.22 if tile.to else 0.28), 34), True
-                )
+                share = 0.6 if text == symbol else 0.22 if tile.to else 0.28
+                set_font(p, min(size * share, 34), True)
                 p.drawText(box_of((r, c)), CENTRE, text)
         if tile.to and size >= 13:
             tags.setdefault(tile.to, []).append(f"{symbol}′")
@@ -74,6 +71,5 @@ def paint_labels(p: QPainter, grid: Grid, cells: Cells, shades: Array, ink: Ink)
 def _corner(p: QPainter, box: QRectF, text: str, corner: Qt.AlignmentFlag) -> None:
     size = box.width()
     set_font(p, min(max(size * 0.125, 9), 18), True)
-    p.drawText(
-        box.adjusted(0.06 * size, 0.04 * size, -0.06 * size, -0.04 * size), int(corner), text
-    )
+    x, y = 0.06 * size, 0.04 * size
+    p.drawText(box.adjusted(x, y, -x, -y), int(corner), text)

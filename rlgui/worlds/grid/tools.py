@@ -4,14 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt
 
-from rlgui.engine.runs.own_episodes import Play
-from rlgui.engine.runs.setup import Setup
+from rlgui.engine.runs import Play, Setup
 from rlgui.engine.support import InputError
-from rlgui.engine.worlds.grid import editing
-from rlgui.engine.worlds.grid.arrows import read_drawing
-from rlgui.engine.worlds.grid.tiles import FLOOR, MOVES, Cell, Tile
-from rlgui.engine.worlds.grid.world import Grid
-from rlgui.workbench.bench import Bench
+from rlgui.engine.worlds.grid import FLOOR, MOVES, Cell, Grid, Tile, editing, read_drawing
+from rlgui.workbench import Bench
 from rlgui.worlds.grid.brushes import Brushes
 from rlgui.worlds.grid.canvas import GridCanvas, Touch
 from rlgui.worlds.grid.strokes import Stroke, grid_of, toggle_arrow
@@ -44,9 +40,8 @@ class GridTools(QObject):
         return min(r, rows - 1), min(c, columns - 1)
 
     def set_tile(self, tile: Tile) -> None:
-        self.bench.edit(
-            lambda s: replace(s, world=editing.paint(self.grid, *self.cell, tile)), "cell"
-        )
+        grid = editing.paint(self.grid, *self.cell, tile)
+        self.bench.edit(lambda setup: replace(setup, world=grid), "cell")
 
     def walk(self) -> Play | None:
         """The user's own episode, begun anew whenever the world is."""
@@ -76,9 +71,8 @@ class GridTools(QObject):
         if self.brushes.tool == "Policy":
             self.redraw_policy()
         self.canvas.drag_pans = self.brushes.tool in ("Inspect", "Walk")
-        self.canvas.viewport().setCursor(
-            Qt.CursorShape.ArrowCursor if self.canvas.drag_pans else Qt.CursorShape.CrossCursor
-        )
+        arrow, cross = Qt.CursorShape.ArrowCursor, Qt.CursorShape.CrossCursor
+        self.canvas.viewport().setCursor(arrow if self.canvas.drag_pans else cross)
         self.canvas.setFocus()
         self._drop_stroke()
 

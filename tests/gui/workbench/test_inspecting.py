@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from rlgui.engine.algorithms import ALGORITHMS
-from rlgui.engine.runs.backup_terms import backup_terms
+from rlgui.engine.runs.explanations import backup_terms
 from rlgui.engine.support.number_formats import number
 
 

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from ....support import place, read_bytes, read_text
+from ....support.errors import place
+from ....support.text_files import read_bytes, read_text
 from .draft import KINDS, Draft, describe
 from .from_image import PICTURES, parse_picture
 from .from_text import parse_map
-
-__all__ = ["KINDS", "PICTURES", "Draft", "describe", "parse_map", "read_map"]
 
 
 def read_map(path: Path) -> Draft:

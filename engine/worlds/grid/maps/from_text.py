@@ -7,21 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....mdp import Array
-from ....support import (
-    NUMBER,
-    InputError,
-    Row,
-    check_even,
-    counts_up,
-    is_list,
-    list_rows,
-    plain_text,
-    separator,
-    split_rows,
-    without_margins,
-)
+from ....support import NUMBER, InputError, Row, check_even, counts_up, list_rows, separator
+from ....support.text_tables import is_list, plain_text, split_rows, without_margins
 from ..tiles import MAX_CELLS, MAX_SIDE, check_size
-from . import conventions
+from .conventions import moving_ai, recognise
 from .draft import Draft
 
 MAX_SYMBOLS = 200
@@ -59,9 +48,7 @@ def parse_map(text: str, title: str = "") -> Draft:
             )
         )
     symbols, index = _numbered([row.cells for row in rows])
-    guesses, more, rules = (
-        conventions.moving_ai(symbols) if header else conventions.recognise(symbols, separated)
-    )
+    guesses, more, rules = moving_ai(symbols) if header else recognise(symbols, separated)
     counts = dict(zip(symbols, np.bincount(index.ravel()).tolist(), strict=True))
     return Draft(title, counts, guesses, index, notes + more, rules)
 

@@ -39,9 +39,8 @@ def backup_terms(snapshot: Snapshot, s: int) -> Backup:
     Q = action_values(mdp, V, np.array([s]))
     greedy = ties(Q)[0]
     lead = float(np.nanmax(Q)) - float(Q[0].max(where=~greedy & np.isfinite(Q[0]), initial=-np.inf))
-    return Backup(
-        terms, Q[0] + mdp.baseline, greedy, lead, None if policy is None else policy[s], happened
-    )
+    probabilities = None if policy is None else policy[s]
+    return Backup(terms, Q[0] + mdp.baseline, greedy, lead, probabilities, happened)
 
 
 def neighbours(mdp: MDP, s: int) -> list[int]:

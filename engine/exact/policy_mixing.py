@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..mdp import MDP, Array, add_transition, begin_row, blank, finish, is_allowed, transitions_of
+from ..mdp import MDP, Array, blank, finish, is_allowed, transitions_of
+from ..mdp.arrays import add_transition, begin_row
 from ..support import kernel
 
 
