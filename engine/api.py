@@ -68,6 +68,7 @@ def start(algorithm: str, world: Source, options: dict[str, Any], watched: bool 
     setup = _setup(world, algorithm).but(**options)
     started = Run(setup, Model(setup.world), watched)
     started.solve()
+    started.algorithm.stop_logging()  # only the window inspects single updates
     return started
 
 

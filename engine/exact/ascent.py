@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..mdp import MDP, Array, blank, expected_reward, max_backup, transitions_of
-from ..mdp.reachability import Links, links_to, only, predecessors, search, terminal_mask
+from ..mdp import Links, links_to, max_backup, predecessors, search
+from ..mdp.arrays import MDP, Array, blank, expected_reward, only, terminal_mask, transitions_of
 from ..support import Check, kernel
 
 STOP = -1  # the choice to take 0 and go no further

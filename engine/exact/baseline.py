@@ -7,7 +7,8 @@ is solved for V − r / (1 − γ), which is a multiple of γᵈ alone and keeps
 
 import math
 
-from ..mdp import MDP, ROUNDING, Links, expected_reward, is_allowed
+from ..mdp import MDP, Links, is_allowed
+from ..mdp.arrays import ROUNDING, expected_reward
 from ..support import kernel
 from .ascent import outward
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..mdp import MDP, Array, blank, finish, is_allowed, transitions_of
-from ..mdp.arrays import add_transition, begin_row
+from ..mdp import MDP, Array, blank, is_allowed, transitions_of
+from ..mdp.arrays import add_transition, begin_row, finish
 from ..support import kernel
 
 

@@ -99,6 +99,10 @@ class Results:
         return self.experiment.against or (f"{units.pop()}s" if len(units) == 1 else "backups")
 
     @property
+    def title(self) -> str:
+        return self.experiment.title or self.entries[0].setup.title
+
+    @property
     def y_title(self) -> str:
         return MEASURES[self.experiment.measure].format(self.experiment.state or "the start")
 

@@ -148,9 +148,8 @@ def _columns(rows: list[Row], labels: list[int], value: int) -> list[Row]:
         if sum(map(bool, row)) == 1 and re.match(r"(?!.* v ).*[^\W\d]{3}", max(row)):
             continue  # a remark
         if any(row[len(header.cells) :]):
-            raise InputError(
-                f"line {line} has more cells than the header; put a state such as 2,3 in quotes."
-            )
+            advice = "put a state such as 2,3 in quotes"
+            raise InputError(f"line {line} has more cells than the header; {advice}.")
         row = row + [""] * len(header.cells)
         if row[value] != header.cells[value]:  # the header may come again
             picked.append(Row(line, [",".join(row[j] for j in labels), row[value]]))

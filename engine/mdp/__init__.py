@@ -1,8 +1,8 @@
 """The Markov decision process: its arrays, Bellman backups, sampling, building and reachability."""
 
-from .arrays import MDP, ROUNDING, Array, blank, expected_reward, finish, is_allowed, transitions_of
+from .arrays import MDP, Array, blank, first_action, is_allowed, only, terminal_mask, transitions_of
 from .bellman_backup import action_values, expect, max_backup, start_value
 from .building import MAX_REWARD, NextStates, Transitions, build_mdp
 from .greedy_actions import TIE, avoid_cycles, largest, may_circle_for_free, ties
-from .reachability import Links, first_action, only, predecessors, resting, search, terminal_mask
+from .reachability import Links, circling, links_to, predecessors, resting, search
 from .sampling import BITS, alias_table, sample

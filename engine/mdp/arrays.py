@@ -138,3 +138,20 @@ def finish(mdp: MDP, starts: Array, p: Any, rewards: Any) -> MDP:
     mdp.next_state[row], mdp.probability[row], mdp.reward[row] = starts, p, rewards
     mdp = mdp._replace(next_state=mdp.next_state[:end], probability=mdp.probability[:end])
     return mdp.with_rewards(mdp.reward[:end])
+
+
+def terminal_mask(mdp: MDP) -> Array:
+    return np.arange(mdp.n_states + mdp.n_terminal) >= mdp.n_states
+
+
+def only(mdp: MDP, choice: Array) -> Array:
+    """The mask that holds one action a state, or none where the choice is -1."""
+    return np.arange(mdp.n_actions) == choice[:, None]
+
+
+def first_action(usable: Array) -> Array:
+    """Per state the first usable action, or -1."""
+    choice = np.full(len(usable), -1, np.int32)
+    for a in reversed(range(usable.shape[1])):
+        choice[usable[:, a]] = a
+    return choice

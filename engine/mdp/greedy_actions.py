@@ -4,17 +4,8 @@ from functools import reduce
 
 import numpy as np
 
-from .arrays import MDP, Array
-from .reachability import (
-    Links,
-    approaching,
-    circling,
-    first_action,
-    only,
-    resting,
-    search,
-    terminal_mask,
-)
+from .arrays import MDP, Array, first_action, only, terminal_mask
+from .reachability import Links, approaching, circling, resting, search
 
 TIE = 1e-10  # relative: action values this close differ only by rounding
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..support import inline, kernel
-from .arrays import MDP, Array, expected_reward, is_allowed, transitions_of
+from .arrays import MDP, Array, expected_reward, is_allowed, terminal_mask, transitions_of
 
 
 class Links(NamedTuple):
@@ -51,15 +51,6 @@ def _link(mdp: MDP, links: Links, seen: Array) -> None:
         if not placing:
             for t in range(1, len(links.first)):
                 links.first[t] += links.first[t - 1]
-
-
-def terminal_mask(mdp: MDP) -> Array:
-    return np.arange(mdp.n_states + mdp.n_terminal) >= mdp.n_states
-
-
-def only(mdp: MDP, choice: Array) -> Array:
-    """The mask that holds one action a state, or none where the choice is -1."""
-    return np.arange(mdp.n_actions) == choice[:, None]
 
 
 def search(mdp: MDP, links: Links, usable: Array | None, goal: Array) -> Search:
@@ -160,11 +151,3 @@ def _find_nearer(mdp: MDP, depth: Array, nearer: Array) -> None:
         for a in range(mdp.n_actions):
             for k in transitions_of(mdp, s, a):
                 nearer[s, a] |= 0 <= depth[mdp.next_state[k]] < depth[s]
-
-
-def first_action(usable: Array) -> Array:
-    """Per state the first usable action, or -1."""
-    choice = np.full(len(usable), -1, np.int32)
-    for a in reversed(range(usable.shape[1])):
-        choice[usable[:, a]] = a
-    return choice

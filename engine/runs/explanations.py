@@ -27,7 +27,7 @@ class Backup:
 
 
 def backup_terms(snapshot: Snapshot, s: int) -> Backup:
-    mdp, V, happened = snapshot.algorithm.backup_of(s, snapshot.values)
+    mdp, (V, happened) = snapshot.algorithm.mdp, snapshot.algorithm.read_by(s)
     terms = {}
     for a in range(mdp.n_actions):
         k = mdp.transitions(s, a)

@@ -56,7 +56,7 @@ class Play:
         text = f"Your return after {count(len(self.steps), 'step')}: {number(self.G)}."
         if optimal is not None and self.first < self.model.n_states:
             expected = number(optimal.values[self.first])
-            text += f" The optimal policy expects {expected} from that start."
+            text += f" The optimal expected return from that start is {expected}."
         return text
 
     def advice(self, optimal: Solution | None) -> str:
@@ -68,9 +68,8 @@ class Play:
         if not cost > 1e-9:
             return f"{mine} was an optimal action."
         better = self.model.actions[int(np.nanargmax(optimal.q_of(np.array([state]))))]
-        return (
-            f"{mine} was a mistake that costs {number(cost, 3)} on average: {better} was optimal."
-        )
+        price = f"costs {number(cost, 3)} on average"
+        return f"{mine} was a mistake that {price}: {better} was optimal."
 
 
 def _cost(optimal: Solution, state: int, action: int) -> float:

@@ -53,8 +53,8 @@ class Result:
         if algorithm.samples:
             Q[np.isinf(snapshot.values)] = np.nan  # they only tell how long it has run
         choice = np.where(np.isfinite(snapshot.values), snapshot.policy, -1)
-        facts = snapshot.start_value, algorithm.work(), snapshot.seconds, snapshot.notes
-        return cls(snapshot, snapshot.values, Q, choice, exact, *facts)
+        facts = algorithm.start_value(snapshot.values), algorithm.work(), snapshot.seconds
+        return cls(snapshot, snapshot.values, Q, choice, exact, *facts, snapshot.notes)
 
     def to_json(self) -> dict[str, Any]:
         return {

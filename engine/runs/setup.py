@@ -30,6 +30,10 @@ class Setup:
         return cls(world, ALGORITHMS[name], ALGORITHMS[name].Options.parse(options), painted)
 
     @property
+    def title(self) -> str:
+        return self.world.title
+
+    @property
     def uses_painted(self) -> bool:
         return "painted" in self.options.written().values()
 

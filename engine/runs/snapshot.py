@@ -91,10 +91,6 @@ class Snapshot:
         """Greedy for the estimates; -1 where there are none."""
         return self.algorithm.greedy()
 
-    @property
-    def start_value(self) -> float:
-        return self.algorithm.start_value(self.values)
-
     @cached_property
     def error(self) -> Array:
         if self.target is None:

@@ -79,10 +79,8 @@ def taken_for_remarks(rows: list[Row]) -> list[str]:
 def check_even(rows: list[Row]) -> None:
     for row in rows:
         if len(row.cells) != len(rows[0].cells):
-            raise InputError(
-                f"line {row.line} has {len(row.cells):,} cells, "
-                f"but line {rows[0].line} has {len(rows[0].cells):,}."
-            )
+            first = f"line {rows[0].line} has {len(rows[0].cells):,}"
+            raise InputError(f"line {row.line} has {len(row.cells):,} cells, but {first}.")
 
 
 def counts_up(cells: list[str]) -> bool:

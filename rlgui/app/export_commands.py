@@ -49,14 +49,14 @@ class ExportCommands(QObject):
         shown, runner = self.shown(), self.window.runner
         front: Any = runner.view if runner else self.window.tabs.currentWidget()
         self.window.repaint()  # a picture knows what it has room for once it is painted
-        return Figure(_title(shown), front.picture().for_export(), self.ink)
+        return Figure(shown.title, front.picture().for_export(), self.ink)
 
     def curves(self) -> Figure:
         if isinstance(shown := self.shown(), Snapshot):
             return figures.figure_of(shown, "curves", self.ink)
         assert self.window.runner
         graphs = experiment_graphs(shown, self.window.runner.concealed)
-        return Figure(_title(shown), GraphPicture(graphs), self.ink)
+        return Figure(shown.title, GraphPicture(graphs), self.ink)
 
     def copy_picture(self) -> None:
         QApplication.clipboard().setImage(self.picture().image())
@@ -136,7 +136,3 @@ class ExportCommands(QObject):
             self.progress.reset()
             self.progress.deleteLater()
         self.progress = None
-
-
-def _title(shown: Snapshot | Results) -> str:
-    return shown.title if isinstance(shown, Snapshot) else figures.title_of_results(shown)

@@ -184,13 +184,10 @@ class FileCommands(QObject):
 
     def _ask_about_conflict(self, path: Path) -> Path | None:
         """Where to save after all, if anywhere."""
-        answer = ask(
-            self.window,
-            f"“{path.name}” has been changed outside this window since it was opened. "
-            "Saving over it would lose that change.",
-            Answer.Save | Answer.Yes | Answer.Cancel,
-            {Answer.Save: "Keep both…", Answer.Yes: "Replace it"},
-        )
+        text = f"“{path.name}” has been changed outside this window since it was opened."
+        text += " Saving over it would lose that change."
+        captions = {Answer.Save: "Keep both…", Answer.Yes: "Replace it"}
+        answer = ask(self.window, text, Answer.Save | Answer.Yes | Answer.Cancel, captions)
         if answer != Answer.Save:
             return path if answer == Answer.Yes else None
         copy = path.with_stem(f"{path.stem} (mine)")

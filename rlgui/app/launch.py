@@ -33,12 +33,10 @@ def open_window(source: str | None = None, home: Path | None = None) -> tuple[An
         from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        advice = (
-            "On Debian or Ubuntu: sudo apt install "
-            "libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libxkbcommon0"
-            if sys.platform == "linux"
-            else "It needs Windows 10 or macOS 13, or later; if you have that, install rlgui again."
-        )
+        advice = "It needs Windows 10 or macOS 13, or later; if you have that, install rlgui again."
+        if sys.platform == "linux":
+            packages = "libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libxkbcommon0"
+            advice = f"On Debian or Ubuntu: sudo apt install {packages}"
         raise InputError(f"Qt could not be loaded ({error}). {advice}") from None
     from rlgui.app.window import Window
     from rlgui.worker.compiling import compiler

@@ -6,8 +6,8 @@ from typing import Any
 import click
 import numpy as np
 
-from rlgui.cli.printing import FILE, json_flag, print_json, print_table
-from rlgui.cli.solve import flag_for, gamma_flag, given
+from rlgui.cli.flags import FILE, flag_for, gamma_flag, json_flag, typed
+from rlgui.cli.printing import print_json, print_table
 from rlgui.engine import api
 from rlgui.engine.grading.verdict import CheckOptions
 from rlgui.engine.runs import plain
@@ -23,7 +23,7 @@ MOST_LISTED = 20
 @json_flag
 def check_answer(world: str, file: Path, as_json: bool, **options: Any) -> None:
     """Compare a table of values with the right one. Exits with 1 if it differs."""
-    verdict = api.check(world, file, **given(**options))
+    verdict = api.check(world, file, **typed(**options))
     theirs, right, wrong = verdict.theirs, verdict.right, np.flatnonzero(verdict.differs)
     if as_json:
         facts = {"ok": verdict.ok, "states": verdict.model.labels}

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from rlgui.cli.printing import check_out, json_flag, out_flag, print_json, print_table, progress_bar
-from rlgui.cli.solve import show_flag, white_flag
+from rlgui.cli.flags import check_out, output_flags
+from rlgui.cli.printing import print_json, print_table, progress_bar
 from rlgui.engine.experiments import Experiment, Results, run_experiment
 from rlgui.engine.experiments.experiment import load_experiment
 from rlgui.engine.runs import built_in_worlds
@@ -27,10 +27,7 @@ threads_flag = click.option("--threads", type=click.IntRange(1, 1024), help="[de
 @click.option("--state", help="Whose estimate is measured.")
 @click.option("--seeds", help="Runs of each learner. [default: 20]")
 @threads_flag
-@json_flag
-@out_flag(".csv, .json, .toml, .png, .svg or .pdf")
-@show_flag(("table", "curves", "pictures"))
-@white_flag
+@output_flags(".csv, .json, .toml, .png, .svg or .pdf", ("table", "curves", "pictures"))
 def compare(source: str, runs: tuple[str, ...], out: Path | None, **settings: Any) -> None:
     """Races and parameter sweeps: an experiment file, or a world and the algorithms to race."""
     check_out(out, (".csv", ".json", ".toml", *PICTURES))

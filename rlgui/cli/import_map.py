@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from rlgui.cli.printing import FILE, check_out, json_flag, print_json, print_table
+from rlgui.cli.flags import FILE, check_out, json_flag
+from rlgui.cli.printing import print_json, print_table
 from rlgui.engine.support import InputError, place, write_text, write_toml
 from rlgui.engine.worlds.grid import KINDS, Cell, describe, parse_cell, read_map
 

@@ -6,7 +6,8 @@ from dataclasses import asdict
 import click
 
 from rlgui.cli.compare import print_results, run_with_progress, threads_flag
-from rlgui.cli.printing import json_flag, print_json
+from rlgui.cli.flags import json_flag
+from rlgui.cli.printing import print_json
 from rlgui.engine.experiments import Finding, Lesson, Results, built_in_lessons, judge, load_lesson
 from rlgui.engine.support import InputError, place
 

@@ -2,7 +2,8 @@
 
 import click
 
-from rlgui.cli.printing import json_flag, print_json, print_table
+from rlgui.cli.flags import json_flag
+from rlgui.cli.printing import print_json, print_table
 from rlgui.engine.algorithms import ALGORITHMS
 from rlgui.engine.experiments import built_in_lessons, load_lesson
 from rlgui.engine.runs import built_in_worlds, title_of_world

@@ -2,33 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
 
 from rlgui.engine.mdp import only
 from rlgui.engine.runs import Result, rms_error
-from rlgui.engine.support import InputError, cell_text, number
-from rlgui.engine.support.text_files import about_to_write
-
-FILE = click.Path(dir_okay=False, path_type=Path)
-json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-
-
-def out_flag(forms: str) -> Any:
-    return click.option("--out", type=FILE, help=f"Also write this file: {forms}.")
-
-
-def check_out(path: Path | None, forms: tuple[str, ...]) -> None:
-    """Refuse before the work is done, not after."""
-    if path is None:
-        return
-    if path.suffix.lower() not in forms:
-        raise InputError(f"{path}: the name should end in one of {', '.join(forms)}.")
-    if not path.resolve().parent.is_dir():
-        raise InputError(f"{path}: its folder does not exist.")
-    click.get_current_context().with_resource(about_to_write(path))
+from rlgui.engine.support import cell_text, number
 
 
 def print_json(data: Any) -> None:
@@ -55,7 +35,7 @@ def progress_bar(total: int | None, unit: str) -> Any:
 def print_result(result: Result) -> None:
     snapshot = result.snapshot
     world, algorithm = snapshot.setup.world, snapshot.algorithm
-    click.echo(f"{world.title or world.kind.capitalize()}: {algorithm.title}, γ {world.gamma:g}\n")
+    click.echo(f"{snapshot.title}\n")
     policies = {}
     if algorithm.policy is not None and not algorithm.controls:
         policies["The policy evaluated"] = algorithm.policy > 0

@@ -5,43 +5,26 @@ from typing import Any
 
 import click
 
-from rlgui.cli.printing import (
-    check_out,
-    json_flag,
-    out_flag,
-    print_json,
-    print_result,
-    progress_bar,
-)
+from rlgui.cli.flags import check_out, flag_for, gamma_flag, output_flags, typed
+from rlgui.cli.printing import print_json, print_result, progress_bar
 from rlgui.engine import api
 from rlgui.engine.algorithms import ALGORITHMS
 from rlgui.engine.algorithms.machinery import Algorithm
 from rlgui.engine.algorithms.machinery.options import POLICY_FORMS
 from rlgui.engine.runs import Result
-from rlgui.engine.support import Option, unknown
+from rlgui.engine.support import unknown
 from rlgui.export.data_files import DATA, PICTURES, save_result
-
-gamma_flag = click.option("--gamma", type=float, help="The discount. [default: the world's]")
-white_flag = click.option("--white", is_flag=True, help="Give the picture a white background.")
-
-
-def show_flag(choices: tuple[str, ...]) -> Any:
-    text = f"What --out holds. [default: {choices[0]}]"
-    return click.option("--show", type=click.Choice(choices), default=choices[0], help=text)
 
 
 @click.command()
 @click.argument("world")
 @click.option("--policy", default="optimal", show_default=True, help=f"One of: {POLICY_FORMS}.")
 @gamma_flag
-@json_flag
-@out_flag(".csv, .json, .npy, .png, .svg or .pdf")
-@show_flag(("values", "q", "3d"))
-@white_flag
+@output_flags(".csv, .json, .npy, .png, .svg or .pdf", ("values", "q", "3d"))
 def solve(world: str, policy: str, gamma: float | None, **output: Any) -> None:
     """The exact values of the optimal policy, or of a given one."""
     check_out(output["out"], DATA + PICTURES)
-    _report(api.solve(world, policy, **given(gamma=gamma)), **output)
+    _report(api.solve(world, policy, **typed(gamma=gamma)), **output)
 
 
 class Algorithms(click.Group):
@@ -62,19 +45,17 @@ def run() -> None:
 
 
 def _command(algorithm: type[Algorithm]) -> click.Command:
+    shows = "values", "q", "error", "visits", "3d", "curves"
+
     @click.command(algorithm.name, help=f"{algorithm.title}.\n\n{algorithm.rule}")
     @click.argument("world")
     @gamma_flag
-    @json_flag
-    @out_flag(".csv, .json, .npy, .png, .svg, .pdf or .gif")
-    @show_flag(("values", "q", "error", "visits", "3d", "curves"))
-    @white_flag
-    def command(
-        world: str, as_json: bool, out: Path | None, show: str, white: bool, **options: Any
-    ) -> None:
+    @output_flags(".csv, .json, .npy, .png, .svg, .pdf or .gif", shows)
+    def command(world: str, as_json: bool, out: Path | None, show: str, **options: Any) -> None:
+        white = options.pop("white")
         check_out(out, (*DATA, *PICTURES, ".gif"))
         watched = out is not None and (show == "curves" or out.suffix.lower() == ".gif")
-        started = api.start(algorithm.name, world, given(**options), watched)
+        started = api.start(algorithm.name, world, typed(**options), watched)
         total = getattr(started.setup.options, f"{algorithm.unit}s")
         with progress_bar(total, algorithm.unit) as bar:
             result = api.finish(started, lambda count: bar.update(count - bar.n))
@@ -82,23 +63,6 @@ def _command(algorithm: type[Algorithm]) -> click.Command:
 
     command.params[1:1] = map(flag_for, reversed(algorithm.Options.options().values()))
     return command
-
-
-def flag_for(option: Option) -> click.Option:
-    """Flags have no default of their own, so that a file's [run] table shows through."""
-    name = option.name.replace("_", "-")
-    default = "auto" if option.default is None else str(option.default).lower()
-    text = f"{option.help} [default: {default}]"
-    if option.type is bool:
-        return click.Option([f"--{name}/--no-{name}"], default=None, help=text)
-    kind = click.Choice(option.choices) if option.choices else None
-    # The declaration parses the text, so that its complaint is the same as for a file.
-    metavar = None if kind else {str: "TEXT", int: "N"}.get(option.type, "X")
-    return click.Option([f"--{name}"], type=kind, metavar=metavar, help=text)
-
-
-def given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
 
 
 def _report(result: Result, as_json: bool, out: Path | None, show: str, white: bool) -> None:

@@ -4,14 +4,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QSpinBox,
-    QTableWidget,
-    QTableWidgetItem,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QSpinBox, QTableWidget, QTableWidgetItem, QTabWidget, QWidget
 
 from rlgui.compare.gallery import Gallery
 from rlgui.compare.graphs import NEEDS_EXACT, experiment_graphs
@@ -61,8 +54,8 @@ class ResultsView(QWidget):
         self.table = named("Results", QTableWidget())
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        self.table.verticalHeader().hide()
-        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        (rows := self.table.verticalHeader()).hide()
+        rows.setSectionResizeMode(rows.ResizeMode.ResizeToContents)
         self.seed = having(QSpinBox(), accessibleName="Seed to open")
         self.gallery.setSizePolicy(Policy.Expanding, Policy.Expanding)
         self.sides.setSizePolicy(Policy.Expanding, Policy.Expanding)

@@ -1,15 +1,19 @@
 """Writing results to a file, in the form that its extension names. Qt is loaded only to draw."""
 
+import csv
+import io
 import json
+import math
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from rlgui.engine.experiments import Results
+from rlgui.engine.experiments import INFINITE, Results
 from rlgui.engine.experiments.experiment import save_experiment
-from rlgui.engine.runs import Result
+from rlgui.engine.runs import Result, Snapshot
 from rlgui.engine.support import replacing, write_text
-from rlgui.export.csv_tables import curves_csv, race_csv, results_csv, values_csv
 
 DATA = (".csv", ".json", ".npy")
 PICTURES = (".png", ".svg", ".pdf")
@@ -42,3 +46,53 @@ def save_results(path: Path, results: Results, show: str = "table", white: bool 
         from rlgui.export.figures import save_comparison
 
         save_comparison(path, results, show, white)
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows(map(_cell, row) for row in (header, *rows))
+    # Without the mark, Excel on Windows takes UTF-8 for its own code page.
+    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float) and not math.isfinite(value):
+        return ""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + value  # or a spreadsheet would take it for a formula
+    return value
+
+
+def values_csv(result: Result) -> str:
+    """A row for each state. It reads back as a table of values, and as a policy."""
+    header = ["state", "value", "exact", "policy", *(f"q {action}" for action in result.actions)]
+    values, exact = result.values.tolist(), result.exact.tolist()
+    columns = [result.states, values, exact, result.policy, *result.q.T.tolist()]
+    if evaluated := result.evaluated:
+        if result.snapshot.algorithm.has_q:
+            header.append("greedy")
+            columns.append(result.policy)
+        columns[3] = [" ".join(actions) for actions in evaluated]
+    return csv_text(header, zip(*columns, strict=True))
+
+
+def curves_csv(snapshot: Snapshot) -> str:
+    points = snapshot.curves.points
+    names = [n for n in points.dtype.names or () if n in snapshot.algorithm.progress]
+    header = [f"{snapshot.algorithm.unit}s", *names, "earned"]
+    return csv_text(header, points[["count", *names, "earned"]].tolist())
+
+
+def results_csv(results: Results) -> str:
+    table = results.table()
+    return csv_text(list(table[0]) if table else [], (row.values() for row in table))
+
+
+def race_csv(results: Results) -> str:
+    """What the plot shows: the measure against work, or against the swept option."""
+    measure, sweep = results.experiment.measure, results.experiment.sweep
+    header = ["run", sweep.option if sweep else results.axis, measure, "± 95%", INFINITE]
+    curves = results.sweep_curves(measure) if sweep else results.race_curves()
+    rows = ((c.label, *point) for c in curves for point in np.rec.fromarrays(c[1:]).tolist())
+    return csv_text(header, rows)

@@ -75,10 +75,6 @@ class Figure:
             draft.write_bytes(_NOT_XML.sub(b" ", data) if path.suffix.lower() == ".svg" else data)
 
 
-def title_of_results(results: Results) -> str:
-    return results.experiment.title or results.entries[0].setup.world.title
-
-
 def figure_of(snapshot: Snapshot, show: str, ink: Ink) -> Figure:
     picture: Picture | GraphPicture
     if show == "curves":
@@ -143,7 +139,7 @@ def save_comparison(path: Path, results: Results, show: str, white: bool) -> Non
     ink = _without_window(white)
     plot = GraphPicture(experiment_graphs(results))
     picture = Gallery.of_results(results) if show == "pictures" else plot
-    Figure(title_of_results(results), picture, ink).save(path)
+    Figure(results.title, picture, ink).save(path)
 
 
 def _without_window(white: bool) -> Ink:

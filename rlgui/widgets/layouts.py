@@ -1,27 +1,20 @@
 """Putting widgets in rows, columns and panels."""
 
-from collections.abc import Iterable
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QLayout,
-    QScrollArea,
-    QSizePolicy,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QBoxLayout, QLayout, QScrollArea, QSizePolicy, QSplitter, QWidget
 
 from rlgui.widgets.theme import em
 
-Policy = QSizePolicy.Policy
+Policy, Direction = QSizePolicy.Policy, QBoxLayout.Direction
 W = TypeVar("W", bound=QObject)
 
 
-def _filled(layout: Any, items: Iterable[QWidget | QLayout | None], margin: int) -> Any:
+def row(*items: QWidget | QLayout | None, margin: int = 0, down: bool = False) -> QBoxLayout:
+    """None is a stretch."""
+    layout = QBoxLayout(Direction.TopToBottom if down else Direction.LeftToRight)
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(4)
     for item in items:
@@ -34,13 +27,7 @@ def _filled(layout: Any, items: Iterable[QWidget | QLayout | None], margin: int)
     return layout
 
 
-def row(*items: QWidget | QLayout | None, margin: int = 0) -> QHBoxLayout:
-    """None is a stretch."""
-    return _filled(QHBoxLayout(), items, margin)
-
-
-def column(*items: QWidget | QLayout | None, margin: int = 0) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, margin)
+column = partial(row, down=True)
 
 
 def having(widget: W, **properties: Any) -> W:
@@ -61,7 +48,7 @@ class SidePanel(QScrollArea):
 
     def __init__(self, *items: QWidget | QLayout) -> None:
         super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFrameShape(self.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         content = holding(column(*items, None, margin=6))
         content.setSizePolicy(Policy.Ignored, Policy.Preferred)

@@ -97,17 +97,6 @@ def round_ticks(low: float, high: float, most: int = 6) -> Array:
     return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
 
 
-def notice(p: QPainter, rect: QRectF, ink: Ink, text: str) -> None:
-    """A sentence on a plate in the middle of a picture."""
-    em = p.fontMetrics().height()
-    box = p.boundingRect(rect.adjusted(2 * em, 0, -2 * em, 0), WRAPPED, text)
-    p.setPen(QColor(ink.line))
-    p.setBrush(QColor(ink.window))
-    p.drawRoundedRect(box.adjusted(-em, -em / 2, em, em / 2), 6, 6)
-    p.setPen(QColor(ink.text))
-    p.drawText(box.adjusted(-1, -1, 1, 1), WRAPPED, text)
-
-
 def render(view: Any, p: QPainter, rect: QRectF, fill: Callable[[], object]) -> None:
     """Paint a new pyqtgraph view into a file, without its ever being on screen."""
     view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)

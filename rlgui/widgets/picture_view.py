@@ -9,15 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 
 from rlgui.engine.runs import Layer
-from rlgui.widgets.painting import (
-    CENTRE,
-    WRAPPED,
-    colour_map,
-    notice,
-    render,
-    scale_ticks,
-    set_font,
-)
+from rlgui.widgets.painting import CENTRE, WRAPPED, colour_map, render, scale_ticks, set_font
 from rlgui.widgets.panel import Panel, PanelBox
 from rlgui.widgets.theme import Ink, ink_of
 
@@ -183,3 +175,14 @@ class PictureView(pg.GraphicsView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()  # the window may want it; the scene does not
+
+
+def notice(p: QPainter, rect: QRectF, ink: Ink, text: str) -> None:
+    """A sentence on a plate in the middle of a picture."""
+    em = p.fontMetrics().height()
+    box = p.boundingRect(rect.adjusted(2 * em, 0, -2 * em, 0), WRAPPED, text)
+    p.setPen(QColor(ink.line))
+    p.setBrush(QColor(ink.window))
+    p.drawRoundedRect(box.adjusted(-em, -em / 2, em, em / 2), 6, 6)
+    p.setPen(QColor(ink.text))
+    p.drawText(box.adjusted(-1, -1, 1, 1), WRAPPED, text)

@@ -1,6 +1,6 @@
 """What the tabs of all worlds share: a document, its run, and the panels around it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -21,12 +21,14 @@ from rlgui.workbench.player import WALKING_PACE, Player
 from rlgui.workbench.transport import Transport
 from rlgui.worker.compiling import compiler
 
+TITLES = {"3d": "3-D", "soft-hard": "Soft − hard", "mine": "My strategy"}  # of views
+
 
 class Bench(QWidget):
     changed = Signal()  # the picture needs drawing again
     wants_preset = Signal(str)
 
-    def __init__(self, name: str, presets: list[str], views: dict[str, str], drafts: Path) -> None:
+    def __init__(self, name: str, presets: list[str], views: Sequence[str], drafts: Path) -> None:
         super().__init__()
         first = load_setup(presets[0])
         self.document = WorldDocument(self, first, name, drafts, presets[0])
@@ -40,8 +42,8 @@ class Bench(QWidget):
         self.rules, self.banner = Form(world.main_options, "More rules"), Banner()
         self.algorithm, self.transport = AlgorithmPanel(tuple(world.usual_run)), Transport()
         self.views = having(QTabBar(expanding=False, drawBase=False), accessibleName="View")
-        for title in views.values():
-            self.views.addTab(title)
+        for view in views:
+            self.views.addTab(TITLES.get(view, view.capitalize()))
         self.story, self.panels = Story(), Panels(self)
 
         self.presets.activated.connect(lambda: self.wants_preset.emit(self.presets.currentData()))

@@ -136,10 +136,6 @@ class WorldDocument(Document):
         return self.content
 
     @property
-    def name(self) -> str:
-        return self.path.name if self.path else self.setup.world.title or "Untitled"
-
-    @property
     def unsaved(self) -> bool:
         """Trying out rules on a preset is not work, and the algorithm's options are work only
         where there is a file to keep them."""

@@ -46,9 +46,9 @@ class SurfacePicture(Picture):
 
     def _paint(self, sheet: Sheet, p: QPainter, cells: Cells, _: Array, ink: Ink) -> list[str]:
         em, layer, area = p.fontMetrics().height(), self.layer, cells.area
+        shape = sheet.states.shape
         rows, columns = (
-            np.linspace(0, n - 1, min(max(n, 2), MOST_POINTS)).round().astype(int)
-            for n in sheet.states.shape
+            np.linspace(0, n - 1, np.clip(n, 2, MOST_POINTS), dtype=int) for n in shape
         )
         heights = np.append(layer.values, np.nan)[sheet.states[np.ix_(rows, columns)]]
         scale = min(area.width() - 5 * em, area.height() - 2 * em) / 1.45

@@ -1,6 +1,6 @@
 """The picture of any world: its sheets of states as tables, under a curve if they lie on a line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
@@ -92,10 +92,8 @@ class SheetPicture(WorldPicture):
     ) -> Legend:
         if min(cells.width, cells.height) >= 7:
             rule(p, cells, QColor(ink.paper))
-            present = np.argwhere(sheet.states >= 0).tolist()
-            squares = {
-                sheet.states[r, c]: (cells.box((r, c)), int(shades[r, c])) for r, c in present
-            }
+            present = [(r, c) for r, c in np.argwhere(sheet.states >= 0).tolist()]
+            squares = {sheet.states[at]: (cells.box(at), int(shades[at])) for at in present}
             yield from write(p, squares, cells, sheet) if squares else ()
         p.setBrush(Qt.BrushStyle.NoBrush)
         selected = [] if self.selected is None else [self.selected]
@@ -111,11 +109,12 @@ class SheetPicture(WorldPicture):
         assert layer
         states, room = np.array(list(squares)), 4 if cells.width >= 21 else 3
         size = min(1.44 * cells.width / room, 0.7 * cells.height, 17)
-        lines = {"": [short(value, layer, room) for value in layer.values[states].tolist()]}
+        text_of = partial(short, layer=layer, room=room)
+        lines: dict[str, Iterable[str]] = {"": map(text_of, layer.values[states].tolist())}
         if not sheet.axes:
-            lines = {"top: the state": list(map(self.model.label, squares))} | lines
+            lines = {"top: the state": map(self.model.label, squares), **lines}
         if layer.exact is not None:
-            lines[EXACT_KEY] = [short(value, layer, room) for value in layer.exact[states].tolist()]
+            lines[EXACT_KEY] = map(text_of, layer.exact[states].tolist())
         if self.names_actions and (arrows := layer.arrows(states)).any():
             lines[f"below: {layer.arrows_name}"] = self.model.action_names(arrows)
         fit = max(int(cells.height / (1.15 * size)) * (size > 8.7), 1)

@@ -6,7 +6,7 @@ from rlgui.engine.runs import layer_of
 from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.stock_picture import SheetPicture, SheetView
 
-VIEWS = {"values": "Values", "error": "Error", "visits": "Visits", "exact": "Exact", "3d": "3-D"}
+VIEWS = "values", "error", "visits", "exact", "3d"
 
 
 class StockTab(WorldTab):

@@ -146,7 +146,7 @@ def test_a_bad_option_gets_one_sentence(cli, line, words):
         ("bump = nan", "bump: should be a finite number"),
         ("step = 1e300", "step: should be at most 1e+100"),
         ("wind = 1", "wind: should be a list"),
-        ("wind = [1]", "wind: needs one number a column, so 3, not 1"),
+        ("wind = [1]", "wind: needs 3 numbers, one a column, not 1"),
         ("kind = 'blackjak'", "unknown kind 'blackjak'; did you mean 'blackjack'?"),
         ("legend.A = 3", "legend.A: should be a table"),
         ("legend.AB = {}", "legend: 'AB' should be a single visible character"),

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from ...exact import Solution
-from ...mdp import MDP, Array, first_action, resting, start_value, ties
+from ...mdp import Array, first_action, resting, start_value, ties
 from ...worlds import Model, resolve_policy
 from .options import Options
 from .shown_episode import Episode
@@ -76,6 +76,7 @@ class Algorithm:
 
     def warm_up(self) -> None:
         """Load the kernel by doing no work, so that compiling is never timed as work."""
+        self.advance(0, 0)
 
     def start_value(self, values: Array) -> float:
         """The expected return of one of its episodes, according to `values`."""
@@ -138,10 +139,10 @@ class Algorithm:
         """How many of a step unit are done, and whether the next has begun."""
         return self.count, self.tick % self.mdp.n_states > 0
 
-    def backup_of(self, s: int, values: Array) -> tuple[MDP, Array, bool]:
-        """The MDP and V that a backup of s read in this sweep (True), or would read now."""
-        mdp = self.model.mdp
-        return mdp, mdp.with_terminal(np.where(np.isnan(values), self.initial, values)), False
+    def read_by(self, s: int) -> tuple[Array, bool]:
+        """The V that a backup of s read in this sweep (True), or that it would read now (False)."""
+        values = self.values()
+        return self.mdp.with_terminal(np.where(np.isnan(values), self.initial, values)), False
 
     def backup_policy(self) -> Array | None:
         """The policy whose average a backup is; None if it is the maximum."""

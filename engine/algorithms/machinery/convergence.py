@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from ...exact import TINY, Solution, Survey, free_to_quit
-from ...mdp import Array, action_values, largest, may_circle_for_free, ties
-from ...mdp.reachability import circling
+from ...mdp import Array, action_values, circling, largest, may_circle_for_free, ties
 from ...support import power_above
 from ...worlds import Model
 

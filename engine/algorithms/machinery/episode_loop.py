@@ -16,7 +16,7 @@ from .tables import Table
 
 NOW = record(
     "G discount total lowest highest",  # of the returns, for display
-    "tick last_tick episodes last_episode last_step earlier_episodes playing scouting start "
+    "tick episodes last_episode last_step earlier_episodes playing scouting start "
     "state action explored truncated scored wins losses",
 )
 UNDECIDED = -1
@@ -46,7 +46,7 @@ class Agent(NamedTuple):
 def has_next_step(agent: Agent) -> bool:
     """Whether there is budget for another step. Begins episodes as needed, a tick each."""
     now, counts = agent.now[0], agent.episode.counts[0]
-    while now.tick < now.last_tick and not counts.diverged:
+    while now.tick < counts.last_tick:
         if not now.playing and (now.episodes >= now.last_episode or counts.steps >= now.last_step):
             break
         now.tick += 1
@@ -59,14 +59,14 @@ def has_next_step(agent: Agent) -> bool:
 @inline
 def take_step(agent: Agent) -> Transition:
     now, mdp = agent.now[0], agent.mdp
-    s = now.state
-    if now.action == UNDECIDED:
-        now.action, now.explored = choose(agent.policy, agent.Q, s, agent.rng)
-    k = sample(mdp, agent.aliases, s, now.action, random_bits(agent.rng))
+    s, a, explored = now.state, now.action, now.explored
+    if a == UNDECIDED:
+        a, explored = choose(agent.policy, agent.Q, s, agent.rng)
+    k = sample(mdp, agent.aliases, s, a, random_bits(agent.rng))
     next_state: Any = min(np.int64(mdp.next_state[k]), mdp.n_states)
-    t = Transition(s, now.action, mdp.reward[k], next_state, next_state == mdp.n_states)
+    t = Transition(s, a, mdp.reward[k], next_state, next_state == mdp.n_states)
     step = append(agent.episode, agent.Q, t)
-    step.transition, step.explored = k, now.explored
+    step.transition, step.explored = k, explored
     now.G += now.discount * t.reward
     now.discount *= agent.gamma
     now.state, now.action = next_state, UNDECIDED

@@ -46,11 +46,10 @@ def last_visit(episode: Trajectory, entry: Any) -> int:
 @inline
 def append(episode: Trajectory, Q: Table, t: Transition) -> Any:
     counts, entry = episode.counts[0], entry_of(Q, t.state, t.action)
-    step = episode.steps[np.uint32(counts.t)]
+    length, steps = counts.t, counts.steps
+    step = episode.steps[np.uint32(length)]
     step.state, step.action, step.reward = t.state, t.action, t.reward
-    step.first_visit = last_visit(episode, entry) < 0
-    counts.steps += 1
-    counts.t += 1
-    entry.last = counts.steps
+    step.first_visit = entry.last <= steps - length
+    counts.t, counts.steps, entry.last = length + 1, steps + 1, steps + 1
     entry.visits += 1
     return step

@@ -129,12 +129,9 @@ class Learner(Algorithm):
             steps = np.zeros(self.longest, STEP)
             steps[: self.now("t")] = self.steps
             self.agent = self.agent._replace(episode=self.agent.episode._replace(steps=steps))
-        self.agent.now["last_tick"] = last_tick
+        self.agent.Q.counts["last_tick"] = 0 if self.diverged else last_tick
         self.agent.now["last_episode"] = min(last_count, self.last_episode)
         self.play()
-
-    def warm_up(self) -> None:
-        self.advance(0, 0)
 
     @property
     def steps(self) -> Array:

@@ -1,12 +1,14 @@
 """The options that algorithms share."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from ...support import Declared, InputError, option
 from ...worlds import Reward
 
+Share = Annotated[float, Field(ge=0, le=1)]
+Episodes = Annotated[int, Field(ge=0, le=10**15)]
 Visits = Literal["first", "every"]
 POLICY_FORMS = "optimal, random, stick:N, an action's name, painted, or a file"
 
@@ -61,12 +63,8 @@ class LearnerOptions(Options):
         "What every estimate starts at. A high one draws the agent to explore. "
         "Auto: 0, or below all values where a loop would keep 0 up.",
     )
-    episodes: int | None = option(
-        None,
-        "Episodes",
-        "Auto: ten million, or as many as twenty million steps make.",
-        ge=0,
-        le=10**15,
+    episodes: Episodes | None = option(
+        None, "Episodes", "Auto: ten million, or as many as twenty million steps make."
     )
     alpha: float | None = option(
         None, "Step size α", "Constant, unless α halves. Auto: start at 1 and decay.", gt=0, le=1
@@ -98,24 +96,19 @@ class PredictionOptions(LearnerOptions):
 
 
 class ControlOptions(LearnerOptions):
-    epsilon: float | None = option(
+    epsilon: Share | None = option(
         None,
         "Exploration ε",
-        "The share of actions taken at random. "
-        "Auto: 0.1, or 0 for Monte Carlo with exploring starts.",
-        ge=0,
-        le=1,
+        "The share of random actions. Auto: 0.1, or 0 for Monte Carlo with exploring starts.",
     )
     epsilon_halves: float | None = option(
         None, "ε halves after", "Episode n explores with ε·h/(h + n). Auto: ε stays constant.", ge=1
     )
-    scout_after: int | None = option(
+    scout_after: Episodes | None = option(
         None,
         "Scout after",
         "After this many episodes, every second one is an exploring start. "
         "Auto: 1,000 if the episodes and the start are on auto too, else never.",
-        ge=0,
-        le=10**15,
     )
 
 

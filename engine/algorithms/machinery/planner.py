@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...exact import TINY, Solution, Survey, blend, survey
-from ...mdp import MDP, Array, action_values, first_action, only, predecessors
+from ...mdp import Array, action_values, first_action, only, predecessors
 from ...mdp.greedy_actions import avoid_cycles, largest, may_circle_for_free, ties, without_circling
 from ...support import count, inline, number, power_above
 from ...worlds import Model
@@ -157,7 +157,6 @@ class Planner(Algorithm):
         return (self.tick - 1) % self.mdp.n_states if self.tick else None
 
     def read_by(self, s: int) -> tuple[Array, bool]:
-        """The V that s read in this sweep (True), or that it would read now (False)."""
         if self.last_state is None:
             return self.V, False
         if s > self.last_state:
@@ -261,9 +260,6 @@ class Planner(Algorithm):
         old, new = (number(V[s] + self.mdp.baseline) for V in (self.read_by(s)[0], self.V))
         return f"{sweep}: the value of {self.model.label(s)} went from {old} to {new}."
 
-    def backup_of(self, s: int, values: Array) -> tuple[MDP, Array, bool]:
-        return self.mdp, *self.read_by(s)
-
     def highlight(self, unit: str) -> tuple[Sequence[int], str]:
         last = self.last_state
         return [last] if unit == "state" and last is not None else [], "just updated"
@@ -286,9 +282,8 @@ class Planner(Algorithm):
             )
         if self.solved_after:
             why = "" if self.options.solve_after else "Sweeping alone would take too long here. "
-            notes.append(
-                f"{why}After {self.solved_after:,} sweeps the equations were solved directly."
-            )
+            after = count(self.solved_after, "sweep")
+            notes.append(f"{why}After {after} the equations were solved directly.")
         if self.diverged:
             notes.append(f"Stopped after {sweeps}, because some values diverged.")
         elif self.swings:

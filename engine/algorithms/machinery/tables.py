@@ -15,7 +15,7 @@ from .update_log import LOG_LENGTH
 # `spread` is the variance of an entry's targets and `noise` the sum of their squared shares in
 # the estimate; together they give its standard error. `last` is the step of the latest visit.
 ENTRY = record("value spread noise weight", "count visits last")
-COUNTS = record("", "t steps updates diverged")  # t: the steps of this episode
+COUNTS = record("", "t steps updates last_tick diverged")  # t: the steps of this episode
 NO_ACTION = -1
 DIVERGED = 1e150  # an estimate this large means nothing, and its square would soon overflow
 
@@ -87,8 +87,8 @@ def move_by(Q: Table, s: int, a: int, target: Target, alpha: float, source: int)
     old = entry.value
     error = target.reward + target.discount * target.next_value - old
     new = old + alpha * error
-    if not abs(new) < DIVERGED:  # NaN too; the episode loop then stops
-        counts.diverged = s + 1
+    if not abs(new) < DIVERGED:  # NaN too
+        counts.diverged, counts.last_tick = s + 1, 0  # which stops the episode loop
         return
     entry.value = new
     # Where nothing is random the spread would fade into subnormal numbers, which are slow.

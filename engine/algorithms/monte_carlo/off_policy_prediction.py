@@ -7,19 +7,10 @@ import numpy as np
 
 from ...mdp import Array
 from ...support import inline, kernel, number
-from ..machinery import (
-    LARGEST_WEIGHT,
-    RETURN,
-    Estimate,
-    Policy,
-    Visits,
-    defaults,
-    known,
-    policy_option,
-)
+from ..machinery import LARGEST_WEIGHT, RETURN, Estimate, Policy, defaults, known
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
 from ..machinery.experience import Trajectory, backward, last_visit, length_of
-from ..machinery.options import LearnerOptions, visits_option
+from ..machinery.options import LearnerOptions, Visits, policy_option, visits_option
 from ..machinery.tables import NO_ACTION, Table, entry_of, next_step_size, value_of
 from .importance_sampling import OffPolicy, Sampling, average_ordinary, average_weighted
 

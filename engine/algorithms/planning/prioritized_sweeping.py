@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...mdp import MDP, Array, Links, max_backup, transitions_of
-from ...mdp.reachability import links_to
+from ...mdp import MDP, Array, Links, links_to, max_backup, transitions_of
 from ...support import inline, kernel
 from ..machinery import Planner, replace_value
 from ..machinery.options import PlannerOptions

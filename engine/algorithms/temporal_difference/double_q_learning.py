@@ -3,17 +3,8 @@ it, so that luck is not counted twice."""
 
 from ...mdp import Array
 from ...support import inline, kernel
-from ..machinery import (
-    Agent,
-    Learner,
-    Policy,
-    Transition,
-    defaults,
-    has_next_step,
-    random_below,
-    take_step,
-)
-from ..machinery.action_selection import greedy_action
+from ..machinery import Agent, Learner, Transition, defaults, has_next_step, random_below, take_step
+from ..machinery.action_selection import Policy, greedy_action
 from ..machinery.tables import Table, Target, entry_of, move_toward, value_of
 from ..machinery.update_log import FIRST_TABLE, SECOND_TABLE
 

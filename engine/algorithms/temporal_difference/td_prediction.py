@@ -1,17 +1,9 @@
 """TD(0) (Sutton & Barto, §6.1): move V toward the reward plus the next state's V."""
 
 from ...support import inline, kernel
-from ..machinery import (
-    Agent,
-    Learner,
-    Policy,
-    Transition,
-    defaults,
-    has_next_step,
-    is_over,
-    take_step,
-)
-from ..machinery.options import Lookahead, PredictionOptions
+from ..machinery import Learner, Lookahead, Policy, Transition, defaults
+from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
+from ..machinery.options import PredictionOptions
 from ..machinery.tables import NO_ACTION, Table, Target, move_toward, value_of
 from .eligibility_traces import trace_update
 from .n_step import n_step_update

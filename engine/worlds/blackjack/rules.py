@@ -132,9 +132,10 @@ class Rules(ListedWorld):
         return self.rules == "low-aces"
 
     def transitions(self) -> Transitions:
-        """Of all states that can be reached, and of the rest of the book's table."""
-        waiting = [state for state, probability, _ in self.starts() if probability]
-        waiting += [State.of(Hand(12, True), upcard) for upcard in DECK if not self.casino]
+        # In the book's game, hitting leads from a soft 12 to every other hand.
+        waiting: list[Any] = [State.of(Hand(12, True), upcard) for upcard in DECK]
+        if self.casino:
+            waiting = [state for state, probability, _ in self.starts() if probability]
         table: dict[State, list[Any]] = {}
         while waiting:
             if isinstance(state := waiting.pop(), State) and state not in table:
@@ -151,25 +152,17 @@ class Rules(ListedWorld):
     def starts(self) -> NextStates:
         """The deal."""
         for first, second, upcard in product(DECK, repeat=3):
-            probability = DECK[first] * DECK[second] * DECK[upcard]
-            dealer_has_it = sum(p for hole, p in DECK.items() if is_natural(upcard, hole))
+            p = DECK[first] * DECK[second] * DECK[upcard]
+            dealer_has_it = sum(q for hole, q in DECK.items() if is_natural(upcard, hole))
             if is_natural(first, second) and not self.low_aces:
-                yield Terminal.BOTH_NATURALS, probability * dealer_has_it, 0.0
-                yield (
-                    Terminal.NATURAL,
-                    probability * (1 - dealer_has_it),
-                    1.5 if self.casino else 1.0,
-                )
+                yield Terminal.BOTH_NATURALS, p * dealer_has_it, 0.0
+                yield Terminal.NATURAL, p * (1 - dealer_has_it), 1.5 if self.casino else 1.0
             elif self.casino:
-                yield Terminal.DEALER_NATURAL, probability * dealer_has_it, -1.0
-                yield (
-                    self.first_state(first, second, upcard),
-                    probability * (1 - dealer_has_it),
-                    0.0,
-                )
+                yield Terminal.DEALER_NATURAL, p * dealer_has_it, -1.0
+                yield self.first_state(first, second, upcard), p * (1 - dealer_has_it), 0.0
             else:
-                for hand, p in _hit_up_to_12(self.two_cards(first, second)).items():
-                    yield State.of(hand, upcard), probability * p, 0.0
+                for hand, q in _hit_up_to_12(self.two_cards(first, second)).items():
+                    yield State.of(hand, upcard), p * q, 0.0
 
     def two_cards(self, first: int, second: int) -> Hand:
         return Hand().plus(first, self.low_aces).plus(second, self.low_aces)

@@ -12,6 +12,7 @@ from ..world import Reward
 
 MAX_SIDE = 4096
 MAX_CELLS = 2048 * 2048
+SIZE_LIMIT = f"the limit of {MAX_SIDE:,} cells a side and {MAX_CELLS:,} in all"
 Cell = tuple[int, int]
 
 # Each action's step in rows and columns.
@@ -77,10 +78,7 @@ def check_size(rows: int, columns: int) -> None:
     if min(rows, columns) < 1:
         raise InputError("a grid needs at least one row and one column.")
     if max(rows, columns) > MAX_SIDE or rows * columns > MAX_CELLS:
-        raise InputError(
-            f"a grid of {rows:,} × {columns:,} is past the limit of {MAX_SIDE:,} cells a side "
-            f"and {MAX_CELLS:,} in all."
-        )
+        raise InputError(f"a grid of {rows:,} × {columns:,} is past {SIZE_LIMIT}.")
 
 
 def map_text(codes: Array) -> str:

@@ -55,9 +55,7 @@ class Grid(World):
     def _makes_sense(self) -> Self:
         rows, columns = self.shape
         if self.wind and len(self.wind) != columns:
-            raise InputError(
-                f"wind: needs one number a column, so {columns}, not {len(self.wind)}."
-            )
+            raise InputError(f"wind: needs {columns} numbers, one a column, not {len(self.wind)}.")
         for symbol in self.legend:
             if len(symbol) != 1 or not symbol.isprintable():
                 raise InputError(f"legend: {symbol!r} should be a single visible character.")

@@ -20,17 +20,7 @@ from rlgui.worlds.blackjack.own_strategy import OwnStrategy
 from rlgui.worlds.blackjack.picture import ChartPicture
 from rlgui.worlds.stock_picture import SheetView
 
-VIEWS = {
-    "chart": "Chart",
-    "values": "Values",
-    "3d": "3-D",
-    "margin": "Margin",
-    "error": "Error",
-    "visits": "Visits",
-    "soft-hard": "Soft − hard",
-    "exact": "Exact",
-    "mine": "My strategy",
-}
+VIEWS = "chart", "values", "3d", "margin", "error", "visits", "soft-hard", "exact", "mine"
 
 
 class BlackjackTab(WorldTab):

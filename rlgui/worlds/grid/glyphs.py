@@ -2,13 +2,13 @@
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPolygonF, QTransform
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs import Layer
 from rlgui.engine.worlds.grid import MOVES
 from rlgui.widgets import BLACK, CENTRE, WHITE, Ink, against, colours_of, pen, set_font, short
 from rlgui.widgets.painting import colour, is_light
@@ -66,21 +66,15 @@ def _stamp(mask: int, size: int, at_edges: bool, on_light: bool, ratio: float) -
 
 
 def paint_action_values(
-    p: QPainter,
-    corners: Corners,
-    size: float,
-    detail: float,
-    layer: Layer,
-    states: Array,
-    ink: Ink,
-    actions: tuple[str, ...],
+    p: QPainter, corners: Corners, size: float, ink: Ink, picture: Any, states: Array
 ) -> None:
     """Four moves get a triangle each, and a king's a ninth of the cell. The greedy are in bold."""
+    layer, around = picture.layer, QRectF(-size, -size, 2 * size, 2 * size)
     Q, greedy = layer.q(states), layer.arrows(states)
     fills, four = colours_of(layer, Q, ink).tolist(), Q.shape[1] <= 4
     p.save()
     p.setRenderHint(QPainter.RenderHint.Antialiasing, size > 30)
-    for a, (down, right) in enumerate(map(MOVES.__getitem__, actions)):
+    for a, (down, right) in enumerate(map(MOVES.__getitem__, picture.model.actions)):
         middle = QPointF(0.5 + right * (0.3 if four else 1 / 3), 0.5 + down / 3) * size
         shape = QPolygonF(QRectF(-size / 6, -size / 6, size / 3, size / 3)).translated(middle)
         if four:
@@ -90,12 +84,10 @@ def paint_action_values(
         for (x, y), fill in zip(corners, fills, strict=True):
             p.setBrush(colour(fill[a]))
             p.drawConvexPolygon(shape.translated(x, y))
-        for bold in (False, True) if detail >= 56 else ():
+        for bold in (False, True) if (picture.detail or size) >= 56 else ():
             set_font(p, min(size * (0.125 if four else 0.11), 18), bold)
             for i in np.flatnonzero((greedy[:, a] == bold) & ~np.isnan(Q[:, a])):
                 p.setPen(against(fills[i][a]))
-                box = (
-                    QRectF(*corners[i], 0, 0).translated(middle).adjusted(-size, -size, size, size)
-                )
+                box = around.translated(middle + QPointF(*corners[i]))
                 p.drawText(box, CENTRE, short(Q[i, a], layer, 4 if size < 170 else 5))
     p.restore()

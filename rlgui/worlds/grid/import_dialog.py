@@ -50,9 +50,8 @@ class ImportDialog(QDialog):
         labels = {(r, c): symbols[i] for (r, c), i in cells if symbols[i] in stand_ins}
         try:
             texts = (field.text().strip() for field in self.places.values())
-            grid = self.draft.build(
-                kinds | stand_ins, *(parse_cell(t) if t else None for t in texts)
-            )
+            ends = (parse_cell(text) if text else None for text in texts)
+            grid = self.draft.build(kinds | stand_ins, *ends)
         except InputError as error:
             self.status.setText(str(error))
         else:

@@ -112,8 +112,7 @@ class GridPicture(WorldPicture):
             hatch = QBrush(QColor(ink.faint), Qt.BrushStyle.BDiagPattern)
             p.fillRect(QRectF(*corners[i], size, size), hatch)
         if layer.per_action:
-            actions = self.model.actions
-            paint_action_values(p, corners, size, detail, layer, states, ink, actions)
+            paint_action_values(p, corners, size, ink, self, states)
             yield "a patch for each action; the greedy ones in bold"
             return
         assert isinstance(self.model.world, Grid)

@@ -30,15 +30,7 @@ from rlgui.worlds.grid.size_dialog import Size
 from rlgui.worlds.grid.strokes import resized
 from rlgui.worlds.grid.tools import GridTools
 
-VIEWS = {
-    "values": "Values",
-    "q": "Q",
-    "error": "Error",
-    "visits": "Visits",
-    "exact": "Exact",
-    "termination": "Termination",
-    "3d": "3-D",
-}
+VIEWS = "values", "q", "error", "visits", "exact", "termination", "3d"
 _drawing = lru_cache(1)(read_drawing)
 
 
@@ -149,12 +141,9 @@ class GridTab(WorldTab):
         if snapshot:
             picture.model, picture.layer = snapshot.model, self._layer(snapshot)
             picture.flagged, picture.flag_name = snapshot.algorithm.highlight(bench.player.unit)
-            cell = grid.label(bench.selected or 0)
-            bench.panels.inspector.hint = (
-                f"The agent never rests in cell {cell}, so it has no value."
-            )
-        else:
-            bench.panels.inspector.hint = ""
+        cell = grid.label(bench.selected or 0)
+        hint = f"The agent never rests in cell {cell}, so it has no value."
+        bench.panels.inspector.hint = hint if snapshot else ""
         if self.insight and self._wants_route:
             picture.marks = replace(picture.marks, route=self.insight.route)
         if self.brushes.tool == "Policy":  # the run's arrows give way to the policy being painted
@@ -169,11 +158,8 @@ class GridTab(WorldTab):
             return layer
         if self.insight and self.insight.probabilities and not snapshot.concealed:
             return probability_layer(layer, *self.insight.probabilities)
-        why = (
-            "Working it out…"
-            if snapshot.model.mdp.n_terminal
-            else "This world has no terminal state."
-        )
+        ends = snapshot.model.mdp.n_terminal
+        why = "Working it out…" if ends else "This world has no terminal state."
         blank = probability_layer(layer, "probability of terminating", snapshot.values * np.nan)
         return replace(blank, missing="The exact answer is hidden." if snapshot.concealed else why)
 
@@ -205,9 +191,8 @@ class GridTab(WorldTab):
             self.asked = question, ends
 
             def work(task: object) -> Insight:
-                path, returns = (
-                    (_route(snapshot, view), expected_returns(snapshot)) if route else ([], None)
-                )
+                path = _route(snapshot, view) if route else []
+                returns = expected_returns(snapshot) if route else None
                 probabilities = termination_probabilities(snapshot, key) if ends else None
                 return Insight(snapshot.model, path, returns, probabilities)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from rlgui.engine import api
 from rlgui.engine.runs.measures import rms_error
+from rlgui.engine.runs.result import Result
 
 from tests.engine.example_worlds import INPUTS, begin, grid, q, value
 
@@ -197,7 +198,7 @@ def test_dyna_keeps_its_model_through_an_edit_and_meets_the_wall_by_experience()
     assert len(set(replayed["state"])) == 10
     assert q(api.Result.of(after.snapshot()), "0,3", "right") == pytest.approx(-2)
     after.advance()
-    assert after.snapshot().start_value == pytest.approx(-7, abs=0.1)
+    assert Result.of(after.snapshot()).start_value == pytest.approx(-7, abs=0.1)
 
 
 def test_estimates_follow_their_actions_when_the_moves_change():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from rlgui.engine import api
 from rlgui.engine.runs.layers import layer_of
+from rlgui.engine.runs.result import Result
 from rlgui.engine.worlds.grid.tiles import MOVES
 
 from tests.engine.example_worlds import INPUTS, begin, distances, earned, grid, grids, rescaled
@@ -103,7 +104,7 @@ def test_values_from_before_an_edit_do_not_hold_a_balanced_loop_up():
     )
     after = begin("value-iteration", api.load(INPUTS / "coin.toml"), before=before.snapshot)
     after.advance(count=1000)
-    assert after.snapshot().start_value == -3
+    assert Result.of(after.snapshot()).start_value == -3
 
 
 @seekers

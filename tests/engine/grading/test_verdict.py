@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rlgui.engine.grading.value_tables import parse_table
-from rlgui.engine.grading.verdict import check_values
+from rlgui.engine.grading.verdict import CheckOptions, check_values
 from rlgui.engine.runs.world_file import load_setup
 from rlgui.engine.support.errors import InputError
 
@@ -19,7 +19,7 @@ ARRAY = np.array(
 
 
 def verdict_of(text, world="aima-4x3", **options):
-    return check_values(load_setup(world), parse_table(text), **options)
+    return check_values(load_setup(world), parse_table(text), CheckOptions(**options))
 
 
 @pytest.mark.parametrize(

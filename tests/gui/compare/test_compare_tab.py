@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from rlgui.engine.runs.result import Result
 
 from rlgui.worlds.grid.picture import cells_of
 
@@ -29,7 +30,7 @@ def test_a_race_fills_in_and_a_double_click_opens_one_run(hand, tab):
     hand.qtbot.mouseDClick(view.table.viewport(), Qt.LeftButton, pos=cell)
     hand.settle()
     assert hand.snapshot.algorithm.name == "q-learning"
-    assert hand.snapshot.start_value == view.results.lines[1].rows["estimate"][3, -1]
+    assert Result.of(hand.snapshot).start_value == view.results.lines[1].rows["estimate"][3, -1]
 
 
 def test_stop_keeps_what_is_done(hand, tab):

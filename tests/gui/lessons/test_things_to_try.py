@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from rlgui.engine.runs.greedy_policy import decisions, expected_returns
+from rlgui.engine.runs.result import Result
 
 approx = pytest.approx
 DRAWN = "The Grid world tab's world"
@@ -507,14 +508,14 @@ def test_the_casinos_card(hand, student):
     student.rules(surrender=True, hits_soft_17=True)
     hand.press("Finish")
     added_up = -0.005704 + 0.000855 - 0.002188
-    assert 1e-4 < hand.snapshot.start_value - added_up < 2e-4
+    assert 1e-4 < Result.of(hand.snapshot).start_value - added_up < 2e-4
 
     for pair in 5, 10:
         for card in *range(2, 11), "A":
             assert "split" not in student.arrows(f"pair {pair} v {card}")
 
     student.open(3)
-    assert hand.snapshot.start_value == approx(-0.043113, abs=1e-6)
+    assert Result.of(hand.snapshot).start_value == approx(-0.043113, abs=1e-6)
     student.rules(rules="low-aces")
     hand.press("Finish")
     hand.until(lambda: "expected return is −4.854% of a bet" in hand.bench.story.text())

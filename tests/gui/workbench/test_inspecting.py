@@ -138,7 +138,10 @@ def test_walking_the_cliff_yourself_is_scored(hand):
     hand.keys("Right")
     assert "mistake that costs 100" in hand.bench.story.text()
     hand.keys("Up", *["Right"] * 11, "Down")
-    assert "after 14 steps: −113. The optimal policy expects −13" in hand.bench.story.text()
+    assert (
+        "after 14 steps: −113. The optimal expected return from that start is −13"
+        in hand.bench.story.text()
+    )
 
 
 @pytest.mark.parametrize("world", ["windy", "blackjack-casino"])

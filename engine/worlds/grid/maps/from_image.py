@@ -46,9 +46,8 @@ def parse_picture(data: bytes, title: str = "") -> Draft:
     if cells.min() == cells.max():
         raise InputError("shows only one colour, so there is no map in it.")
     if cells.shape != colours.shape:
-        notes.append(
-            "Its {} × {} pixels were read as {} × {} cells.".format(*dark.shape, *cells.shape)
-        )
+        sizes = *dark.shape, *cells.shape
+        notes.append("Its {} × {} pixels were read as {} × {} cells.".format(*sizes))
 
     kinds = {}
     if _is_framed(cells == BLACK):  # without an outer wall, either colour could be the walls

@@ -9,7 +9,7 @@ import numpy as np
 from ....mdp import Array
 from ....support import NUMBER, InputError, Row, check_even, counts_up, list_rows, separator
 from ....support.text_tables import is_list, plain_text, split_rows, without_margins
-from ..tiles import MAX_CELLS, MAX_SIDE, check_size
+from ..tiles import MAX_CELLS, MAX_SIDE, SIZE_LIMIT, check_size
 from .conventions import moving_ai, recognise
 from .draft import Draft
 
@@ -42,11 +42,8 @@ def parse_map(text: str, title: str = "") -> Draft:
     shape = len(rows), len(rows[0].cells)
     check_size(*shape)
     if header and shape != (int(header[1]), int(header[2])):
-        raise InputError(
-            "the header promises {} × {} cells, but {} × {} follow.".format(
-                *header.groups(), *shape
-            )
-        )
+        sizes = *header.groups(), *shape
+        raise InputError("the header promises {} × {} cells, but {} × {} follow.".format(*sizes))
     symbols, index = _numbered([row.cells for row in rows])
     guesses, more, rules = moving_ai(symbols) if header else recognise(symbols, separated)
     counts = dict(zip(symbols, np.bincount(index.ravel()).tolist(), strict=True))
@@ -61,9 +58,7 @@ def _refuse_huge(text: str) -> None:
     # There is room for blank lines and margins, and a list may wrap its rows.
     rows = text.count("[") if is_list(sample) else lines
     if rows > 3 * MAX_SIDE or marks > 1.01 * MAX_CELLS or density * len(text) > 1.1 * MAX_CELLS:
-        raise InputError(
-            f"the map is past the limit of {MAX_SIDE:,} cells a side and {MAX_CELLS:,} in all."
-        )
+        raise InputError(f"the map is past {SIZE_LIMIT}.")
 
 
 def _strings(row: Row) -> list[Row]:

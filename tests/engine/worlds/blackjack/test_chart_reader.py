@@ -14,7 +14,7 @@ from rlgui.engine.worlds.model import Model
 from rlgui.engine.worlds.policies import resolve_policy
 
 import rlgui
-from rlgui.export.csv_tables import values_csv
+from rlgui.export.data_files import values_csv
 from tests.engine.example_worlds import INPUTS
 
 HEADER = "hand,2,3,4,5,6,7,8,9,10,A\n"
