@@ -11,7 +11,6 @@ from .grading.value_tables import Table, read_table
 from .grading.verdict import CheckOptions, Verdict, check_values
 from .runs import Result, Run, Setup, load_setup, solve_exactly
 from .worlds import Model, World
-from .worlds.grid import Grid
 
 if TYPE_CHECKING:
     from .worlds.gym_environment import WorldEnv
@@ -68,7 +67,6 @@ def start(algorithm: str, world: Source, options: dict[str, Any], watched: bool 
     setup = _setup(world, algorithm).but(**options)
     started = Run(setup, Model(setup.world), watched)
     started.solve()
-    started.algorithm.stop_logging()  # only the window inspects single updates
     return started
 
 
@@ -87,5 +85,5 @@ def _setup(world: Source, algorithm: str | None) -> Setup:
 @cache
 def _load_solver() -> None:
     """Use every kernel of the solver once, so that loading them is not timed as solving."""
-    model = Model(Grid(map="..G", gamma=1))
+    model = Model(load("corners-4x4"))
     model.evaluate(model.always(model.optimal().policy))

@@ -2,13 +2,13 @@
 
 from .dynamic_programming.policy_evaluation import PolicyEvaluation
 from .dynamic_programming.policy_iteration import PolicyIteration
+from .dynamic_programming.prioritized_sweeping import PrioritizedSweeping
 from .dynamic_programming.value_iteration import ValueIteration
 from .machinery.algorithm import Algorithm
 from .monte_carlo.off_policy_control import OffPolicyControl
 from .monte_carlo.off_policy_prediction import OffPolicyPrediction
 from .monte_carlo.on_policy import MonteCarloControl, MonteCarloPrediction
 from .planning.dyna_q import DynaQ
-from .planning.prioritized_sweeping import PrioritizedSweeping
 from .temporal_difference.double_q_learning import DoubleQ
 from .temporal_difference.expected_sarsa import ExpectedSarsa
 from .temporal_difference.q_learning import QLearning

@@ -5,17 +5,13 @@ from typing import Any
 from ..exact import Solution
 from ..mdp import Array, ties
 from ..worlds import Model
-from .machinery import Algorithm, Options, policy_option
-
-
-class ExactOptions(Options):
-    policy: str = policy_option("optimal")
+from .machinery import Algorithm, PolicyOptions
 
 
 class Exact(Algorithm):
     name, title = "exact", "Exact answer"
     rule = "Solves the Bellman equations"
-    Options = ExactOptions
+    Options = PolicyOptions
     tick, count, done = 0, 0, True
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:

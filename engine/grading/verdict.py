@@ -128,8 +128,8 @@ def _placed(model: Model, table: Table) -> tuple[Answer, list[str], bool]:
         values, rounding = flat[numbers[:n]].T
         answer = Answer(values, rounding, cells if plane else None)
         others = plane and np.delete(np.nan_to_num(flat[:, 0]), numbers[:n]).any()
-        remark = "Walls, and cells that end the episode or teleport on entry, were not compared."
-        return answer, [remark] if others else [], turned and plane is not None
+        remark = "The cells in which the agent never decides were not compared."
+        return answer, [remark] if others else [], turned
 
     forms = "{} × {}, or a list of {:,} cells or ".format(*shape, size) if plane else "a list of "
     raise InputError(

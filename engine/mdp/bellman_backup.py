@@ -1,4 +1,4 @@
-"""The Bellman backup (Sutton & Barto, §3.5 and §3.6): all that a planner reads of the world."""
+"""The Bellman backup (Sutton & Barto, §3.6 and §4.1): all that a planner reads of the world."""
 
 import numpy as np
 

@@ -21,10 +21,10 @@ def build_mdp(
 ) -> tuple[MDP, list[Any]]:
     """The MDP, and its states in the order of their first transitions, then the terminal `ends`."""
     table = defaultdict[Any, Any](lambda: defaultdict(list))
-    for state, action, *rest in transitions:
-        if str(action) not in actions:
-            raise unknown("action", action, actions)
-        table[state][str(action)].append(rest)
+    for transition in transitions:
+        table[transition[0]][str(transition[1])].append(transition[2:])
+    for action in set(chain(*table.values())) - set(actions):
+        raise unknown("action", action, actions)
     if not table:
         raise InputError("there are no transitions.")
     index = {state: i for i, state in enumerate(table)}

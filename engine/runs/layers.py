@@ -50,6 +50,8 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
     base = Layer("value V", values, *snapshot.value_range, algorithm.q, snapshot.arrows, beside)
     if name in WHY_NOT and name not in algorithm.layers:
         return _nothing(base, WHY_NOT[name])
+    if name == "3d" and not any(sheet.smooth for sheet in snapshot.model.sheets):
+        return _nothing(base, "A surface needs states that lie in a plane.")
     if name == "q":
         return replace(base, title="action value Q", per_action=True)
     if name == "exact" and target:

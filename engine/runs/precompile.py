@@ -6,10 +6,10 @@ from pathlib import Path
 from ..algorithms import ALGORITHMS
 from ..support import cache_folder
 from ..worlds import Model
-from ..worlds.grid import Grid
 from .result import Result
 from .run import Run
 from .setup import Setup
+from .world_file import load_setup
 
 
 def marker() -> Path:
@@ -17,7 +17,7 @@ def marker() -> Path:
 
 
 def precompile(planners: bool) -> None:
-    model = Model(Grid(map="..G", gamma=1))
+    model = Model(load_setup("corners-4x4").world)
     for name, algorithm in ALGORITHMS.items():
         if algorithm.samples != planners:
             run = Run(Setup.of(model.world, {"algorithm": name}), model, watched=True)

@@ -100,7 +100,7 @@ def fused(function: F) -> F:
     return cast(F, _Lazy(function, forceinline=True, no_cfunc_wrapper=True, fastmath={"contract"}))
 
 
-def record(floats: str, integers: str) -> numpy.dtype:
+def record(floats: str, integers: str) -> Any:
     """The type of an array whose entries have named fields, which kernels can change in place."""
     kinds = (floats, "f8"), (integers, "i8")
     return numpy.dtype([(name, kind) for names, kind in kinds for name in names.split()])

@@ -9,7 +9,7 @@ import numpy as np
 from .model import Model
 from .world import World
 
-Transition = tuple[float, int, float, bool]  # probability, next observation, reward, terminated
+PEntry = tuple[float, int, float, bool]  # probability, next observation, reward, terminated
 
 
 class WorldEnv(gymnasium.Env[Any, Any]):
@@ -34,7 +34,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         self.s: int | None = None
 
     @cached_property
-    def P(self) -> dict[int, dict[int, list[Transition]]]:
+    def P(self) -> dict[int, dict[int, list[PEntry]]]:
         return {s: {a: self._row(s, a) for a in range(self.nA)} for s in range(self.nS)}
 
     def reset(
@@ -56,14 +56,14 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         _, self.s, reward, ended = transition
         return self.s, reward, ended, False, self._info(self.s)
 
-    def _row(self, seen: int, a: int) -> list[Transition]:
+    def _row(self, seen: int, a: int) -> list[PEntry]:
         if seen in self._settled:
             return [(1.0, self.model.n_states, self._settled[seen], True)]
         if (s := int(self._state[seen])) < 0:
             return [(1.0, seen, 0.0, True)]
         return self._transitions(self.mdp.transitions(s, a if self._allowed[s, a] else 0))
 
-    def _transitions(self, row: slice) -> list[Transition]:
+    def _transitions(self, row: slice) -> list[PEntry]:
         mdp, states = self.mdp, self.mdp.next_state[row]
         ended = states >= mdp.n_states
         columns = mdp.probability[row], self._seen_as[states], mdp.reward[row], ended

@@ -41,13 +41,16 @@ class ListedWorld(World):
         n = len(keys)
         if not self.axes:
             width = math.ceil(math.sqrt(n))
-            return [Sheet(np.append(keys, [-1] * (-n % width)).astype(int).reshape(-1, width))]
+            padded = np.pad(keys, (0, -n % width), constant_values=-1)
+            return [Sheet(padded.reshape(-1, width), smooth=False)]
         places = [s if len(self.axes) == 2 else ("", s) for s in listing(self)[1][:n]]
         down, across = zip(*places, strict=True)
         (rows, r), (columns, c) = (np.unique(x, return_inverse=True) for x in (down, across))
         states = np.full((len(rows), len(columns)), -1)
         states[r, c] = keys
-        return [Sheet(states, self.axes, rows.tolist(), columns.tolist())]
+        return [
+            Sheet(states, self.axes, rows.tolist(), columns.tolist(), smooth=len(self.axes) == 2)
+        ]
 
 
 @lru_cache(32)

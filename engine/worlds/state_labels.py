@@ -17,6 +17,7 @@ def find_states(model: "Model", labels: Sequence[str], lines: Sequence[int]) -> 
     if len(labels) == model.n_states and all(map(_is_same, labels, model.labels)):
         return np.arange(model.n_states)
     numbered = all(label.isdecimal() and len(label) < 10 for label in labels)
+    numbered &= not model.label(0).isdecimal()  # where names are numbers, they are meant
     states, seen = list[int](), dict[int, int]()
     for label, line in zip(labels, lines, strict=True):
         with place(f"line {line}"):
@@ -46,5 +47,5 @@ def _is_same(label: str, own: str) -> bool:
 def _by_number(model: "Model", number: int) -> int:
     """Numbered as in the Gymnasium environment."""
     if number >= len(states := model.observed_states):
-        raise InputError(f"there is no state {number}; the last is {len(states) - 1}.")
+        raise InputError(f"there is no state {number}; the last number is {len(states) - 1}.")
     return int(states[number])

@@ -38,6 +38,7 @@ class World(Declared):
     keeps_estimates: ClassVar[bool] = False  # when it is edited
     main_options: ClassVar[tuple[str, ...]] = ("gamma",)  # which the form keeps in sight
     state_noun: ClassVar[str] = ""  # to put before a label that says little alone
+    shapes: ClassVar[tuple[str, ...]] = ()  # in which it can be generated at any size
     named_policies: ClassVar[tuple[str, ...]] = ()
     # Layers of its own, by name: a title, and their numbers from the keys and the values.
     layers: ClassVar[dict[str, tuple[str, Callable[[Array, Array], Array]]]] = {}
@@ -72,7 +73,8 @@ class World(Declared):
 
     def place_named(self, model: "Model", label: str) -> int:
         """The same for a label in a table, or -1 for a place where the agent never decides."""
-        return self.state_named(model, label)
+        ends = map(self.label, model.terminal_keys.tolist())
+        return -1 if label in ends else self.state_named(model, label)
 
     def observations(self, model: "Model") -> tuple[Array, int]:
         """Gymnasium's number for each state, terminal ones too, and how many numbers there are."""
@@ -124,10 +126,9 @@ class World(Declared):
         """One option changed in the form, along with any that would no longer fit."""
         return self.but(**{name: value})
 
-    @classmethod
-    def sweepable(cls) -> list[str]:
+    def sweepable(self) -> list[str]:
         """What an experiment may vary."""
-        return list(cls.options())
+        return [*self.options(), *["size"] * bool(self.shapes)]
 
     def swept(self, name: str, value: float, shape: str) -> Self:
         return self.but(**{name: value})

@@ -85,14 +85,13 @@ class ExportCommands(QObject):
 
     def save_animation(self) -> None:
         shown, ink = self.shown(), self.ink
-        assert isinstance(shown, Snapshot) and self.window.bench
-        if self.window.bench.view in ("termination", "mine"):
+        tab: Any = self.window.tabs.currentWidget()
+        assert isinstance(shown, Snapshot)
+        if tab.bench.view in tab.still_views:
             raise InputError("This view cannot be animated. Choose another one first.")
         if not (path := ask_to_save(self.window, "Export animation", "run", (".gif",))):
             return
-
-        front: Any = self.window.tabs.currentWidget()
-        picture_at = front.animation(self.picture().picture)
+        picture_at = tab.animation(self.picture().picture)
 
         def work(task: Task) -> None:
             frames: list[Any] = []

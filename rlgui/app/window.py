@@ -15,7 +15,7 @@ from rlgui.compare.runner import Runner
 from rlgui.compare.tab import CompareTab
 from rlgui.lessons.tab import LessonsTab
 from rlgui.workbench import Bench, Document
-from rlgui.worlds import new_tabs
+from rlgui.worlds import KINDS, new_tabs
 from rlgui.worlds.grid.tab import GridTab
 
 
@@ -26,7 +26,7 @@ class Window(QMainWindow):
         self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat, self)
         self.appearance = Appearance(self.settings)
         self.worlds = new_tabs(home)
-        self.grid = cast(GridTab, self.worlds["Grid world"])  # which the menus have commands for
+        self.grid = cast(GridTab, self.worlds[KINDS["grid"].title])  # the menus edit grids
         self.benches = [tab.bench for tab in self.worlds.values()]
         drawn = {f"The {title} tab's world": tab.document for title, tab in self.worlds.items()}
         self.compare, self.lessons = CompareTab(drawn, home), LessonsTab()

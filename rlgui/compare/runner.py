@@ -35,7 +35,8 @@ class Runner(QWidget):
         self.job = Job(self)
         self.job.progressed.connect(self._progressed)
         self.job.done.connect(self._done)
-        self.job.failed.connect(self._failed)
+        self.job.failed.connect(self.banner.say)
+        self.job.failed.connect(lambda: self._stopped(""))
         bar = self.bar = row(self.button, self.progress, margin=4)
         bar.addWidget(self.status, 2)
         self.setLayout(column(bar, self.banner, self.pages))
@@ -124,10 +125,6 @@ class Runner(QWidget):
         took = f"{self._count()} in {perf_counter() - self.began:.1f} s."
         self._stopped(took + " Bands are 95% intervals of the mean." * bands)
         self.finished.emit(results)
-
-    def _failed(self, message: str) -> None:
-        self._stopped("")
-        self.banner.say(message)
 
     def _stopped(self, status: str) -> None:
         self.button.setText(self.caption)

@@ -13,7 +13,6 @@ from rlgui.engine.experiments import Experiment
 from rlgui.engine.runs import Setup, built_in_worlds, load_setup, title_of_world
 from rlgui.engine.support import InputError, Option, read_number
 from rlgui.engine.worlds import Model
-from rlgui.engine.worlds.grid import GENERATORS
 from rlgui.widgets import Form, Policy, SidePanel, column, em, row
 from rlgui.widgets.controls import Choice, button, heading, label, named, text_field
 from rlgui.workbench import AlgorithmPanel, ExperimentDocument, WorldDocument
@@ -41,8 +40,7 @@ class CompareTab(QWidget):
         self.name = text_field("Name of the run", "auto: from its options")
         self.remove = button("Remove", self._remove)
         self.form = Form(("measure", "against", "state", "seeds"), "Axes")
-        self.swept = Choice("Option to sweep")
-        self.shape = Choice("Shape", {name: name for name in GENERATORS})
+        self.swept, self.shape = Choice("Option to sweep"), Choice("Shape")
         self.values = text_field("Values to sweep", "0.5  0.9  0.99")
         self.sweep = QFormLayout()
         for title, widget in ("Option", self.swept), ("Values", self.values), ("World", self.shape):
@@ -108,9 +106,9 @@ class CompareTab(QWidget):
             return experiment
         same = (experiment.world, experiment.sweep) == (lesson.world, lesson.sweep)
         theirs = [run.get("label") for run in lesson.runs]
-        true = [run for run in experiment.runs if same and run in lesson.runs]
-        true += [run for run in experiment.runs if run.get("label") not in theirs]
-        runs = [run if run in true else _unnamed(run) for run in experiment.runs]
+        stale = [run for run in experiment.runs if not (same and run in lesson.runs)]
+        stale = [run for run in stale if run.get("label") in theirs]
+        runs = [_unnamed(run) if run in stale else run for run in experiment.runs]
         return experiment.but(runs=runs, title="")
 
     def _edited(self, before: Experiment) -> None:
@@ -139,11 +137,12 @@ class CompareTab(QWidget):
         self.remove.setEnabled(len(experiment.runs) > 1)
         self.form.show_values(experiment)
         numeric = {name: option.title for name, option in self._numeric_options().items()}
-        if "size" in self._setups()[0].world.sweepable():
+        if shapes := self._setups()[0].world.shapes:
             numeric["size"] = "Size of the world"
         self.swept.offer({"": "none"} | numeric)
         self.swept.select(sweep.option if sweep else "")
         self.values.setText("  ".join(f"{value:.12g}" for value in sweep.values) if sweep else "")
+        self.shape.offer({name: name for name in shapes or ["two-exits"]})
         self.shape.select(sweep.shape if sweep else "two-exits")
         self.sweep.setRowVisible(self.values, sweep is not None)
         self.sweep.setRowVisible(self.shape, sweep is not None and sweep.option == "size")

@@ -56,7 +56,7 @@ class Figure:
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         if path.suffix.lower() == ".svg":
-            svg = QSvgGenerator()
+            svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # which can clip
             svg.setOutputDevice(buffer)
             svg.setSize(SIZE)
             svg.setResolution(96)

@@ -34,7 +34,7 @@ class LessonsTab(QWidget):
         reading = column(chooser, self.text)
         self.setLayout(column(split(Qt.Orientation.Horizontal, reading, self.runner, 0.33)))
         self.choice.currentIndexChanged.connect(self._choose)
-        self.runner.wanted.connect(self._start)
+        self.runner.wanted.connect(lambda: self.runner.start(self.lesson.experiments))
         self.runner.finished.connect(self._judge)
         self.judging.done.connect(self._conclude)
         self.judging.failed.connect(self.runner.banner.say)
@@ -89,9 +89,6 @@ class LessonsTab(QWidget):
 
     def _hand_over(self) -> None:
         self.to_compare.emit(self.lesson.experiments[self.runner.pages.currentIndex()])
-
-    def _start(self) -> None:
-        self.runner.start(self.lesson.experiments)
 
     def _judge(self, results: Sequence[Results]) -> None:
         lesson = self.lesson

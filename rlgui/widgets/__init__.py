@@ -6,7 +6,7 @@ from .form import Form
 from .layouts import Policy, SidePanel, column, having, holding, row, split
 from .painting import BLACK, CENTRE, WHITE, WRAPPED, against, colours_of, pen, set_font, short
 from .panel import Cells, Legend, Panel, rule
-from .picture_view import DIRECTIONS, Caption, Key, Picture, PictureView
+from .picture_view import ARROWS, Caption, Key, Picture, PictureView
 from .plot import Graph, GraphPicture, Plot, Series
 from .shortcuts import SHORTCUTS, key_for
 from .theme import DARK, LIGHT, ON_WHITE, Ink, apply_theme, em, ink_of

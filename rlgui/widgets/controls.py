@@ -3,23 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFrame,
-    QLabel,
-    QLineEdit,
-    QMessageBox,
-    QPushButton,
-    QSlider,
-    QStyle,
-    QStyleOptionComboBox,
-    QStylePainter,
-    QTextBrowser,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMessageBox, QPushButton, QWidget
 
 from rlgui.widgets.layouts import Policy, W, column, having, row
 from rlgui.widgets.theme import em
@@ -47,12 +34,13 @@ def text_field(name: str, placeholder: str) -> QLineEdit:
     return named(name, QLineEdit(placeholderText=placeholder))
 
 
-def slider(name: str, maximum: int = 0) -> QSlider:
-    return having(QSlider(Qt.Orientation.Horizontal), maximum=maximum, accessibleName=name)
+def slider(name: str, maximum: int = 0) -> QtWidgets.QSlider:
+    return named(name, having(QtWidgets.QSlider(Qt.Orientation.Horizontal), maximum=maximum))
 
 
-def page(name: str) -> QTextBrowser:
-    return named(name, having(QTextBrowser(openLinks=False), frameShape=QFrame.Shape.NoFrame))
+def page(name: str) -> QtWidgets.QTextBrowser:
+    browser = named(name, QtWidgets.QTextBrowser(openLinks=False))
+    return having(browser, frameShape=browser.Shape.NoFrame)
 
 
 def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
@@ -110,13 +98,13 @@ class Choice(QComboBox):
         super().showPopup()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look = QStyleOptionComboBox()
+        look = QtWidgets.QStyleOptionComboBox()
         self.initStyleOption(look)
         text, room = self.currentText() or self.placeholderText(), self.width() - em(self, 2)
         look.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
-        painter = QStylePainter(self)
-        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, look)
-        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, look)
+        painter = QtWidgets.QStylePainter(self)
+        painter.drawComplexControl(QtWidgets.QStyle.ComplexControl.CC_ComboBox, look)
+        painter.drawControl(QtWidgets.QStyle.ControlElement.CE_ComboBoxLabel, look)
         painter.end()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -126,7 +114,7 @@ class Choice(QComboBox):
 class Fold(QWidget):
     def __init__(self, title: str, content: QWidget) -> None:
         super().__init__()
-        self.toggle = having(QToolButton(autoRaise=True), checkable=True)
+        self.toggle = having(QtWidgets.QToolButton(autoRaise=True), checkable=True)
         self.title, self.content = title, content
         self.toggle.toggled.connect(self._show)
         self.setLayout(column(self.toggle, content))
@@ -137,7 +125,7 @@ class Fold(QWidget):
         self.content.setVisible(opened)
 
 
-class Banner(QFrame):
+class Banner(QtWidgets.QFrame):
     """A message that does not stop the work."""
 
     def __init__(self) -> None:
@@ -146,7 +134,7 @@ class Banner(QFrame):
         tint(self, "#ffe9b8", "#3d2c00")
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = having(QToolButton(autoRaise=True), text="✕", accessibleName="Dismiss")
+        close = having(QtWidgets.QToolButton(autoRaise=True), text="✕", accessibleName="Dismiss")
         close.clicked.connect(self.hide)
         self.setLayout(row(self.text, close, margin=5))
         self.setSizePolicy(Policy.Preferred, Policy.Maximum)

@@ -57,12 +57,13 @@ class Image(pg.ImageItem):
     blended = False
 
     def paint(self, p: QPainter, *rest: Any) -> None:
-        if p.paintEngine().type() == QPaintEngine.Type.Raster or self.image.size > 80_000:
+        most_drawn = 100 if p.paintEngine().type() == QPaintEngine.Type.Raster else 20_000
+        if self.image[..., 0].size > most_drawn:
             p.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.blended)
-            return super().paint(p, *rest)
-        for r, c in np.ndindex(self.image.shape[:2]):  # viewers of SVG and PDF would blur an image
-            p.fillRect(QRectF(c, r, 1.01, 1.01), QColor(*self.image[r, c].tolist()))
-        return None
+            super().paint(p, *rest)
+        else:  # a much enlarged image would be inexact, and blurred in SVG and PDF
+            for r, c in np.ndindex(self.image.shape[:2]):
+                p.fillRect(QRectF(c, r, 1.01, 1.01), QColor(*self.image[r, c].tolist()))
 
 
 class Glyphs(pg.GraphicsObject):
@@ -89,6 +90,7 @@ class PanelBox(pg.ViewBox):
     def __init__(self, scene: Any) -> None:
         super().__init__(invertY=True, enableMenu=False)
         self.disableAutoRange()
+        self.setMouseEnabled(False, False)  # its own zoom would ignore the limits of `look`
         self.zoom, self.shades, self.key = 1.0, np.zeros(0, np.uint32), list[str]()
         self.image, self.glyphs = Image(axisOrder="row-major"), Glyphs(self)
         self.axes: dict[str, pg.AxisItem] = {}
@@ -139,7 +141,7 @@ class PanelBox(pg.ViewBox):
     def follow(self, font: QFont, em: int) -> None:
         """Bring the colours and the axes in line with what is in sight."""
         cells, panel = self.cells, self.panel
-        if panel.colours and self._is_new("image", cells[2:]):
+        if panel.colours and self._is_new("image", (cells.width, cells.slices())):
             # Cells smaller than a pixel are blended, so that thin walls still show; only where
             # there are too many for one frame are some skipped.
             rows, columns, size = cells.rows, cells.columns, min(cells.width, cells.height)
@@ -166,9 +168,10 @@ class PanelBox(pg.ViewBox):
         pixels = 0.68 * em
         if not isinstance(labels, dict):
             room = 1.8 * em  # for row and column numbers
-            if not isinstance(labels, range):  # names, of which as many as possible are to show
-                pixels = min(pixels, max(0.8 * size, 7))
-                room = pixels * (0.9 if upright else 0.6 * max(len(str(x)) for x in labels))
+            if not isinstance(labels, range):  # names, which shrink a little if all then show
+                need = 1.0 if upright else 0.6 * max(len(str(label)) for label in labels) + 0.1
+                pixels = min(pixels, size / need) if size / need >= 0.45 * em else pixels
+                room = pixels * need * (0.99 if pixels * need <= size + 0.01 else 1.6)
             every = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 10**9) if n * size > room)
             labels = {i + 0.5: str(labels[i]) for i in seen[-seen[0] % every :: every]}
         font.setPixelSize(round(pixels))

@@ -14,17 +14,7 @@ from rlgui.widgets.panel import Panel, PanelBox
 from rlgui.widgets.theme import Ink, ink_of
 
 Key = Qt.Key
-DIRECTIONS = {
-    Key.Key_Up: "up",
-    Key.Key_Right: "right",
-    Key.Key_Down: "down",
-    Key.Key_Left: "left",
-    **dict.fromkeys((Key.Key_9, Key.Key_PageUp), "up-right"),  # as on a number pad
-    **dict.fromkeys((Key.Key_3, Key.Key_PageDown), "down-right"),
-    **dict.fromkeys((Key.Key_1, Key.Key_End), "down-left"),
-    **dict.fromkeys((Key.Key_7, Key.Key_Home), "up-left"),
-    **dict.fromkeys((Key.Key_5, Key.Key_Period), "stay"),
-}
+ARROWS = {Key.Key_Up: (-1, 0), Key.Key_Right: (0, 1), Key.Key_Down: (1, 0), Key.Key_Left: (0, -1)}
 
 
 class Caption(NamedTuple):
@@ -70,6 +60,7 @@ class PictureView(pg.GraphicsView):
         super().__init__()
         # Items are moved just before they are painted, which must not ask for another painting.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # or the background would keep its theme
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.setMouseTracking(False)
@@ -110,7 +101,8 @@ class PictureView(pg.GraphicsView):
     def _arrange(self, em: int, ink: Ink) -> None:
         area = QRectF(self.rect()).adjusted(em / 3, em / 3, -em / 3, -self._key_box(em).height())
         if layer := self.picture and self.picture.scale(area, em):
-            area.setRight(area.right() - 5 * em)
+            width = (1.5 + 0.44 * max(5, *map(len, scale_ticks(layer).values()))) * em
+            area.setRight(area.right() - width - 1.3 * em)
         parts = list(self.picture.arrange(area, em)) if self.picture else []
         panels = [p for p in parts if isinstance(p, Panel) and not p.area.isEmpty()]
         self.captions = [part for part in parts if isinstance(part, Caption)]
@@ -120,7 +112,7 @@ class PictureView(pg.GraphicsView):
             box.show_panel(panel, ink)
         if layer:
             height = min(area.height() - 2 * em, 22 * em)
-            bar = QRectF(area.right() + 1.6 * em, area.center().y() - height / 2, 3.7 * em, height)
+            bar = QRectF(area.right() + 1.6 * em, area.center().y() - height / 2, width, height)
             title = QPointF(bar.left() - 0.55 * em, bar.center().y())
             self.captions.append(Caption(layer.title, title, area.height(), upright=True))
             self._show_bar(layer, bar, em, ink)
@@ -139,7 +131,7 @@ class PictureView(pg.GraphicsView):
         for side in "left", "top", "bottom":
             bar.hideAxis(side)
         bar.layout.setColumnFixedWidth(1, 0.7 * em)
-        bar.axis.setWidth(3 * em)
+        bar.axis.setWidth(rect.width() - 0.7 * em)
         bar.axis.setStyle(tickFont=font, tickLength=3, hideOverlappingLabels=False)
         bar.axis.setPen(ink.faint)
         bar.axis.setTextPen(ink.text)

@@ -21,8 +21,6 @@ from rlgui.workbench.player import WALKING_PACE, Player
 from rlgui.workbench.transport import Transport
 from rlgui.worker.compiling import compiler
 
-TITLES = {"3d": "3-D", "soft-hard": "Soft − hard", "mine": "My strategy"}  # of views
-
 
 class Bench(QWidget):
     changed = Signal()  # the picture needs drawing again
@@ -43,7 +41,7 @@ class Bench(QWidget):
         self.algorithm, self.transport = AlgorithmPanel(tuple(world.usual_run)), Transport()
         self.views = having(QTabBar(expanding=False, drawBase=False), accessibleName="View")
         for view in views:
-            self.views.addTab(TITLES.get(view, view.capitalize()))
+            self.views.addTab("3-D" if view == "3d" else view.capitalize())
         self.story, self.panels = Story(), Panels(self)
 
         self.presets.activated.connect(lambda: self.wants_preset.emit(self.presets.currentData()))
@@ -56,7 +54,7 @@ class Bench(QWidget):
         self.document.saved.connect(self.show_setup)
         self.player.arrived.connect(self.refresh)
         self.player.failed.connect(self._failed)
-        self.player.switched.connect(self._switched)
+        self.player.switched.connect(self.transport.show_playing)
         self.transport.reset.connect(self.restart)
         self.transport.stepped.connect(self.player.step)
         self.transport.toggled.connect(self.toggle)
@@ -208,6 +206,3 @@ class Bench(QWidget):
     def _failed(self, message: str) -> None:
         self.banner.say(message[:1].upper() + message[1:])
         self.refresh()
-
-    def _switched(self) -> None:
-        self.transport.show_playing(self.player.playing)

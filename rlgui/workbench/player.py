@@ -18,7 +18,7 @@ Slices = Iterator[bool]  # of an order's work: whether to show the progress afte
 class Player(QObject):
     arrived = Signal(object)  # a Snapshot
     failed = Signal(str)
-    switched = Signal()  # between playing and paused
+    switched = Signal(bool)  # whether it plays now
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -114,7 +114,7 @@ class Player(QObject):
     def _set_playing(self, playing: bool) -> None:
         self.playing, self.hurrying = playing, self.hurrying and playing
         self._timer.start(5)
-        self.switched.emit()
+        self.switched.emit(playing)
 
     def _frame(self) -> None:
         if report := self._worker.collect():

@@ -13,8 +13,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPolygonF, Q
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Layer
 from rlgui.engine.worlds import Sheet
-from rlgui.engine.worlds.grid import MOVES
-from rlgui.widgets import DIRECTIONS, Caption, Cells, Ink, Panel, Picture, PictureView
+from rlgui.widgets import ARROWS, Caption, Cells, Ink, Panel, Picture, PictureView
 from rlgui.widgets.painting import CENTRE, colour, colours_of, pen, scale_ticks, set_font
 
 MOST_POINTS = 30  # along a side
@@ -90,13 +89,13 @@ class SurfacePicture(Picture):
         set_font(p, 0.7 * em)
         for share, text in scale_ticks(layer).items():
             label(point(*post, share - 0.5) - QPointF(em, 0), text)
-        out, names = 2 * em / scale, ("", "", *sheet.axes)
-        for i in {0, len(xs) // 2, len(xs) - 1} if sheet.axes else ():
+        out = 2 * em / scale
+        for i in {0, len(xs) // 2, len(xs) - 1}:
             label(point(xs[i], near_y * (1 + out)), str(sheet.columns[columns[i]]))
-        for i in {0, len(ys) // 2, len(ys) - 1} if sheet.axes else ():
+        for i in {0, len(ys) // 2, len(ys) - 1}:
             label(point(near_x * (1 + 1.6 * out), 0.95 * ys[i]), str(sheet.rows[rows[i]]))
-        label(point(0, near_y * (1 + 3.2 * out)), names[-1])
-        label(point(near_x * (1 + 4.6 * out), 0), names[-2])
+        label(point(0, near_y * (1 + 3.2 * out)), sheet.axes[1])
+        label(point(near_x * (1 + 4.6 * out), 0), sheet.axes[0])
         return ["height: value"] + ["drag to turn"] * self.turnable
 
 
@@ -119,8 +118,8 @@ class SurfaceView(PictureView):
         self._turn(event.angleDelta().y() / 600, event.angleDelta().x() / 600)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (key := Qt.Key(event.key())) in DIRECTIONS:
-            self._turn(*(step / 10 for step in MOVES[DIRECTIONS[key]]))
+        if (key := Qt.Key(event.key())) in ARROWS:
+            self._turn(*(step / 10 for step in ARROWS[key]))
         else:
             super().keyPressEvent(event)
 

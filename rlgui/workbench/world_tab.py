@@ -33,6 +33,7 @@ class WorldPicture(Picture):
 
 
 class WorldTab(QWidget):
+    still_views: tuple[str, ...] = ()  # which cannot be animated
     policy_suffixes: tuple[str, ...] = ()  # of files that Open takes for a policy while it shows
 
     def __init__(self, bench: Bench, view: PictureView) -> None:

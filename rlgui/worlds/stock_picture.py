@@ -8,13 +8,12 @@ from typing import Any, Self
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.worlds import Model, Sheet
-from rlgui.engine.worlds.grid import MOVES
-from rlgui.widgets import BLACK, CENTRE, DIRECTIONS, WHITE, Caption, Ink, Key, PictureView, against
+from rlgui.widgets import ARROWS, BLACK, CENTRE, WHITE, Caption, Ink, Key, PictureView, against
 from rlgui.widgets.painting import EXACT_KEY, ORANGE, colours_of, pen, scale_ticks, set_font, short
 from rlgui.widgets.panel import Cells, Legend, Panel, rule
 from rlgui.workbench import WorldPicture
@@ -43,12 +42,12 @@ class SheetPicture(WorldPicture):
         self.sheets = sheets = self.sheets or self.model.sheets
         bands, (rows, columns) = self.bands(area, em), np.max([s.states.shape for s in sheets], 0)
         if len(sheets[0].axes) == 1:  # the values by state, with their table beneath
-            curve = area.adjusted(2.4 * em, 0, -0.3 * em, -6.5 * em)
+            curve = area.adjusted(2.4 * em, 0, -0.3 * em, -5.5 * em)
             yield from self._curve(curve, sheets[0].states[0], em)
             area = area.adjusted(0, curve.height(), 0, 0)
         room = (area.width() - em) / len(sheets)
         width = (room - 1.7 * em) / columns
-        height = min((area.height() / len(bands) - 2.1 * em) / rows, max(1.3 * width, 2 * em))
+        height = min((area.height() / len(bands) - 2.1 * em) / rows, max(1.3 * width, 3 * em))
         top, self.boxes = area.center().y() - len(bands) * (rows * height + 2.1 * em) / 2, []
         for (colours, write), (i, sheet) in product(bands, enumerate(sheets)):
             y = top + len(self.boxes) // len(sheets) * (rows * height + 2.1 * em) + 1.9 * em
@@ -69,17 +68,28 @@ class SheetPicture(WorldPicture):
     def _curve(self, area: QRectF, states: Array, em: int) -> Iterator[Panel | Caption]:
         layer = self.layer
         assert layer
+        scale = scale_ticks(layer)
 
-        def paint(p: QPainter, cells: Cells, _: Array, ink: Ink) -> list[str]:
+        def height(shares: Array) -> Array:
+            return area.top() + (0.95 - 0.9 * shares) * area.height()
+
+        def paint(p: QPainter, cells: Cells, _: Array, ink: Ink) -> Legend:
             x = area.left() + (np.arange(len(states)) + 0.5) * cells.width
-            solid, dashed = pen(ink.accent, 2), pen(ink.text, 1, True)
-            for values, stroke in (layer.values, solid), (layer.exact, dashed):
-                if values is not None:
-                    y = area.top() + (0.95 - 0.9 * layer.shade(values[states])) * area.height()
-                    p.strokePath(pg.arrayToQPath(x, y, "finite"), stroke)
-            return ["dashed: exact value"] * (layer.exact is not None)
+            p.setPen(QColor(ink.line))
+            for level in height(np.array(list(scale))):
+                p.drawLine(QLineF(area.left(), level, area.right(), level))
+            if layer.exact is not None:
+                exact = pg.arrayToQPath(x, height(layer.shade(layer.exact[states])), "finite")
+                p.strokePath(exact, pen(ink.text, 1, True))
+                yield "dashed: exact value"
+            y = height(layer.shade(layer.values[states]))
+            p.strokePath(pg.arrayToQPath(x, y, "finite"), pen(ink.accent, 2))
+            p.setPen(QPen(QColor(ink.accent), min(cells.width / 2, 7), c=Qt.PenCapStyle.RoundCap))
+            p.drawPoints([QPointF(*point) for point in np.c_[x, y][np.isfinite(y)].tolist()])
 
-        ticks = {0.95 - 0.9 * share: text for share, text in scale_ticks(layer).items()}
+        ticks = {0.95 - 0.9 * share: text for share, text in scale.items()}
+        beside = QPointF(area.left() - 2.2 * em, area.center().y())
+        yield Caption(layer.title, beside, area.height(), upright=True)
         yield Panel(area, (1, len(states)), paint, None, {"left": ticks})
 
     def _value_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
@@ -87,9 +97,8 @@ class SheetPicture(WorldPicture):
         colours = colours_of(self.layer, self.layer.shown(states[seen]), ink)
         return np.where(states[seen] < 0, np.uint32(QColor(ink.paper).rgba()), colours)
 
-    def _glyphs(
-        self, sheet: Sheet, write: Any, p: QPainter, cells: Cells, shades: Array, ink: Ink
-    ) -> Legend:
+    def _glyphs(self, sheet: Sheet, write: Any, p: QPainter, cells: Cells, *paint: Any) -> Legend:
+        shades, ink = paint
         if min(cells.width, cells.height) >= 7:
             rule(p, cells, QColor(ink.paper))
             present = [(r, c) for r, c in np.argwhere(sheet.states >= 0).tolist()]
@@ -97,11 +106,12 @@ class SheetPicture(WorldPicture):
             yield from write(p, squares, cells, sheet) if squares else ()
         p.setBrush(Qt.BrushStyle.NoBrush)
         selected = [] if self.selected is None else [self.selected]
-        frames = (self.flagged, ORANGE, 3), (selected, BLACK, 4), (selected, WHITE, 2)
-        for states, name, width in frames:
+        w = min(3, cells.width / 4)
+        frames = (selected, BLACK, 4, 0), (selected, WHITE, 2, 0), (self.flagged, ORANGE, w, w)
+        for states, name, width, inset in frames:
             p.setPen(pen(name, width))
             for r, c in np.argwhere(np.isin(sheet.states, states)).tolist():
-                p.drawRect(cells.box((r, c)))
+                p.drawRect(cells.box((r, c)).adjusted(inset, inset, -inset, -inset))
         yield from [f"orange frame: {self.flag_name}"] * bool(self.flag_name and self.flagged)
 
     def _numbers(self, p: QPainter, squares: Squares, cells: Cells, sheet: Sheet) -> Legend:
@@ -111,12 +121,15 @@ class SheetPicture(WorldPicture):
         size = min(1.44 * cells.width / room, 0.7 * cells.height, 17)
         text_of = partial(short, layer=layer, room=room)
         lines: dict[str, Iterable[str]] = {"": map(text_of, layer.values[states].tolist())}
+        if layer.per_action:
+            Q = zip(self.model.actions, layer.q(states).T.tolist(), strict=True)
+            lines = {f"line {i}: Q of {a}": map(text_of, q) for i, (a, q) in enumerate(Q, 1)}
         if not sheet.axes:
             lines = {"top: the state": map(self.model.label, squares), **lines}
-        if layer.exact is not None:
-            lines[EXACT_KEY] = map(text_of, layer.exact[states].tolist())
         if self.names_actions and (arrows := layer.arrows(states)).any():
-            lines[f"below: {layer.arrows_name}"] = self.model.action_names(arrows)
+            lines[f"words: {layer.arrows_name}"] = self.model.action_names(arrows)
+        if layer.exact is not None and not layer.per_action:
+            lines[EXACT_KEY] = map(text_of, layer.exact[states].tolist())
         fit = max(int(cells.height / (1.15 * size)) * (size > 8.7), 1)
         self.lines_shown = n = min(len(lines), self.most_lines or fit)
         size = min(size, cells.height / (1.15 * n))
@@ -124,7 +137,7 @@ class SheetPicture(WorldPicture):
             set_font(p, 0.82 * size if meaning else size)
             lower, metrics = (i - (n - 1) / 2) * 1.1 * size, p.fontMetrics()
             for (box, fill), text in zip(squares.values(), texts, strict=True):
-                if meaning not in ("", EXACT_KEY):
+                if meaning.startswith(("top", "words")):  # names, which may be long
                     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(cells.width))
                 p.setPen(against(fill))
                 p.drawText(box.translated(0, lower), CENTRE, text)
@@ -154,16 +167,16 @@ class SheetView(PictureView):
         key, picture = Key(event.key()), self.shown and self.picture
         if picture and picture.selected is not None and key in (Key.Key_Return, Key.Key_Enter):
             self._go(picture.selected, True)
-        elif picture and key in DIRECTIONS:
+        elif picture and key in ARROWS:
             states = np.concatenate([sheet.states for sheet in picture.sheets])
-            at = np.unravel_index(np.argmax(states == picture.selected), states.shape)
-            self._go(states[*np.add(at, MOVES[DIRECTIONS[key]]) % states.shape], False)
+            here = np.unravel_index(np.argmax(states == picture.selected), states.shape)
+            ahead = (here + np.outer(range(1, max(states.shape) + 1), ARROWS[key])) % states.shape
+            self._go(next((s for s in states[*ahead.T] if s >= 0), -1), False)  # across any holes
         else:
             super().keyPressEvent(event)
 
     def _go(self, state: int, click: bool) -> None:
         if state >= 0:
-            key = int(self.picture.model.keys[state])
-            if click:
-                self.clicked.emit(int(state))
-            self.moved.emit(key)
+            self.moved.emit(int(self.picture.model.keys[state]))
+        if state >= 0 and click:
+            self.clicked.emit(int(state))

@@ -6,7 +6,7 @@ from rlgui.engine.runs import layer_of
 from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.stock_picture import SheetPicture, SheetView
 
-VIEWS = "values", "error", "visits", "exact", "3d"
+VIEWS = "values", "q", "error", "visits", "exact", "3d"
 
 
 class StockTab(WorldTab):
@@ -15,6 +15,7 @@ class StockTab(WorldTab):
         super().__init__(bench, view)
         bench.arrange([bench.rules], [], self.stack)
         view.moved.connect(bench.select)
+        bench.select(0)
 
     def draw(self) -> None:
         bench, snapshot = self.bench, self.bench.snapshot

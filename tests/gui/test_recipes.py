@@ -56,9 +56,9 @@ def test_an_added_world_is_solved_learned_checked_and_drawn_by_the_commands(
         options = {"episodes": 300_000, "exploring_starts": True} if algorithm.samples else {}
         result = rlgui.run(name, "pig", **options)
         assert result.values == pytest.approx(result.exact, rel=0.2), name
-    for show in "values", "3d":
-        assert cli("solve", "pig", "--show", show, "--out", tmp_path / "v.svg").exit_code == 0
-        assert "turn total" in (tmp_path / "v.svg").read_text("utf-8")
+    assert cli("solve", "pig", "--out", tmp_path / "v.svg").exit_code == 0
+    assert all(word in (tmp_path / "v.svg").read_text("utf-8") for word in ("turn total", "roll"))
+    assert "in a plane" in cli("solve", "pig", "--show", "3d", "--out", tmp_path / "v.svg").output
 
 
 def test_an_added_world_has_a_tab_with_the_stock_picture(pig, hand, tmp_path):

@@ -5,7 +5,7 @@ import numpy as np
 
 from ...mdp import MDP, Array, expect
 from ...support import kernel
-from ..machinery import Planner, SweepOptions, policy_option, replace_value, states_between
+from ..machinery import Planner, PolicyOptions, SweepOptions, replace_value, states_between
 
 
 @kernel
@@ -33,8 +33,8 @@ class PolicyEvaluation(Planner):
     controls = False
     policy: Array
 
-    class Options(SweepOptions):
-        policy: str = policy_option("random")
+    class Options(PolicyOptions, SweepOptions):
+        pass
 
     def prepare(self) -> None:
         self.policy = self.resolve(self.options.policy)

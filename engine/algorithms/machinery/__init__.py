@@ -8,7 +8,7 @@ from .episode_loop import Agent, has_next_step, take_step
 from .estimates import known
 from .experience import STEP, Trajectory, Transition, backward, last_visit, length_of
 from .learner import Learner
-from .options import ControlOptions, Lookahead, Options, SweepOptions, policy_option
+from .options import ControlOptions, Options, PolicyOptions, SweepOptions, policy_option
 from .planner import Planner, replace_value, states_between
 from .random_numbers import random_below, uniform
 from .shown_episode import Episode

@@ -91,6 +91,10 @@ def straying(model: Model, policy: Array) -> float:
     return 1.0 if length < 4 else float(f"{0.5 / length:.1g}")
 
 
+def largest_return(model: Model) -> float:
+    return float(np.abs(model.mdp.reward).max() / max(1 - model.mdp.gamma, 1e-9))
+
+
 def step_budget(reach: float) -> int:
     """Where a given policy's episodes are very long, enough for ten thousand of them."""
     return int(np.clip(10_000 * reach, STEPS, 5 * STEPS))

@@ -38,7 +38,7 @@ class Agent(NamedTuple):
     now: Array  # one NOW record
     starts: Starts
     step_limits: Array  # per state, the length at which an episode is truncated there
-    mdp: MDP
+    mdp: MDP  # the world, which only this file draws from
     aliases: Array
 
 

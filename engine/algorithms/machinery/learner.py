@@ -33,6 +33,7 @@ class Learner(Algorithm):
     weighs_returns: ClassVar[bool] = False  # by importance sampling
     endless_limit: ClassVar[int | None] = None  # its own step limit where episodes cannot end
     inherited = False  # whether it began with estimates from before an edit
+    logged_from = 0  # updates
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
@@ -50,16 +51,16 @@ class Learner(Algorithm):
         greedy = behaviour is None and policy.first_epsilon == 0
         lengths = self.endless_limit, options.max_steps
         limits = defaults.step_limits(model, behaviour, greedy, *lengths)
-        self.longest, now, unset = int(limits.max()), np.zeros(1, NOW), options.episodes is None
-        self.last_episode = defaults.EPISODES if unset else options.episodes
-        now["last_step"] = defaults.step_budget(self.reach) if unset else FOREVER
+        self.longest, now = int(limits.max()), np.zeros(1, NOW)
+        self.last_episode = defaults.EPISODES if options.episodes is None else options.episodes
+        now["last_step"] = defaults.step_budget(self.reach) if options.episodes is None else FOREVER
         now["lowest"], now["highest"] = np.inf, -np.inf
         halving = options.alpha_halves or (np.inf if options.alpha else self.halving(policy))
-        shared = np.zeros(1, COUNTS), np.zeros(LOG_LENGTH, UPDATE), self.source
-        Q = Table(self.new_entries(self.has_q), options.alpha or 1.0, 1 / halving, *shared)
-        episode, rng = Trajectory(np.zeros(0, STEP), Q.counts), new_generator(options.seed)
-        world = limits, self.mdp, model.aliases
-        self.agent = Agent(Q, self.mdp.gamma, policy, episode, rng, now, starts, *world)
+        alpha, counts, log = options.alpha or 1.0, np.zeros(1, COUNTS), np.zeros(LOG_LENGTH, UPDATE)
+        Q = Table(self.new_entries(self.has_q), alpha, 1 / halving, counts, log, self.source)
+        episode, rng = Trajectory(np.zeros(0, STEP), counts), new_generator(options.seed)
+        world = self.mdp, model.aliases
+        self.agent = Agent(Q, self.mdp.gamma, policy, episode, rng, now, starts, limits, *world)
         self.prepare()
 
     def _acting(self, behaviour: Array | None) -> Policy:
@@ -111,8 +112,7 @@ class Learner(Algorithm):
 
     def now(self, field: str) -> Any:
         """A field of NOW or of COUNTS."""
-        counted, index = _FIELDS[field]
-        return (self.agent.Q.counts if counted else self.agent.now).item(0)[index]
+        return (self.agent.Q.counts if field in COUNTS.fields else self.agent.now)[field].item()
 
     tick = property(lambda self: self.now("tick"))
     count = property(lambda self: self.now("episodes"))
@@ -129,8 +129,18 @@ class Learner(Algorithm):
             steps = np.zeros(self.longest, STEP)
             steps[: self.now("t")] = self.steps
             self.agent = self.agent._replace(episode=self.agent.episode._replace(steps=steps))
-        self.agent.Q.counts["last_tick"] = 0 if self.diverged else last_tick
-        self.agent.now["last_episode"] = min(last_count, self.last_episode)
+        # The log keeps only the latest updates, so a long stretch skips it until near its end.
+        last_count, tail, agent = min(last_count, self.last_episode), 16 * LOG_LENGTH, self.agent
+        quiet = min(last_tick - self.tick, self.now("last_step") - self.now("steps")) - tail
+        if quiet > tail and last_count - self.count > tail and self.tick < 100 * self.count:
+            self.stop_logging()
+            self._play_until(self.tick + quiet, last_count - LOG_LENGTH)
+            self.agent, self.logged_from = agent, self.backups
+        self._play_until(last_tick, last_count)
+
+    def _play_until(self, tick: int, count: int) -> None:
+        self.agent.Q.counts["last_tick"] = 0 if self.diverged else tick
+        self.agent.now["last_episode"] = count
         self.play()
 
     @property
@@ -242,7 +252,7 @@ class Learner(Algorithm):
 
     def updates(self, steps: int | None = None) -> Array:
         n, log = self.backups, self.agent.Q.log
-        lines = log[np.arange(max(0, n - len(log)), n) % LOG_LENGTH]
+        lines = log[np.arange(max(self.logged_from, n - len(log)), n) % LOG_LENGTH]
         return lines if steps is None else lines[lines["step"] > self.now("steps") - steps]
 
     def stop_logging(self) -> None:
@@ -276,6 +286,3 @@ class Learner(Algorithm):
         first, second = np.take_along_axis(Q, top, axis=1).T
         widths = half_width(np.take_along_axis(self.entries(), top, axis=1), 0)
         return ~(first - second > np.hypot(*widths.T))
-
-
-_FIELDS = {n: (r is COUNTS, i) for r in (NOW, COUNTS) for i, n in enumerate(r.names or ())}

@@ -10,7 +10,7 @@ from ...worlds import Reward
 Share = Annotated[float, Field(ge=0, le=1)]
 Episodes = Annotated[int, Field(ge=0, le=10**15)]
 Visits = Literal["first", "every"]
-POLICY_FORMS = "optimal, random, stick:N, an action's name, painted, or a file"
+POLICY_FORMS = "optimal, random, Blackjack's stick:N, an action's name, painted, or a file"
 
 
 def policy_option(usual: str, title: str = "Policy π", role: str = "The policy to evaluate") -> Any:
@@ -23,6 +23,10 @@ def visits_option(usual: Visits) -> Any:
 
 class Options(Declared):
     other_keys = ("algorithm", "painted")
+
+
+class PolicyOptions(Options):
+    policy: str = policy_option("random")
 
 
 class PlannerOptions(Options):
@@ -89,10 +93,6 @@ class LearnerOptions(Options):
         le=10_000_000,
     )
     seed: int = option(0, "Seed", "The same seed gives the same run.", ge=0, le=2**63 - 1)
-
-
-class PredictionOptions(LearnerOptions):
-    policy: str = policy_option("random")
 
 
 class ControlOptions(LearnerOptions):

@@ -7,8 +7,6 @@ greedy before its update too: else a lucky return makes its own rare action gree
 back with that action's large weight, which can spoil a whole run.
 """
 
-import numpy as np
-
 from ...mdp import Array
 from ...support import inline, kernel
 from ..machinery import LARGEST_WEIGHT, ControlOptions, Policy, defaults, policy_option
@@ -92,8 +90,7 @@ class OffPolicyControl(OffPolicy):
 
     def prepare(self) -> None:
         self.entries()["value"][self.mdp.allowed] = UNTRIED
-        largest = np.abs(self.mdp.reward).max() / max(1 - self.mdp.gamma, 1e-9)
-        self.bound = float(max(largest, abs(self.initial)))
+        self.bound = max(defaults.largest_return(self.model), abs(self.initial))
         if self.options.sampling == "ordinary" and not self.model.world.short_episodes:
             self.remarks.append(
                 "Ordinary sampling scores an episode that leaves the greedy path as 0, so where "

@@ -8,7 +8,7 @@ into Q. The update is the same.
 from ...support import inline, kernel
 from ..machinery import RETURN, Learner, Policy, Trajectory, backward, defaults, expected_value
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
-from ..machinery.options import ControlOptions, PredictionOptions, Visits, visits_option
+from ..machinery.options import ControlOptions, LearnerOptions, PolicyOptions, Visits, visits_option
 from ..machinery.tables import Table, Target, move_toward
 
 
@@ -43,7 +43,7 @@ class MonteCarloPrediction(MonteCarlo):
     rule = "V(S) ← V(S) + α [G − V(S)]"
     controls = False
 
-    class Options(PredictionOptions):
+    class Options(PolicyOptions, LearnerOptions):
         visits: Visits = visits_option("first")
 
     def halving(self, acting: Policy) -> float:

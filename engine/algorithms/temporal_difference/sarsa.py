@@ -1,9 +1,9 @@
 """SARSA (Sutton & Barto, §6.4): move Q toward the reward plus the Q of the action taken next."""
 
 from ...support import inline, kernel
-from ..machinery import ControlOptions, Lookahead, Table, Target, Transition, move_toward, value_of
+from ..machinery import ControlOptions, Learner, Table, Target, Transition, move_toward, value_of
 from ..machinery.episode_loop import Agent, choose_next_action, has_next_step, is_over, take_step
-from ..machinery.learner import Learner
+from ..machinery.options import Lookahead
 from .eligibility_traces import trace_update
 from .n_step import n_step_update
 

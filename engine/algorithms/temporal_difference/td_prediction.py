@@ -1,9 +1,9 @@
 """TD(0) (Sutton & Barto, §6.1): move V toward the reward plus the next state's V."""
 
 from ...support import inline, kernel
-from ..machinery import Learner, Lookahead, Policy, Transition, defaults
+from ..machinery import Learner, Policy, PolicyOptions, Transition, defaults
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
-from ..machinery.options import PredictionOptions
+from ..machinery.options import LearnerOptions, Lookahead
 from ..machinery.tables import NO_ACTION, Table, Target, move_toward, value_of
 from .eligibility_traces import trace_update
 from .n_step import n_step_update
@@ -33,7 +33,7 @@ class TDPrediction(Learner):
     rule = "V(S) ← V(S) + α [R + γ V(S′) − V(S)]"
     controls = False
 
-    class Options(Lookahead, PredictionOptions):
+    class Options(Lookahead, PolicyOptions, LearnerOptions):
         pass
 
     def play(self) -> None:

@@ -10,7 +10,7 @@ from functools import reduce
 from random import Random
 from typing import NamedTuple
 
-from .rules import ACE, HIT, SPLIT, Hand, Rules, State, Terminal, is_natural, showdown
+from .rules import ACE, AFTER_HIT, AFTER_SPLIT, Hand, Rules, State, Terminal, is_natural, showdown
 
 Node = State | Terminal
 
@@ -57,17 +57,17 @@ def _deal(game: Rules, first: State | Terminal, random: Random) -> Cards:
                 return Cards(player, dealer)
     while True:
         player = [_card(random), _card(random)]
-        if first.stage & SPLIT and player[0] == ACE:
+        if first.stage & AFTER_SPLIT and player[0] == ACE:
             continue
         if game.casino and first.stage == 0:
             fits = game.first_state(player[0], player[1], first.upcard) == first
         else:
-            if first.stage & HIT:
+            if first.stage & AFTER_HIT:
                 player.append(_card(random))
             while not game.casino and total(game, player).total < 12:
                 player.append(_card(random))
             fits = total(game, player) == first.hand
-        if fits and (game.low_aces or first.stage & SPLIT or not is_natural(*player[:2])):
+        if fits and (game.low_aces or first.stage & AFTER_SPLIT or not is_natural(*player[:2])):
             return Cards(player, [first.upcard])
 
 

@@ -17,7 +17,7 @@ ACE = 1
 DECK = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}
 KINDS = ("hard", "soft", "pair")
 STAGES = ("", " after hit", " after split", " after split and hit")
-HIT, SPLIT = 1, 2  # the bits of a stage
+AFTER_HIT, AFTER_SPLIT = 1, 2  # the bits of a stage
 
 
 class Terminal(IntEnum):
@@ -175,7 +175,7 @@ class Rules(ListedWorld):
     def play(self, state: State, action: str) -> NextStates:
         """What an action may lead to: nothing, if it is not allowed."""
         # A split is one of its two hands at double stake, which is exact in expectation.
-        hand, upcard, stake = state.hand, state.upcard, 2 if state.stage & SPLIT else 1
+        hand, upcard, stake = state.hand, state.upcard, 2 if state.stage & AFTER_SPLIT else 1
         if action == "stick":
             yield from self._stick(hand, upcard, 1.0, stake)
         elif action == "surrender" and self.surrender and state.stage == 0:
@@ -184,16 +184,16 @@ class Rules(ListedWorld):
             if action == "hit" and hand.plus(card).total > 21:
                 yield Terminal.BUST, probability, -stake
             elif action == "hit":
-                stage = state.stage | HIT if self.casino else 0
+                stage = state.stage | AFTER_HIT if self.casino else 0
                 yield State.of(hand.plus(card), upcard, stage), probability, 0.0
-            elif action == "double" and not state.stage & HIT:
+            elif action == "double" and not state.stage & AFTER_HIT:
                 yield from self._stick(hand.plus(card), upcard, probability, 2 * stake)
             elif action == "split" and KINDS[state.kind] == "pair":
                 half = self.two_cards(low(state.number), card)
                 if low(state.number) == ACE:  # split aces get one card each
                     yield from self._stick(half, upcard, probability, 2)
                 else:
-                    yield State.of(half, upcard, SPLIT), probability, 0.0
+                    yield State.of(half, upcard, AFTER_SPLIT), probability, 0.0
 
     def _stick(self, hand: Hand, upcard: int, p: float, stake: int) -> NextStates:
         for end, probability in _results(self, hand.total, upcard).items():

@@ -2,7 +2,6 @@
 
 from .arrows import read_drawing, write_drawing
 from .editing import blank_grid
-from .generators import GENERATORS
 from .maps import read_map
 from .maps.draft import KINDS, Draft, describe
 from .maps.from_text import parse_map

@@ -8,7 +8,7 @@ from .tiles import MOVES
 
 ARROWS = dict(zip(MOVES, "↑→↓←↗↘↙↖•", strict=True))
 _BITS = {arrow: 1 << a for a, arrow in enumerate(ARROWS.values())}
-TOKENS = np.array(["".join(k for k in _BITS if bits & _BITS[k]) or "." for bits in range(512)])
+_TOKENS = np.array(["".join(k for k in _BITS if bits & _BITS[k]) or "." for bits in range(512)])
 
 
 def read_drawing(text: str, shape: tuple[int, int]) -> Array:
@@ -27,4 +27,4 @@ def read_drawing(text: str, shape: tuple[int, int]) -> Array:
 
 
 def write_drawing(bits: Array) -> str:
-    return "".join(" ".join(row) + "\n" for row in TOKENS[bits].tolist()) if bits.any() else ""
+    return "".join(" ".join(row) + "\n" for row in _TOKENS[bits].tolist()) if bits.any() else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import permutations
+from itertools import compress, permutations
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -13,8 +13,8 @@ from ...support import InputError, count, filled_rows, number, option
 from ..model import Model
 from ..policy_tables import policy_rows, read_policy_table
 from ..world import Printed, Reward, Sheet, World
-from .arrows import TOKENS, read_drawing, write_drawing
-from .generators import generated_keys
+from .arrows import ARROWS, read_drawing, write_drawing
+from .generators import GENERATORS, generated_keys
 from .rules import compile_grid
 from .tiles import BUILT_IN, MAX_SIDE, MOVES, Cell, Tile, check_size, parse_cell
 
@@ -23,6 +23,7 @@ LARGEST_PRINTED = 40  # rows or columns
 
 class Grid(World):
     keeps_estimates, state_noun, main_options = True, "Cell ", ("gamma", "slip")
+    shapes = tuple(GENERATORS)
 
     kind: Literal["grid"] = "grid"
     slip: float = option(0.0, "Slip", "The probability that a move goes astray.", ge=0, le=1)
@@ -171,9 +172,9 @@ class Grid(World):
         if max(self.shape) > LARGEST_PRINTED:
             yield "The grid is too large to print; use --json or --out.\n"
             return
-        tables = {"Values": list(map(number, values))}
+        tables, arrows = {"Values": list(map(number, values))}, [ARROWS[a] for a in self.actions]
         for title, actions in policies.items():
-            tables[title] = [a.replace(".", "?") for a in TOKENS[actions @ self.action_bits]]
+            tables[title] = ["".join(compress(arrows, row)) or "?" for row in actions]
         for title, texts in tables.items():
             table = np.array([list(row) for row in self.map.split("\n")[:-1]], object)
             table[self.cell(model.keys)] = texts
@@ -202,10 +203,6 @@ class Grid(World):
     @property
     def is_large(self) -> bool:
         return len(self.map) > 50_000
-
-    @classmethod
-    def sweepable(cls) -> list[str]:
-        return [*cls.options(), "size"]
 
     def swept(self, name: str, value: float, shape: str) -> Self:
         if name != "size":

@@ -21,15 +21,18 @@ from rlgui.worlds.blackjack.picture import ChartPicture
 from rlgui.worlds.stock_picture import SheetView
 
 VIEWS = "chart", "values", "3d", "margin", "error", "visits", "soft-hard", "exact", "mine"
+TITLES = {"soft-hard": "Soft − hard", "mine": "My strategy"}
 
 
 class BlackjackTab(WorldTab):
-    policy_suffixes = (".csv",)
+    policy_suffixes, still_views = (".csv",), ("mine",)
 
     def __init__(self, presets: list[str], drafts: Path) -> None:
         presets.sort(key=lambda name: "casino" in name)
         bench, chart = Bench("blackjack", presets, VIEWS, drafts), SheetView("Blackjack chart")
         super().__init__(bench, chart)
+        for view, title in TITLES.items():
+            bench.views.setTabText(VIEWS.index(view), title)
         self.table, self.own = CardTable(bench), OwnStrategy(bench)
         stages = {i: f"Show hands{name or ' as dealt'}" for i, name in enumerate(STAGES)}
         self.stage, self.verdict, self.due = Choice("Stage", stages), "", 0.0

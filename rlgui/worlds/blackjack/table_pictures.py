@@ -10,7 +10,7 @@ from rlgui.engine.algorithms.machinery import Episode
 from rlgui.engine.runs import Snapshot
 from rlgui.engine.support import number
 from rlgui.engine.worlds.blackjack import Blackjack, Cards, cards_for, total
-from rlgui.engine.worlds.blackjack.rules import SPLIT, State, Terminal, card_name
+from rlgui.engine.worlds.blackjack.rules import AFTER_SPLIT, State, Terminal, card_name
 from rlgui.widgets.painting import BLACK, CENTRE, LEFT, RIGHT, WHITE, WRAPPED, set_font
 
 FELT = QColor("#17603a")
@@ -39,7 +39,9 @@ class HandPicture:
             pay = (f" {'+' * (r > 0)}{number(r)}" for r in episode.steps["reward"][-1:].tolist())
             steps.append(game.label(end).upper() + "".join(pay))
         self.caption = " → ".join(steps) or "Dealt."
-        if "split" in self.caption or any(isinstance(s, State) and s.stage & SPLIT for s in story):
+        if "split" in self.caption or any(
+            isinstance(s, State) and s.stage & AFTER_SPLIT for s in story
+        ):
             self.caption += "  One half of the split is played, at double stake."
 
     def paint(self, p: QPainter, area: QRectF) -> None:

@@ -7,10 +7,18 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from rlgui.engine.worlds.grid import Cell
-from rlgui.widgets import DIRECTIONS, Cells, Key, PictureView
+from rlgui.widgets import Cells, Key, PictureView
 from rlgui.worlds.grid.picture import GridPicture
 
 Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
+DIRECTIONS = {
+    **{Key.Key_Up: "up", Key.Key_Right: "right", Key.Key_Down: "down", Key.Key_Left: "left"},
+    **dict.fromkeys((Key.Key_9, Key.Key_PageUp), "up-right"),  # as on a number pad
+    **dict.fromkeys((Key.Key_3, Key.Key_PageDown), "down-right"),
+    **dict.fromkeys((Key.Key_1, Key.Key_End), "down-left"),
+    **dict.fromkeys((Key.Key_7, Key.Key_Home), "up-left"),
+    **dict.fromkeys((Key.Key_5, Key.Key_Period), "stay"),
+}
 
 
 @dataclass(frozen=True)

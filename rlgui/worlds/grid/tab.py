@@ -46,6 +46,7 @@ class Insight:
 
 class GridTab(WorldTab):
     wants_new = Signal()
+    still_views = ("termination",)
 
     def __init__(self, presets: list[str], drafts: Path) -> None:
         presets.sort(key=lambda name: name != "teleport-5x5")

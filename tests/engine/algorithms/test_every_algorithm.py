@@ -7,6 +7,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from rlgui.engine import api
 from rlgui.engine.algorithms import ALGORITHMS
+from rlgui.engine.algorithms.machinery.experience import Transition
+from rlgui.engine.algorithms.temporal_difference.q_learning import update
 from rlgui.engine.runs.world_file import built_in_worlds
 
 from tests.engine.example_worlds import begin, brief, grid, state_of
@@ -105,3 +107,22 @@ def test_a_snapshot_stays_as_it_was(name):
     assert (state_of(snapshot), snapshot.curves.points.tobytes()) == (then, points)
     assert_array_equal(snapshot.values, snapshot.algorithm.values())
     assert state_of(run) != then
+
+
+def test_an_update_takes_transitions_that_no_sampler_made():
+    learner = begin("q-learning", grid("S.G"), alpha=0.5).algorithm
+    update(learner.agent.Q, Transition(1, 1, 8.0, 2, True), 0.5)
+    update(learner.agent.Q, Transition(0, 1, 1.0, 1, False), 0.5)
+    assert learner.q()[:, 1].tolist() == [0.5 * (1 + 0.5 * 4), 4]
+
+
+@pytest.mark.parametrize("name", [name for name, each in ALGORITHMS.items() if each.samples])
+def test_the_update_log_after_a_long_stretch_is_that_of_short_ones(name):
+    slow, fast = (begin(name, "blackjack", episodes=40_000).algorithm for _ in range(2))
+    for episodes in range(0, 40_001, 500):
+        slow.advance(2**62, episodes)
+    fast.advance(100, 2**62)
+    fast.advance(2**62, 2**62)
+    assert fast.logged_from > slow.logged_from == 0
+    assert len(fast.updates()) > 400
+    assert fast.updates().tobytes() == slow.updates()[-len(fast.updates()) :].tobytes()

@@ -99,3 +99,11 @@ def test_states_with_two_axes_lie_in_a_plane():
     model = Model(Plane(rows=rows))
     assert model.sheets[0].states.tolist() == [[1, 2], [-1, 0]]
     assert (model.sheets[0].rows, model.state("5,2")) == ([0, 5], 0)
+
+
+def test_states_named_by_numbers_are_found_by_name_in_a_table(tmp_path):
+    world = Listed(rows=tuple((n, "go", "overheated", 1, n) for n in (1, 2, 3)))
+    (tmp_path / "v.csv").write_text("state,value\n3,3\n2,2\n1,1\n")
+    assert rlgui.check(world, tmp_path / "v.csv").ok
+    (tmp_path / "v.csv").write_text("state,value\n2,2\noverheated,0\n")
+    assert rlgui.check(world, tmp_path / "v.csv", partial=True).ok

@@ -66,3 +66,7 @@ def test_csv_has_a_byte_order_mark_only_where_excel_needs_one(cli, tmp_path):
     cli("solve", "cliff", "--out", tmp_path / "values.csv")
     assert (tmp_path / "race.csv").read_bytes().startswith(b"\xef\xbb\xbfrun,")
     assert (tmp_path / "values.csv").read_bytes().startswith(b"state,")
+
+
+def test_left_and_right_are_printed_pointing_apart(cli):
+    assert "←→" in cli("solve", "random-walk", "--policy", "random").output

@@ -5,12 +5,14 @@ import os
 import random
 
 import pytest
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QInputDialog, QMessageBox
 from rlgui.engine.runs.world_file import built_in_worlds
 
 from rlgui.widgets.controls import Choice
 from rlgui.widgets.form import Field
+from rlgui.widgets.picture_view import PictureView
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 500))
 TYPED = ["0", "1", "0.5", "3", "12", "-1", "", "nan", "1e99", "x", "1,1", "random", "painted"]
@@ -39,6 +41,12 @@ class Monkey:
                 for _ in range(dice.randint(1, 3))
             ]
             self.hand.mouse(view, points, dice.choice([Qt.NoModifier] * 3 + [Qt.ShiftModifier]))
+
+    def wheel(self):
+        if view := self.some(PictureView):
+            at, turn = QPointF(view.rect().center()), QPoint(0, self.dice.choice([-120, 360]))
+            notch = QPoint(), turn, Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
+            QApplication.sendEvent(view.viewport(), QWheelEvent(at, view.mapToGlobal(at), *notch))
 
     def key(self):
         self.hand.keys(
@@ -94,6 +102,7 @@ class Monkey:
         habits = {
             self.stroke: 6, self.key: 3, self.button: 6, self.choice: 3, self.field: 2,
             self.view: 2, self.scrub: 2, self.play: 2, self.preset: 0.5, self.menu: 4,
+            self.wheel: 1,
         }  # fmt: skip
         self.dice.choices(list(habits), list(habits.values()))[0]()
 

@@ -182,3 +182,19 @@ def test_an_error_of_0_is_said_as_a_logarithmic_axis_cannot_show_it(hand, sampli
     hand.use("off-policy-prediction", sampling=sampling, episodes=200)
     hand.press("Finish")
     assert hand.bench.panels.plots[1].graph.message == "The error has been 0 throughout." * exact
+
+
+def test_the_pictures_background_follows_the_theme(hand):
+    shades = []
+    for theme in "Light", "Dark", "Light":
+        hand.menu(f"{theme} colours")
+        hand.settle()
+        shades.append(hand.canvas.grab().toImage().pixelColor(2, 2).lightness() > 128)
+    assert shades == [True, False, True]
+
+
+def test_the_colour_bar_has_room_for_long_numbers(hand, tmp_path):
+    hand.open("cliff")
+    hand.fill(hand.bench.rules, step=-1e6)
+    hand.settle()
+    assert "−10,000,000" in exported(hand, tmp_path / "x.svg")

@@ -1,5 +1,7 @@
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
 from rlgui.engine.runs.greedy_policy import decisions
 
 from rlgui.worlds.blackjack.table_pictures import HandPicture, RatesPicture
@@ -96,3 +98,17 @@ def test_a_strategy_outlives_a_change_of_rules(hand, tab):
         hand.settle()
         assert tab.own.policy()[hand.snapshot.model.state("hard 19 v 2"), 1] == 1
     assert hand.bench.document.setup.painted == painted
+
+
+def test_the_wheel_leaves_the_chart_as_it_is(hand):
+    hand.open("blackjack")
+    view = hand.window.tabs.currentWidget().view
+    before, at = view.shown[0].cells, view.shown[0].cells.area.center()
+    notch = QPoint(), QPoint(0, 120), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
+    QApplication.sendEvent(view.viewport(), QWheelEvent(at, view.mapToGlobal(at), *notch))
+    assert view.shown[0].cells == before
+
+
+def test_a_picture_of_action_values_has_each_action(cli, qapp, tmp_path):
+    cli("solve", "blackjack", "--show", "q", "--out", tmp_path / "q.svg")
+    assert "line 2: Q of hit" in (tmp_path / "q.svg").read_text("utf-8")

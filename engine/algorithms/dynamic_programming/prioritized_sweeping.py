@@ -1,5 +1,5 @@
-"""Prioritized sweeping (Sutton & Barto, §8.4), on the true model: always update the state whose
-value may be the most out of date.
+"""Prioritized sweeping as asynchronous value iteration (Sutton & Barto, §4.5): always update the
+state whose value may be the most out of date. The box in §8.4 does that on a learned model.
 
 A state's priority bounds the change that a backup could make to it. For the counters, a sweep
 is as many updates as there are states.
