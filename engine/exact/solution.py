@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..mdp import MDP, TIE, Array, action_values, first_action, only, start_value
+from ..mdp import TIE, Links, action_values, circling, predecessors, start_value
+from ..mdp.arrays import MDP, Array, first_action, only
 from ..mdp.greedy_actions import avoid_cycles, largest, may_circle_for_free, ties, without_circling
-from ..mdp.reachability import Links, circling, predecessors
 from ..support import Check, carry_on
 from .ascent import Ascent
 from .endless import survey

@@ -8,9 +8,9 @@ from pydantic import AfterValidator, field_validator
 
 from ..runs import Setup, load_setup
 from ..runs.world_file import parse_world
-from ..support import Declared, option, parse_toml, read_text, write_text, write_toml
-from ..support.errors import InputError, place, unknown
-from ..support.relative_paths import as_read_from, as_written_to
+from ..support import InputError, as_read_from, as_written_to, place, read_text, unknown, write_text
+from ..support.options import Declared, option
+from ..support.toml_files import parse_toml, write_toml
 from ..worlds import World
 
 MEASURES = {

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..support import InputError, parse_toml, place, unknown, write_toml
-from ..support.relative_paths import as_read_from, as_written_to, is_file
-from ..support.text_files import built_in, read_bytes, read_text
+from ..support import as_read_from, as_written_to, built_in, is_file, read_bytes, read_text
+from ..support.errors import InputError, place, unknown
+from ..support.toml_files import parse_toml, write_toml
 from ..worlds import USUAL_KIND, WORLDS, World
 from .setup import Setup
 

@@ -72,17 +72,21 @@ class _Lazy:
         self.__dict__.pop("compiled", None)
         return self.compiled
 
-    @property
-    def _numba_type_(self) -> Any:
-        """What lets one kernel call another."""
-        return self.compiled._numba_type_
-
     def __call__(self, *arguments: Any) -> Any:
         try:
             return self.compiled(*arguments)
         except (EOFError, pickle.UnpicklingError, OSError):  # a damaged cache, or a full disk
             shutil.rmtree(cache_folder(), ignore_errors=True)
             return self._without_cache()(*arguments)
+
+
+class _Inline(_Lazy):
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """What kernels call. It has no wrapper for Python, which would take most of the time."""
+        bare = {"forceinline": True, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+        self.inner = _Lazy(self.function, **self.options, **bare).compiled  # Numba keeps no hold
+        return self.inner._numba_type_
 
 
 def kernel(function: F) -> F:
@@ -92,12 +96,12 @@ def kernel(function: F) -> F:
 
 def inline(function: F) -> F:
     """Compile a small function into the kernels that call it."""
-    return cast(F, _Lazy(function, forceinline=True, no_cfunc_wrapper=True))
+    return cast(F, _Inline(function))
 
 
 def fused(function: F) -> F:
     """Like `inline`, and a · b + c may be rounded once instead of twice, which is quicker."""
-    return cast(F, _Lazy(function, forceinline=True, no_cfunc_wrapper=True, fastmath={"contract"}))
+    return cast(F, _Inline(function, fastmath={"contract"}))
 
 
 def record(floats: str, integers: str) -> Any:

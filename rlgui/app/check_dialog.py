@@ -11,8 +11,8 @@ from rlgui.engine.grading.verdict import CheckOptions, Verdict, check_values
 from rlgui.engine.runs import Setup, table_layer
 from rlgui.engine.support import InputError
 from rlgui.engine.worlds import policy_names
-from rlgui.widgets import Form, PictureView, Policy, ask_to_open, column, em, row
-from rlgui.widgets.controls import accent_button, button, label, named
+from rlgui.widgets import Form, PictureView, accent_button, ask_to_open, button, em, label, named
+from rlgui.widgets.layouts import Policy, column, row
 from rlgui.worker.jobs import Job
 from rlgui.worlds import picture_of
 

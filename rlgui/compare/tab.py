@@ -13,8 +13,8 @@ from rlgui.engine.experiments import Experiment
 from rlgui.engine.runs import Setup, built_in_worlds, load_setup, title_of_world
 from rlgui.engine.support import InputError, Option, read_number
 from rlgui.engine.worlds import Model
-from rlgui.widgets import Form, Policy, SidePanel, column, em, row
-from rlgui.widgets.controls import Choice, button, heading, label, named, text_field
+from rlgui.widgets import Choice, Form, button, em, heading, label, named, text_field
+from rlgui.widgets.layouts import Policy, SidePanel, column, row
 from rlgui.workbench import AlgorithmPanel, ExperimentDocument, WorldDocument
 
 FIRST_RUNS = [{"algorithm": a, "alpha": 0.5, "episodes": 500} for a in ("sarsa", "q-learning")]

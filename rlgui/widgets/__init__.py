@@ -1,7 +1,7 @@
 """Widgets and pictures that know nothing of any one world or run."""
 
 from .controls import Banner, Choice, accent_button, ask, button, heading, label, named, text_field
-from .dialogs import ask_settings, ask_to_open, ask_to_save
+from .dialogs import Buttons, ask_settings, ask_to_open, ask_to_save, closing_buttons
 from .form import Form
 from .layouts import Policy, SidePanel, column, having, holding, row, split
 from .painting import BLACK, CENTRE, WHITE, WRAPPED, against, colours_of, pen, set_font, short

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from rlgui.engine.runs import Layer
 from rlgui.widgets.painting import CENTRE, WRAPPED, colour_map, render, scale_ticks, set_font
@@ -164,6 +164,9 @@ class PictureView(pg.GraphicsView):
         set_font(p, 0.72 * em)
         p.setPen(QColor(ink.faint))
         p.drawText(self._key_box(em), WRAPPED, "   ·   ".join(self.key))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)  # as in a plain widget, where two quick clicks are two
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()  # the window may want it; the scene does not

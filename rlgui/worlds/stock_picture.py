@@ -13,9 +13,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.worlds import Model, Sheet
-from rlgui.widgets import ARROWS, BLACK, CENTRE, WHITE, Caption, Ink, Key, PictureView, against
+from rlgui.widgets import BLACK, CENTRE, WHITE, Cells, Ink, Legend, Panel, against, rule
 from rlgui.widgets.painting import EXACT_KEY, ORANGE, colours_of, pen, scale_ticks, set_font, short
-from rlgui.widgets.panel import Cells, Legend, Panel, rule
+from rlgui.widgets.picture_view import ARROWS, Caption, Key, PictureView
 from rlgui.workbench import WorldPicture
 
 Squares = dict[int, tuple[QRectF, int]]  # by state: where, and in which colour
@@ -101,16 +101,17 @@ class SheetPicture(WorldPicture):
         shades, ink = paint
         if min(cells.width, cells.height) >= 7:
             rule(p, cells, QColor(ink.paper))
-            present = [(r, c) for r, c in np.argwhere(sheet.states >= 0).tolist()]
-            squares = {sheet.states[at]: (cells.box(at), int(shades[at])) for at in present}
+            states, fills = sheet.states.tolist(), shades.tolist()
+            present = np.argwhere(sheet.states >= 0).tolist()
+            squares = {states[r][c]: (cells.box((r, c)), fills[r][c]) for r, c in present}
             yield from write(p, squares, cells, sheet) if squares else ()
         p.setBrush(Qt.BrushStyle.NoBrush)
         selected = [] if self.selected is None else [self.selected]
         w = min(3, cells.width / 4)
         frames = (selected, BLACK, 4, 0), (selected, WHITE, 2, 0), (self.flagged, ORANGE, w, w)
-        for states, name, width, inset in frames:
+        for framed, name, width, inset in frames:
             p.setPen(pen(name, width))
-            for r, c in np.argwhere(np.isin(sheet.states, states)).tolist():
+            for r, c in np.argwhere(np.isin(sheet.states, framed)).tolist() if framed else ():
                 p.drawRect(cells.box((r, c)).adjusted(inset, inset, -inset, -inset))
         yield from [f"orange frame: {self.flag_name}"] * bool(self.flag_name and self.flagged)
 
@@ -159,9 +160,6 @@ class SheetView(PictureView):
             down, across = point.y() / box.height(), point.x() / box.width()
             if 0 <= down < 1 and 0 <= across < 1:
                 self._go(states[int(down * len(states)), int(across * states.shape[1])], True)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, picture = Key(event.key()), self.shown and self.picture

@@ -132,7 +132,8 @@ class Learner(Algorithm):
         # The log keeps only the latest updates, so a long stretch skips it until near its end.
         last_count, tail, agent = min(last_count, self.last_episode), 16 * LOG_LENGTH, self.agent
         quiet = min(last_tick - self.tick, self.now("last_step") - self.now("steps")) - tail
-        if quiet > tail and last_count - self.count > tail and self.tick < 100 * self.count:
+        is_long = len(agent.Q.log) and min(quiet, last_count - self.count) > tail
+        if is_long and self.tick < 100 * self.count:  # long episodes update too seldom
             self.stop_logging()
             self._play_until(self.tick + quiet, last_count - LOG_LENGTH)
             self.agent, self.logged_from = agent, self.backups

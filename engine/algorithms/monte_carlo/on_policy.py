@@ -6,10 +6,10 @@ into Q. The update is the same.
 """
 
 from ...support import inline, kernel
-from ..machinery import RETURN, Learner, Policy, Trajectory, backward, defaults, expected_value
+from ..machinery import RETURN, Learner, Table, Target, Trajectory, backward, defaults, move_toward
+from ..machinery.action_selection import Policy, expected_value
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
 from ..machinery.options import ControlOptions, LearnerOptions, PolicyOptions, Visits, visits_option
-from ..machinery.tables import Table, Target, move_toward
 
 
 @inline

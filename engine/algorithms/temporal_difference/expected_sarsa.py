@@ -1,8 +1,8 @@
 """Expected SARSA (Sutton & Barto, §6.6): look ahead to the policy's average of the next Q."""
 
 from ...support import inline, kernel
-from ..machinery import Learner, Policy, Table, Target, Transition, expected_value, move_toward
-from ..machinery.episode_loop import Agent, has_next_step, take_step
+from ..machinery import Agent, Learner, Policy, Transition, expected_value, has_next_step, take_step
+from ..machinery.tables import Table, Target, move_toward
 
 
 @inline

@@ -1,8 +1,8 @@
 """Q-learning (Sutton & Barto, §6.5): move Q toward the reward plus the best next action value."""
 
 from ...support import inline, kernel
-from ..machinery import Agent, Learner, Transition, has_next_step, take_step
-from ..machinery.tables import Table, Target, max_value, move_toward
+from ..machinery import Learner, Table, Target, Transition, max_value, move_toward
+from ..machinery.episode_loop import Agent, has_next_step, take_step
 
 
 @inline

@@ -1,7 +1,6 @@
 """Blackjack."""
 
-from .dealing_cards import Cards, cards_for, total
-from .rules import STAGES, State
+from .rules import AFTER_SPLIT, STAGES, State, Terminal, card_name
 from .strategy_card import LETTERS, card_sheets
 from .strategy_cost import costly_squares
 from .world import Blackjack

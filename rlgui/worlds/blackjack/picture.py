@@ -53,12 +53,13 @@ class ChartPicture(SheetPicture):
         card, letters = self.decisions, [*LETTERS.values(), ""]
         set_font(p, min(0.68 * min(cells.width, cells.height), 22))
         p.setBrush(Qt.BrushStyle.NoBrush)
+        choice, unsure = card.choice.tolist(), card.unsure.tolist()
+        p.setPen(BLACK)
         for s, (box, _fill) in squares.items():
-            p.setPen(BLACK)
-            p.drawText(box, CENTRE, letters[card.choice[s]] + "?" * int(card.unsure[s]))
-            if card.differs[s]:
-                p.setPen(pen(WRONG, 1 if card.unsure[s] else 2.5))
-                p.drawRect(box.adjusted(1.5, 1.5, -1.5, -1.5))
+            p.drawText(box, CENTRE, letters[choice[s]] + "?" * unsure[s])
+        for s in squares.keys() & np.flatnonzero(card.differs).tolist():
+            p.setPen(pen(WRONG, 1 if unsure[s] else 2.5))
+            p.drawRect(squares[s][0].adjusted(1.5, 1.5, -1.5, -1.5))
         yield ", ".join(f"{LETTERS[action]} {action}" for action in self.model.actions)
         yield from ["red frame: not optimal"] * bool(card.differs.any())
         yield from ["?: too close to call yet"] * bool(card.unsure.any())

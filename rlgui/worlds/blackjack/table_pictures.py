@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 from rlgui.engine.algorithms.machinery import Episode
 from rlgui.engine.runs import Snapshot
 from rlgui.engine.support import number
-from rlgui.engine.worlds.blackjack import Blackjack, Cards, cards_for, total
-from rlgui.engine.worlds.blackjack.rules import AFTER_SPLIT, State, Terminal, card_name
+from rlgui.engine.worlds.blackjack import AFTER_SPLIT, Blackjack, State, Terminal, card_name
+from rlgui.engine.worlds.blackjack.dealing_cards import Cards, cards_for, total
 from rlgui.widgets.painting import BLACK, CENTRE, LEFT, RIGHT, WHITE, WRAPPED, set_font
 
 FELT = QColor("#17603a")

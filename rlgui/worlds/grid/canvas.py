@@ -82,9 +82,6 @@ class GridCanvas(PictureView):
             self._stroking = not self.drag_pans
             self.pressed.emit(self._touch(event))
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._stroking and self.shown:
             self.dragged.emit(self._touch(event))

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from rlgui.engine.support import InputError
 from rlgui.engine.worlds.grid import KINDS, Draft, Grid, describe, parse_cell
-from rlgui.widgets import Choice, PictureView, SidePanel, column, em, heading, label, row
-from rlgui.widgets.dialogs import Buttons, closing_buttons
+from rlgui.widgets import Buttons, PictureView, SidePanel, closing_buttons, column, em, row
+from rlgui.widgets.controls import Choice, heading, label
 from rlgui.worlds.grid.picture import GridPicture
 
 MOST_LABELLED = 1600  # cells; any more are too small to write on
