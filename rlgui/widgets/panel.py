@@ -57,7 +57,7 @@ class Image(pg.ImageItem):
     blended = False
 
     def paint(self, p: QPainter, *rest: Any) -> None:
-        most_drawn = 100 if p.paintEngine().type() == QPaintEngine.Type.Raster else 20_000
+        most_drawn = 64 if p.paintEngine().type() == QPaintEngine.Type.Raster else 20_000
         if self.image[..., 0].size > most_drawn:
             p.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.blended)
             super().paint(p, *rest)
@@ -106,9 +106,10 @@ class PanelBox(pg.ViewBox):
             axis.setVisible(panel is not None and side in panel.ticks)
         if panel:
             self.panel, self.ink, self.done["image"] = panel, ink, None
+            self.image.setVisible(panel.colours is not None)
+        if panel and self._is_new("place", (panel.area, panel.shape, panel.zoomable, panel.view)):
             self.glyphs.prepareGeometryChange()
             self.setGeometry(panel.area)
-            self.image.setVisible(panel.colours is not None)
             self.look(*(panel.view or (self.zoom, self.viewRect().center())))
 
     def look(self, zoom: float, centre: QPointF) -> None:
