@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter
 from rlgui.engine.support.number_formats import number
 
 from rlgui.worlds.grid.marks import PINK
@@ -193,8 +193,11 @@ def test_the_pictures_background_follows_the_theme(hand):
     assert shades == [True, False, True]
 
 
-def test_the_colour_bar_has_room_for_long_numbers(hand, tmp_path):
+def test_the_colour_bar_has_room_for_long_numbers(hand):
     hand.open("cliff")
     hand.fill(hand.bench.rules, step=-1e6)
     hand.settle()
-    assert "−10,000,000" in exported(hand, tmp_path / "x.svg")
+    axis, image = hand.canvas.bar.axis, hand.canvas.grab()
+    with QPainter(image) as p:
+        labels = {text: axis.mapRectToScene(box) for box, _, text in axis.generateDrawSpecs(p)[2]}
+    assert labels["−10,000,000"].right() <= hand.canvas.width()
