@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from rlgui.engine.runs import Layer
 from rlgui.widgets.painting import CENTRE, WRAPPED, colour_map, render, scale_ticks, set_font
@@ -101,7 +101,9 @@ class PictureView(pg.GraphicsView):
     def _arrange(self, em: int, ink: Ink) -> None:
         area = QRectF(self.rect()).adjusted(em / 3, em / 3, -em / 3, -self._key_box(em).height())
         if layer := self.picture and self.picture.scale(area, em):
-            width = (1.5 + 0.44 * max(5, *map(len, scale_ticks(layer).values()))) * em
+            (font := self.font()).setPixelSize(round(0.72 * em))
+            widths = map(QFontMetrics(font).horizontalAdvance, scale_ticks(layer).values())
+            width = 1.7 * em + max(2 * em, *widths)
             area.setRight(area.right() - width - 1.3 * em)
         parts = list(self.picture.arrange(area, em)) if self.picture else []
         panels = [p for p in parts if isinstance(p, Panel) and not p.area.isEmpty()]
