@@ -6,8 +6,16 @@ from .greedy_policy import Decisions, decisions, expected_returns
 from .layers import Layer, layer_of, on_one_scale, probability_layer, table_layer
 from .measures import GreedyReturn, MeanReturn, rms_error
 from .own_episodes import Play
+from .plot_style import PlotStyle
 from .result import Result, plain
 from .run import SLICE, Run, solve_exactly
-from .setup import Setup
+from .setup import MOST_PINS, MOST_RUNS, Setup
 from .snapshot import Snapshot
-from .world_file import built_in_worlds, load_setup, read_setup, setup_text, title_of_world
+from .world_file import (
+    built_in_worlds,
+    load_setup,
+    parse_pins,
+    read_setup,
+    setup_text,
+    title_of_world,
+)

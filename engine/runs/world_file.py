@@ -1,7 +1,9 @@
 """The world file: TOML, written to be typed and diffed."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,10 @@ from ..support import as_read_from, as_written_to, built_in, is_file, read_bytes
 from ..support.errors import InputError, place, unknown
 from ..support.toml_files import parse_toml, write_toml
 from ..worlds import USUAL_KIND, WORLDS, World
-from .setup import Setup
+from .plot_style import PlotStyle
+from .setup import MOST_RUNS, Setup
+
+PLOTS = "change", "return", "error", "earned", "state"  # a run's curves
 
 
 @cache
@@ -45,7 +50,8 @@ def read_setup(path: Path, text: str) -> Setup:
 
 
 def setup_text(path: Path, setup: Setup) -> str:
-    return write_toml(as_written_to(path, setup_table(setup)))
+    version = 2 if setup.label or setup.beside or setup.pins or setup.plots else 1
+    return write_toml(as_written_to(path, setup_table(setup)), version)
 
 
 def parse_world(table: Mapping[str, Any]) -> World:
@@ -56,15 +62,54 @@ def parse_world(table: Mapping[str, Any]) -> World:
 
 
 def parse_setup(table: Mapping[str, Any]) -> Setup:
-    world = parse_world({key: value for key, value in table.items() if key != "run"})
+    keys = dict(table)
+    run, beside, plots = keys.pop("run", {}), keys.pop("beside", []), keys.pop("plots", {})
+    pins = parse_pins(keys.pop("pins", []))
+    world = parse_world(keys)
     with place("run"):
-        if not isinstance(run := table.get("run", {}), dict):
-            raise InputError("should be a table.")
-        return Setup.of(world, run)
+        runs = [Setup.of(world, _table(run))]
+    if not isinstance(beside, list):
+        raise InputError("beside: should be a list of tables; head each with [[beside]].")
+    for number, other in enumerate(beside[:MOST_RUNS], 1):
+        with place(f"beside {number}"):
+            if "painted" in _table(other):
+                raise InputError("painted: all runs share one, so it belongs in [run].")
+            runs.append(Setup.of(world, other))
+    styles = {}
+    with place("plots"):
+        for name, style in _table(plots).items():
+            if name not in PLOTS:
+                raise unknown("plot", name, PLOTS)
+            with place(name):
+                styles[name] = PlotStyle.parse(_table(style))
+    return replace(runs[0], pins=pins, plots=styles).with_runs(runs)
+
+
+def parse_pins(pins: Any) -> tuple[float, ...]:
+    """In order, and each once."""
+    if not isinstance(pins, list):
+        raise InputError("pins: should be a list, such as [0, 1, 10, inf].")
+    for pin in pins:
+        if type(pin) not in (int, float) or not (pin == inf or (0 <= pin <= 1e15 and pin % 1 == 0)):
+            wish = "a whole number of sweeps or episodes, or inf for the end"
+            raise InputError(f"pins: each should be {wish}, not {repr(pin)[:40]}.")
+    return tuple(sorted({pin if pin == inf else int(pin) for pin in pins}))
+
+
+def _table(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError("should be a table.")
+    return value
 
 
 def setup_table(setup: Setup) -> dict[str, Any]:
-    return setup.world.written() | {"run": setup.run_table()}
+    parts = {
+        "pins": list(setup.pins),
+        "run": setup.run_table(),
+        "beside": [replace(run, painted="").run_table() for run in setup.runs[1:]],
+        "plots": {name: style.written() for name, style in setup.plots.items()},
+    }
+    return setup.world.written() | {key: part for key, part in parts.items() if part}
 
 
 def title_of_world(name: str) -> str:

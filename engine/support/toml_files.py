@@ -11,7 +11,7 @@ import tomli_w
 from .errors import InputError, place
 from .text_files import read_text
 
-FORMAT = 1
+FORMAT = 2
 
 
 def kind_of(path: Path) -> str:
@@ -38,9 +38,10 @@ def parse_toml(text: str) -> dict[str, Any]:
     return table
 
 
-def write_toml(table: Mapping[str, Any]) -> str:
+def write_toml(table: Mapping[str, Any], version: int = 1) -> str:
+    """`version` is the oldest format that has all its keys, so that older releases open it too."""
     # tomli_w goes through a string letter by letter, too slowly for the drafts of a large map.
     if re.fullmatch(r"[\w.#\n]+", drawn := table.get("map", "")):
-        text = write_toml({**table, "map": "?"})
+        text = write_toml({**table, "map": "?"}, version)
         return text.replace('\nmap = "?"', f'\nmap = """\n{drawn}"""', 1)
-    return tomli_w.dumps({"format": FORMAT, **table}, multiline_strings=True)
+    return tomli_w.dumps({"format": version, **table}, multiline_strings=True)

@@ -32,7 +32,7 @@ class Sheet(NamedTuple):
 class World(Declared):
     """A frozen description. A state's *key* is a number that it keeps when the rules change."""
 
-    other_keys = ("format", "run")
+    other_keys = ("format", "run", "beside", "pins", "plots")
     usual_run: ClassVar[dict[str, Any]] = {"algorithm": "value-iteration"}  # what it opens with
     short_episodes: ClassVar[bool] = False  # a few steps at most, and no state twice
     keeps_estimates: ClassVar[bool] = False  # when it is edited

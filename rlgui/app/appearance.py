@@ -37,9 +37,9 @@ class Appearance(QObject):
     def _apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self.theme == "System" else self.theme == "Dark"
-        apply_theme(DARK if dark else LIGHT)
         font = QFont(self.usual_font)
         font.setPointSizeF(font.pointSizeF() * 1.12**self.text_steps)
         if font != QApplication.font():
             QApplication.setFont(font)
+        apply_theme(DARK if dark else LIGHT)
         self.changed.emit()

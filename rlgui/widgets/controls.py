@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6 import QtWidgets
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMessageBox, QPushButton, QWidget
 
+from rlgui.widgets.icons import draw_icon, icon
 from rlgui.widgets.layouts import Policy, W, column, having, row
-from rlgui.widgets.theme import em
+from rlgui.widgets.theme import GAP, em, ink_of
 
 Answer = QMessageBox.StandardButton
-ACCENT = "#1758bd", "white"
+Style = Qt.ToolButtonStyle
 
 
 def named(name: str, widget: W) -> W:
@@ -20,14 +21,13 @@ def named(name: str, widget: W) -> W:
     return having(widget, accessibleName=name)
 
 
-def label(text: str = "", wrap: bool = False) -> QLabel:
-    """Always plain text, since a user's words may end up in it."""
-    return QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+def label(text: str = "", wrap: bool = False, role: str = "") -> QLabel:
+    """Always plain text, since a user's words may end up in it. The roles are in style.qss."""
+    return having(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), role=role)
 
 
 def heading(text: str) -> QLabel:
-    (bold := QFont()).setBold(True)
-    return having(label(text), font=bold)
+    return label(text, role="heading")
 
 
 def text_field(name: str, placeholder: str) -> QLineEdit:
@@ -49,20 +49,52 @@ def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButto
     return widget
 
 
-def tint(widget: QWidget, back: str, text: str) -> None:
-    """Not a style sheet, which would cut the widget off from later fonts and themes."""
-    palette, Role = QPalette(), QPalette.ColorRole
-    roles = Role.Button, Role.Window, Role.ButtonText, Role.WindowText
-    for role, colour in zip(roles, (back, back, text, text), strict=True):
-        palette.setColor(role, QColor(colour))
-    widget.setPalette(palette)
-
-
 def accent_button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
     """The one button to press first."""
-    widget = button(text, action, tip)
-    tint(widget, *ACCENT)
-    return widget
+    return having(button(text, action, tip), role="accent")
+
+
+class IconButton(QtWidgets.QToolButton):
+    """Its caption is its text, its name for screen readers and its tooltip, shown or not."""
+
+    def __init__(
+        self,
+        text: str,
+        picture: str | QIcon,
+        action: Callable[[], object] = lambda: None,
+        tip: str = "",
+        style: Style = Style.ToolButtonIconOnly,
+        lines: float = 1.15,
+    ) -> None:
+        self.lines = lines
+        super().__init__()
+        self.show_as(text, picture, tip)
+        self.setToolButtonStyle(style)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still plays after a click
+        self.clicked.connect(lambda: action())
+        self.changeEvent(QEvent(QEvent.Type.FontChange))
+
+    def show_as(self, text: str, picture: str | QIcon, tip: str = "") -> None:
+        having(self, text=text, accessibleName=text, toolTip=tip or text)
+        self.setIcon(icon(picture) if isinstance(picture, str) else picture)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self.setIconSize(QSize(1, 1) * em(self, self.lines))
+        super().changeEvent(event)
+
+
+class Toggle(IconButton):
+    """Opens and closes a fold."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text, "chevron-right", style=Style.ToolButtonTextBesideIcon, lines=0.9)
+        having(self, checkable=True, role="fold", toolTip="")
+        self.toggled.connect(self._turn)
+        self._turn(False)
+
+    def _turn(self, opened: bool) -> None:
+        self.setIcon(icon("chevron-down" if opened else "chevron-right", "faint"))
 
 
 def ask(parent: QWidget, text: str, buttons: Answer, captions: Mapping[Answer, str] = {}) -> int:
@@ -105,6 +137,9 @@ class Choice(QComboBox):
         painter = QtWidgets.QStylePainter(self)
         painter.drawComplexControl(QtWidgets.QStyle.ComplexControl.CC_ComboBox, look)
         painter.drawControl(QtWidgets.QStyle.ControlElement.CE_ComboBoxLabel, look)
+        size = em(self, 0.9)
+        box = QRectF(self.width() - size - GAP, (self.height() - size) / 2, size, size)
+        draw_icon(painter, "chevron-down", box, ink_of().faint)
         painter.end()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -114,15 +149,10 @@ class Choice(QComboBox):
 class Fold(QWidget):
     def __init__(self, title: str, content: QWidget) -> None:
         super().__init__()
-        self.toggle = having(QtWidgets.QToolButton(autoRaise=True), checkable=True)
-        self.title, self.content = title, content
-        self.toggle.toggled.connect(self._show)
+        self.toggle, self.content = Toggle(title), content
+        self.toggle.toggled.connect(content.setVisible)
         self.setLayout(column(self.toggle, content))
-        self._show(False)
-
-    def _show(self, opened: bool) -> None:
-        self.toggle.setText(f"{'▾' if opened else '▸'} {self.title}")
-        self.content.setVisible(opened)
+        content.hide()
 
 
 class Banner(QtWidgets.QFrame):
@@ -130,13 +160,12 @@ class Banner(QtWidgets.QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAutoFillBackground(True)
-        tint(self, "#ffe9b8", "#3d2c00")
+        self.setProperty("role", "banner")
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = having(QtWidgets.QToolButton(autoRaise=True), text="✕", accessibleName="Dismiss")
-        close.clicked.connect(self.hide)
-        self.setLayout(row(self.text, close, margin=5))
+        close = IconButton("Dismiss", icon("x", "faint"), self.hide)
+        self.setLayout(row(self.text, close, margin=GAP))
+        self.text.setIndent(GAP)
         self.setSizePolicy(Policy.Preferred, Policy.Maximum)
         self.hide()
 

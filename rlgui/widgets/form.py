@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSlider, QWidget
 
 from rlgui.engine.support import Declared, Option
-from rlgui.widgets.controls import Choice, slider
+from rlgui.widgets.controls import Choice, Toggle, slider
 from rlgui.widgets.layouts import column, having, row
+from rlgui.widgets.theme import GAP
 
 
 class Field(QWidget):
@@ -104,9 +105,9 @@ class Form(QWidget):
         self.shown: Declared | None = None
         self.built: object = None
         self.unusual: Sequence[str] = ()
-        self.more, self.rows = more, QFormLayout(verticalSpacing=3, horizontalSpacing=6)
+        self.rows = QFormLayout(verticalSpacing=GAP, horizontalSpacing=2 * GAP)
         self.rows.setContentsMargins(0, 0, 0, 0)
-        self.toggle = having(QToolButton(autoRaise=True), checkable=True)
+        self.toggle = Toggle(more)
         self.toggle.toggled.connect(self._fold)
         self.setLayout(column(self.rows, self.toggle))
 
@@ -137,7 +138,6 @@ class Form(QWidget):
             stays = changed or name in (*self.first, *self.unusual)
             foldable |= not stays
             self.rows.setRowVisible(field, stays or opened or field.editor.hasFocus())
-        self.toggle.setText(f"{'▴' if opened else '▸'} {self.more}")
         self.toggle.setVisible(foldable)
 
     def restore(self) -> None:

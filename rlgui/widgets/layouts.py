@@ -4,19 +4,29 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QLayout, QScrollArea, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QWidget,
+)
 
-from rlgui.widgets.theme import em
+from rlgui.widgets.theme import GAP, em
 
 Policy, Direction = QSizePolicy.Policy, QBoxLayout.Direction
 W = TypeVar("W", bound=QObject)
 
 
-def row(*items: QWidget | QLayout | None, margin: int = 0, down: bool = False) -> QBoxLayout:
+def row(
+    *items: QWidget | QLayout | None, margin: int = 0, spacing: int = GAP, down: bool = False
+) -> QBoxLayout:
     """None is a stretch."""
     layout = QBoxLayout(Direction.TopToBottom if down else Direction.LeftToRight)
     layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(4)
+    layout.setSpacing(spacing)
     for item in items:
         if item is None:
             layout.addStretch()
@@ -43,20 +53,34 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-class SidePanel(QScrollArea):
-    """A column as wide as its text needs, which scrolls if the screen is low."""
+def card(*items: QWidget | QLayout | None, margin: int = 2 * GAP) -> QFrame:
+    """A group that reads as one."""
+    frame = having(QFrame(), role="card")
+    frame.setLayout(column(*items, margin=margin))
+    return frame
+
+
+class Scrolling(QScrollArea):
+    """A column that scrolls if the screen is low."""
 
     def __init__(self, *items: QWidget | QLayout) -> None:
         super().__init__(widgetResizable=True)
-        self.setFrameShape(self.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        content = holding(column(*items, None, margin=6))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        content = having(holding(column(*items, None, spacing=2 * GAP)), role="content")
         content.setSizePolicy(Policy.Ignored, Policy.Preferred)
         self.setWidget(content)
+
+
+class SidePanel(Scrolling):
+    """One as wide as its text needs."""
+
+    def __init__(self, *items: QWidget | QLayout) -> None:
+        super().__init__(*items)
         self.setSizePolicy(Policy.Fixed, Policy.Expanding)
 
     def sizeHint(self) -> QSize:
-        return QSize(em(self, 17.6), 0)
+        return QSize(em(self, 19.4), 0)
 
     def changeEvent(self, event: QEvent) -> None:
         self.updateGeometry()
@@ -64,7 +88,7 @@ class SidePanel(QScrollArea):
 
 
 def split(orientation: Qt.Orientation, first: Any, second: Any, share: float) -> QSplitter:
-    splitter = QSplitter(orientation)
+    splitter = QSplitter(orientation, handleWidth=2 * GAP)
     for widget in first, second:
         splitter.addWidget(holding(widget) if isinstance(widget, QLayout) else widget)
     splitter.setCollapsible(0, False)

@@ -1,11 +1,16 @@
 """Light and dark. Palettes are explicit, because asking the platform for one is unreliable."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from string import Template
+from typing import Any
 
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from rlgui.engine.support import RESOURCES
+
 Role = QPalette.ColorRole
+GAP = 4  # all spacing is a multiple of it
 
 
 @dataclass(frozen=True)
@@ -16,33 +21,39 @@ class Ink:
     faint: str
     line: str
     accent: str
+    wash: str  # the accent, as a background
     wall: str
     empty: str  # a state with no estimate
     bad: str
     good: str
+    # The terms of an update, in its diagram, its equation and the picture.
+    probability: str
+    reward: str
+    next_value: str
     series: tuple[str, ...]
 
 
 # The series are Okabe and Ito's colours, which stay apart for colour-blind eyes.
 LIGHT = Ink(
-    "#f0f1f4", "#fcfcfd", "#1b1e24", "#5d6470", "#d0d4db", "#1f66d0", "#343943", "#e6e8ec",
-    "#c22020", "#15753a", ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b88400", "#56b4e9"),
+    "#f3f4f7", "#ffffff", "#1b2130", "#5d6577", "#dadde5", "#2f5fd8", "#e5ecfd", "#3f4656",
+    "#eceef2", "#c22020", "#15753a", "#0a7a6d", "#b85400", "#8b35c9",
+    ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b88400", "#56b4e9"),
 )  # fmt: skip
 DARK = Ink(
-    "#24272d", "#191b20", "#e8eaee", "#a0a7b3", "#434854", "#5c9dff", "#8b919c", "#2d3038",
-    "#ff7b72", "#5fd38a", ("#56b4e9", "#ff8f3f", "#2fcf9f", "#e59bc6", "#f0e442", "#9aa6ff"),
+    "#14161c", "#1e212a", "#e8eaf0", "#9fa7b8", "#363b49", "#7aa5ff", "#293554", "#4d5567",
+    "#2b2f3b", "#ff7b72", "#5fd38a", "#4fd6c3", "#ffab5e", "#d49bff",
+    ("#56b4e9", "#ff8f3f", "#2fcf9f", "#e59bc6", "#f0e442", "#9aa6ff"),
 )  # fmt: skip
 ON_WHITE = replace(LIGHT, paper="#ffffff")
 
 
 def ink_of(widget: QWidget | None = None) -> Ink:
-    palette = widget.palette() if widget else QApplication.palette()
-    return DARK if palette.color(Role.Window).lightness() < 128 else LIGHT
+    """The present theme's."""
+    return DARK if QApplication.palette().color(Role.Window).lightness() < 128 else LIGHT
 
 
 def apply_theme(ink: Ink) -> None:
-    button = QColor(ink.window).lighter(135 if ink is DARK else 102)
-    palette = QPalette(button, QColor(ink.window))
+    palette = QPalette(QColor(ink.paper), QColor(ink.window))
     for roles, colour in (
         ((Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText), ink.text),
         ((Role.Base, Role.ToolTipBase, Role.HighlightedText), ink.paper),
@@ -56,8 +67,15 @@ def apply_theme(ink: Ink) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#8a8f99"))
     QApplication.setPalette(palette)
     # Fusion outlines a check box in a darker shade, which a dark window would swallow.
-    palette.setColor(Role.Base, QColor(ink.line if ink is DARK else ink.paper))
+    palette.setColor(Role.Base, QColor(ink.wall if ink is DARK else ink.paper))
     QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
+    points = QApplication.font().pointSizeF()
+    sizes = {"small": 0.9 * points, "large": 1.15 * points, "huge": 1.4 * points}
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
+    app: Any = QApplication.instance()
+    text = sheet.substitute(asdict(ink), **{name: f"{size:.1f}pt" for name, size in sizes.items()})
+    if text != app.styleSheet():
+        app.setStyleSheet(text)
 
 
 def em(widget: QWidget, lines: float = 1) -> int:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QToolButton, QWidget
 
 from rlgui.engine.support import InputError, read_number
 from rlgui.widgets import Policy, column, having, holding, label, row, text_field
-from rlgui.widgets.controls import ACCENT, tint
 
 
 class Tool(NamedTuple):
@@ -75,9 +74,6 @@ class Brushes(QWidget):
 
     def _chosen(self, button: QToolButton) -> None:
         self.tool, tool = button.text(), TOOLS[button.text()]
-        for other in self.buttons.values():
-            other.setPalette(QPalette())
-        tint(button, *ACCENT)
         self.hint.setText(tool.hint)
         self.amount_name.setText(tool.amount)
         self.amount_field.clear()

@@ -1,0 +1,41 @@
+"""Mathematics: LaTeX, typeset by ziamath."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from rlgui.engine.support import InputError
+from rlgui.widgets.theme import Ink
+
+TERMS = "probability", "reward", "next_value"  # as in \color{reward}, which an Ink then fills in
+
+
+class Formula(NamedTuple):
+    renderer: QSvgRenderer
+    size: QSizeF
+    depth: float  # below the baseline
+
+    def image(self, scale: float) -> QImage:
+        image = QImage((self.size * scale).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as p:
+            self.renderer.render(p, QRectF(image.rect()))
+        return image
+
+
+@lru_cache(256)
+def typeset(latex: str, pixels: float, ink: Ink, inline: bool = True) -> Formula:
+    import ziamath  # takes a moment, so not before the window shows
+
+    ziamath.config.svg2 = False  # Qt does not read SVG 2
+    for name in TERMS:
+        latex = latex.replace(f"\\color{{{name}}}", f"\\color{{{getattr(ink, name)}}}")
+    try:
+        formula = ziamath.Latex(latex, size=pixels, inline=inline, color=ink.text)
+        renderer = QSvgRenderer(formula.svg().encode())
+    except Exception:  # its parser raises many kinds, and has no words for any
+        raise InputError(f"'{latex[:60]}' is not LaTeX that can be typeset.") from None
+    return Formula(renderer, renderer.viewBoxF().size(), renderer.viewBoxF().bottom())
