@@ -1,252 +1,208 @@
-"""A plot in the window's colours, which is told all that it should show at once."""
+"""A plot in the window, which is told all that it should show at once, and zooms and pans."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
-from html import escape
-from typing import Self
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.support import count
-from rlgui.widgets.axis import Axis
-from rlgui.widgets.painting import CENTRE, LEFT, WRAPPED, pen, render, set_font
-from rlgui.widgets.theme import Ink, ink_of
+from rlgui.widgets.controls import IconButton
+from rlgui.widgets.graph import Graph
+from rlgui.widgets.icons import icon
+from rlgui.widgets.layouts import Policy
+from rlgui.widgets.plot_drawing import NOTHING, Drawing
+from rlgui.widgets.plot_settings import PlotSettings
+from rlgui.widgets.theme import Ink, em, ink_of
+
+Limits = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Series:
-    name: str
-    x: Array
-    y: Array
-    band: Array | None = None  # half its width
-    dots: bool = False
-    left_out: Array | None = None  # at each point, the infinite samples that y does not include
+class Plot(pg.GraphicsView):
+    """The wheel or a pinch zooms, and over an axis only that one. A drag pans. A zoom outlasts new
+    data, but not a change of what the axis shows.
 
+    `restyled` brings the new PlotStyle, and a list with a text for each of the graph's `run_names`:
+    the same name if it was left alone, or "" if it was cleared, which asks for the automatic one.
+    The plot itself changes nothing: its owner saves them, and shows the graph again."""
 
-@dataclass(frozen=True)
-class Graph:
-    x_title: str
-    y_title: str
-    series: Sequence[Series] = ()
-    log_x: bool = False
-    log_y: bool = False
-    level: tuple[str, float] | None = None  # a dashed line across, such as the exact value
-    events: tuple[str, Sequence[float]] = ("", ())  # dotted lines down
-    message: str = ""  # why it is empty
-
-    def scaled(self, x: Array, y: Array) -> Array:
-        """On the axes' scales: a row of x and a row of y."""
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return np.array([np.log10(x) if self.log_x else x, np.log10(y) if self.log_y else y])
-
-    def points(self, x: Array, y: Array) -> Array:
-        """Those that can be drawn."""
-        scaled = self.scaled(x, y)
-        return scaled[:, np.isfinite(scaled).all(axis=0)]
-
-    def joins(self, series: Series) -> Array:
-        """For each of its points, whether a line leads on to the next. It passes where nothing was
-        measured, but not where the measurement is off the plot."""
-        x, y = self.scaled(series.x, series.y)[:, ~np.isnan(series.y)]
-        drawn = np.isfinite(x) & np.isfinite(y)
-        return np.append(drawn[1:], False)[: len(drawn)][drawn]
-
-    def infinities(self, series: Series) -> Array:
-        """The points to mark at the edge: a row of x, and one that is 1 for the upper edge."""
-        marked = np.isinf(series.y) if series.left_out is None else series.left_out > 0
-        x = self.scaled(series.x[marked], series.y[marked])[0]
-        return np.array([x, np.isposinf(series.y[marked])])[:, np.isfinite(x)]
-
-    def outline(self, series: Series) -> Array:
-        """Of a series' band."""
-        band = np.nan if series.band is None else series.band
-        with np.errstate(invalid="ignore"):
-            low, high = series.y - band, series.y + band
-        drawn = np.isfinite(low + high) & ((low > 0) | (not self.log_y))
-        x = series.x[drawn]
-        return self.points(np.append(x, x[::-1]), np.append(low[drawn], high[drawn][::-1]))
-
-
-class Plot(pg.GraphicsLayoutWidget):
-    """pyqtgraph gives the view and the axes. Lines are drawn in pixels on top of them, because
-    its own scaled pens come out as blots in many SVG viewers."""
+    restyled = Signal(object, object)
 
     def __init__(self) -> None:
         self.graph, self.ink = Graph("", ""), ink_of()
-        super().__init__()
-        self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
-        self.box.disableAutoRange()
-        self.axes = {side: Axis(side, linkView=self.box) for side in ("left", "bottom")}
-        self.ci.setSpacing(0)
-        for item, r, c in (self.axes["left"], 0, 0), (self.box, 0, 1), (self.axes["bottom"], 1, 1):
-            self.ci.addItem(item, r, c)
+        self.zoom: dict[str, Limits] = {}  # by axis
+        self.linked: Sequence[Plot] = [self]
+        self._drawing = Drawing(self.graph, self.ink)
+        self._arranged: object = None  # for which size, font and shared axis
+        self._grip: QPointF | None = None
+        super().__init__(background=self.ink.paper)
+        self.settings = IconButton(
+            "Plot settings…", icon("sliders-horizontal", "faint"), self.edit, lines=0.85
+        )
+        self.reset = IconButton("Reset zoom", icon("zoom-out", "accent"), self.unzoom, lines=0.85)
+        for button in self.settings, self.reset:
+            button.setParent(self)
+            button.hide()
+        self._catch_up = QTimer(self, singleShot=True, interval=150)
+        self._catch_up.timeout.connect(self.viewport().update)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.lines: list[Array] = []
-        self.bands: list[Array] = []
-        self.marks: list[Array] = []
-        self.styled: object = None
+        self.setSizePolicy(Policy.Ignored, Policy.Preferred)
+
+    @property
+    def editable(self) -> bool:
+        return not self.settings.isHidden()
+
+    @editable.setter
+    def editable(self, editable: bool) -> None:
+        self.settings.setVisible(editable)
+        self._redraw()
+
+    @property
+    def marks(self) -> list[Array]:
+        """Where each series is infinite."""
+        return [line.infinities for line in self._drawing.lines]
+
+    @property
+    def drawing(self) -> Drawing:
+        """As it lies in the widget now."""
+        size, shared = self.settings.sizeHint(), self._shared()
+        key = self.size(), self.font(), shared.tolist()
+        if key != self._arranged:
+            self._arranged, left = key, self.width()
+            for button in self.settings, self.reset:
+                if not button.isHidden():
+                    left -= size.width()
+                    button.setGeometry(left, 0, size.width(), size.height())
+            corner = QSizeF(self.width() - left, size.height() - 4 if left < self.width() else 0)
+            self._drawing.arrange(QRectF(self.rect()), self.font(), corner, shared)
+        return self._drawing
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, 9 * self.fontMetrics().height())
+        return QSize(0, min(em(self, 7), 120))
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(self, 20), em(self, 10))
 
     def show_graph(self, graph: Graph, ink: Ink | None = None) -> None:
-        self.graph, self.ink = graph, ink or ink_of(self)
-        self.lines = [graph.points(series.x, series.y) for series in graph.series]
-        self.bands = [graph.outline(series) for series in graph.series]
-        x, y = np.concatenate([np.zeros((2, 0)), *self.lines, *self.bands], axis=1)
-        self.marks = [graph.infinities(series) for series in graph.series]
-        x = np.concatenate([x, *(marks[0] for marks in self.marks)])
-        self.axes["bottom"].whole = all((series.x % 1 == 0).all() for series in graph.series)
-        self._style()
-        low, high = _span(np.append(y, self._level()))
-        ups, margin = np.concatenate([[], *(marks[1] for marks in self.marks)]), (high - low) / 6
-        low, high = low - margin * (ups == 0).any(), high + margin * ups.any()  # clear of the data
-        self.box.setRange(xRange=_span(x), yRange=(low, high), padding=0.04)
-        self.ci.layout.activate()
+        before, self.graph, ink = self.graph, graph, ink or ink_of(self)
+        if ink != self.ink:
+            self.ink = ink
+            self.setBackground(ink.paper)
+        if self.zoom:
+            self._set_zoom({a: None for a in self.zoom if _shows(before, a) != _shows(graph, a)})
+        self.setAccessibleName(graph.style.y_label or graph.y_title)
+        self._redraw()
+        for plot in self.linked:  # later, as live plots take turns and are about to draw anyway
+            if plot is not self and not plot._catch_up.isActive():
+                plot._catch_up.start()
+
+    def shown_graph(self) -> Graph:
+        """With the present zoom as its limits."""
+        limits: dict[str, float] = {}
+        for axis, (low, high) in self.zoom.items():
+            if low > 0 or not self.graph.is_log(axis):  # a linked plot may have another scale
+                limits |= {f"{axis}_min": low, f"{axis}_max": high}
+                # Else a zoom could lift the limit of 0 that keeps this axis linear.
+                if getattr(self.graph, f"log_{axis}") and not self.graph.is_log(axis):
+                    limits[f"{axis}_scale"] = "linear"  # type: ignore[assignment]
+        return replace(self.graph, style=self.graph.style.but(**limits)) if limits else self.graph
+
+    def edit(self) -> None:
+        dialog = PlotSettings(self, self.graph)
+        if dialog.exec():
+            self.restyled.emit(dialog.values, [name.text().strip() for name in dialog.names])
+        dialog.deleteLater()
+
+    def unzoom(self) -> None:
+        for plot in self.linked:
+            plot._set_zoom({"x": None, "y": None})
+
+    def _shared(self) -> Array:
+        mine = _shows(self.graph, "x")[:2]
+        alike = [p for p in self.linked if not p.isHidden() and _shows(p.graph, "x")[:2] == mine]
+        return np.concatenate([NOTHING, *(plot._drawing.extent for plot in alike)])
+
+    def _redraw(self) -> None:
+        self._drawing, self._arranged = Drawing(self.shown_graph(), self.ink), None
+        self._catch_up.stop()
         self.viewport().update()
 
-    def _level(self) -> Array:
-        level = self.graph.level
-        return self.graph.points(np.ones(1), np.array([level[1] if level else np.nan]))[1]
+    def _set_zoom(self, changes: dict[str, Limits | None]) -> None:
+        for plot in self.linked if changes else ():
+            theirs = {a: ends for a, ends in changes.items() if plot is self or a == "x"}
+            plot.zoom = {axis: ends for axis, ends in (plot.zoom | theirs).items() if ends}
+            plot.reset.setVisible(bool(plot.zoom))
+            plot._redraw()
 
-    def _style(self) -> None:
-        graph, ink = self.graph, self.ink
-        key = graph.x_title, graph.y_title, graph.log_x, graph.log_y, ink, self.font().toString()
-        if key == self.styled:
-            return
-        self.styled, em, font = key, self.fontMetrics().height(), self.font()
-        self.setBackground(ink.paper)
-        font.setPixelSize(round(0.7 * em))
-        titles = {"left": (graph.y_title, graph.log_y), "bottom": (graph.x_title, graph.log_x)}
-        for side, (title, log) in titles.items():
-            axis = self.axes[side]
-            axis.logarithmic, axis.em = log, em
-            axis.enableAutoSIPrefix(False)
-            axis.setLabel(escape(title), color=ink.text, **{"font-size": f"{font.pixelSize()}px"})
-            axis.setPen(ink.line)
-            axis.setTextPen(ink.faint)
-            axis.setTickFont(font)
-        self.axes["left"].setWidth(3.9 * em)
-        self.axes["bottom"].setHeight(2.1 * em)
-        self.ci.layout.setContentsMargins(2, 1.2 * em, 0.9 * em, 2)
-        self.setAccessibleName(graph.y_title)
+    def _move(self, start: QPointF, end: QPointF, factor: float = 1) -> None:
+        """Bring what is at `start` to `end`, and enlarge around it."""
+        frame, changes = self.drawing.frame, {}
+        area, grip = frame.area, self._grip or start
+        xs = [(point.x() - area.left()) / area.width() for point in (start, end)]
+        ys = [(area.bottom() - point.y()) / area.height() for point in (start, end)]
+        moved = (
+            ("x", frame.x, xs, grip.x() >= area.left()),
+            ("y", frame.y, ys, grip.y() <= area.bottom()),
+        )
+        for name, axis, (was, now), moves in moved:
+            span = (axis.high - axis.low) / factor
+            low = axis.low + was * (axis.high - axis.low) - now * span
+            ends = axis.value(low), axis.value(low + span)
+            if moves and max(1e-8 * abs(ends[1]), 1e-200) < ends[1] - ends[0] < 1e300:
+                changes[name] = ends
+        if not self.graph.message and self._drawing.extent.size:
+            self._set_zoom({**changes})
 
     def drawForeground(self, p: QPainter, rect: QRectF) -> None:
-        area = self.box.sceneBoundingRect()
         p.save()
-        p.setFont(self.font())
-        set_font(p, 0.7 * self.fontMetrics().height())
-        if self.graph.message:
-            p.setPen(QColor(self.ink.faint))
-            p.drawText(area, WRAPPED, self.graph.message)
-        else:
-            named = self._series(p, area) + self._references(p, area) + self._infinities(p, area)
-            self._legend(p, area, named)
+        p.setWorldMatrixEnabled(False)
+        self.drawing.paint(p)
         p.restore()
 
-    def _pixels(self, points: Array, area: QRectF) -> tuple[Array, Array]:
-        (left, right), (low, high) = self.box.viewRange()
-        x = area.left() + (points[0] - left) / (right - left) * area.width()
-        return x, area.bottom() - (points[1] - low) / (high - low) * area.height()
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._move(event.position(), event.position(), 1.25 ** (event.angleDelta().y() / 120))
 
-    def _series(self, p: QPainter, area: QRectF) -> list[tuple[str, QPen]]:
-        colours, named = self.ink.series, []
-        thin = any(line.shape[1] > 130 for line in self.lines)  # a wide pen is slow on long noise
-        p.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for i, series in enumerate(self.graph.series):
-            stroke = pen(colours[i % len(colours)], 1 if thin else 2, i // len(colours) % 2 == 1)
-            x, y = self._pixels(self.lines[i], area)
-            tint = stroke.color()
-            tint.setAlpha(50)
-            p.fillPath(pg.arrayToQPath(*self._pixels(self.bands[i], area)), tint)
-            joins = self.graph.joins(series)
-            p.strokePath(pg.arrayToQPath(x, y, "all" if joins[:-1].all() else joins), stroke)
-            p.setPen(Qt.PenStyle.NoPen)
-            p.setBrush(stroke.color())
-            dots = (~joins & ~np.roll(joins, 1)) | series.dots  # a point alone has no line
-            radius = 3.5 if series.dots or len(x) == 1 else 2
-            for dot in zip(x[dots].tolist(), y[dots].tolist(), strict=True):
-                p.drawEllipse(QPointF(*dot), radius, radius)
-            stroke.setWidthF(2)
-            named += [(series.name, stroke)] * bool(series.name)
-        p.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        return named
+    def viewportEvent(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self._move(event.position(), event.position(), max(1 + event.value(), 0.1))
+            return True
+        return bool(super().viewportEvent(event))
 
-    def _infinities(self, p: QPainter, area: QRectF) -> list[tuple[str, QPen]]:
-        for i, marks in enumerate(self.marks):
-            p.setPen(QColor(self.ink.series[i % len(self.ink.series)]))
-            for x, up in zip(self._pixels(marks, area)[0].tolist(), marks[1].tolist(), strict=True):
-                y = area.top() + 5 + 6 * i if up else area.bottom() - 5 - 6 * i
-                p.drawText(QRectF(x - 20, y - 20, 40, 40), CENTRE, "▴" if up else "▾")
-        if not (ups := np.concatenate([[], *(marks[1] for marks in self.marks)])).size:
-            return []
-        name = "▴ +∞" if ups.all() else "▾ −∞"
-        left_out = [series.left_out for series in self.graph.series if series.left_out is not None]
-        if most := max((int(seeds.max(initial=0)) for seeds in left_out), default=0):
-            name += f" in up to {count(most, 'seed')}, which the mean leaves out"
-        return [(name, QPen(Qt.PenStyle.NoPen))]
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.RightButton:
+            self._grip = self._last = event.position()
 
-    def _references(self, p: QPainter, area: QRectF) -> list[tuple[str, QPen]]:
-        graph, named = self.graph, []
-        if graph.level and len(level := self._level()):
-            y = float(self._pixels(np.array([level, level]), area)[1][0])
-            p.setPen(pen(self.ink.text, dashed=True))
-            p.drawLine(QLineF(area.left(), y, area.right(), y))
-            named.append((graph.level[0], p.pen()))
-        name, events = graph.events
-        xs = self._pixels(graph.points(np.array(events), np.ones(len(events))), area)[0]
-        xs = xs[(area.left() <= xs) & (xs <= area.right())]
-        p.setPen(QPen(QColor(self.ink.bad), 1, Qt.PenStyle.DotLine))
-        p.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in xs.tolist()])
-        return named + [(name, p.pen())] * bool(len(xs))
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is None or not event.buttons():
+            return
+        if self._last is not self._grip or (event.position() - self._grip).manhattanLength() > 4:
+            self._move(self._last, event.position())  # and not for a click's tremble
+            self._last = event.position()
 
-    def _legend(self, p: QPainter, area: QRectF, entries: list[tuple[str, QPen]]) -> None:
-        """Plain text, whatever a user has called a run."""
-        em = self.fontMetrics().height()
-        x, y = 1.5 * em, 0.1 * em
-        for name, stroke in entries:
-            width = p.fontMetrics().horizontalAdvance(name) + 1.8 * em
-            if x + width - em > self.width() and x > 1.5 * em:
-                x, y = area.left() + em / 2, y + 0.9 * em
-            p.setPen(stroke)
-            p.drawLine(QLineF(x, y + em / 2, x + 0.9 * em, y + em / 2))
-            p.setPen(QColor(self.ink.text))
-            p.drawText(QRectF(x + 1.1 * em, y, width, em), LEFT, name)
-            x += width
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.editable:
+            self.edit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
 
     def changeEvent(self, event: QEvent) -> None:
-        restyled = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
-        if restyled and self.graph.x_title:
+        if event.type() == QEvent.Type.PaletteChange and self.graph.x_title:
             self.show_graph(self.graph)
         super().changeEvent(event)
 
 
-@dataclass(frozen=True)
-class GraphPicture:
-    """Graphs side by side, for a file."""
-
-    graphs: Sequence[Graph]
-
-    def for_export(self) -> Self:
-        return self
-
-    def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
-        width = rect.width() / len(self.graphs)
-        for i, graph in enumerate(self.graphs):
-            plot, area = Plot(), QRectF(rect.left() + i * width, rect.top(), width, rect.height())
-            render(plot, p, area, partial(plot.show_graph, graph, ink))
+def link_x(plots: Sequence[Plot]) -> None:
+    """Give them one x axis, which spans the data of them all and zooms as one."""
+    for plot in plots:
+        plot.linked = list(plots)
 
 
-def _span(values: Array) -> tuple[float, float]:
-    low, high = (values.min(), values.max()) if len(values) else (0, 1)
-    if high - low > 1e-9 * max(abs(high), 1e-290):
-        return low, high
-    pad = max(abs(high) / 10, 0.5)
-    return (low - pad if low else 0), high + pad
+def _shows(graph: Graph, axis: str) -> tuple[object, ...]:
+    return getattr(graph, f"{axis}_title"), graph.is_log(axis), graph.limits(axis)
