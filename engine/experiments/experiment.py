@@ -1,17 +1,19 @@
 """An experiment as its file describes it, and the runs that it stands for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
-from ..runs import Setup, load_setup
+from ..runs import PlotStyle, Setup, load_setup
 from ..runs.world_file import parse_world
 from ..support import InputError, as_read_from, as_written_to, place, read_text, unknown, write_text
 from ..support.options import Declared, option
 from ..support.toml_files import parse_toml, write_toml
 from ..worlds import World
+from .plain_names import run_name
 
 MEASURES = {
     "error": "RMS error against exact",
@@ -27,6 +29,7 @@ MEASURES = {
 }
 Measure: Any = Literal[tuple(MEASURES)]
 Axis = Literal["sweeps", "backups", "episodes", "steps", "seconds"]
+LOOKS = ("title", "measure", "against", "log_y", "arrows", "plot")  # these need no new runs
 
 
 def one_to(most: int) -> AfterValidator:
@@ -63,6 +66,7 @@ class Experiment(Declared):
     world: str | dict[str, Any]  # a name, a file, or a world file's keys
     runs: Annotated[tuple[dict[str, Any], ...], one_to(50)]
     sweep: Sweep | None = None
+    plot: PlotStyle = Field(default_factory=PlotStyle)
 
     @field_validator("world", mode="before")
     @classmethod
@@ -71,31 +75,67 @@ class Experiment(Declared):
             raise InputError("should be a name, a file, or a table with a world's keys.")
         return world
 
-    def entries(self) -> list["Entry"]:
-        """Every run at every swept value, checked."""
+    def setups(self) -> list[Setup]:
+        """One for each run, checked, and before any sweep."""
         with place("world"):
             base = _world(self.world)
-        entries: list[Entry] = []
+        setups = []
         for number, run in enumerate(self.runs, 1):
             with place(f"run {number}"):
-                setup = _setup(base, dict(run))
-            label = self.label(run)
-            if any(entry.label == label for entry in entries):
-                label += f" ({number})"
-            values = self.sweep.values if self.sweep else (None,)
-            entries += [Entry(label, value, self.at(setup, value)) for value in values]
+                setups.append(_setup(base, dict(run)))
+        return setups
+
+    def entries(self) -> list["Entry"]:
+        """Every run at every swept value, checked."""
+        setups, values = self.setups(), self.sweep.values if self.sweep else (None,)
+        entries = [
+            Entry(label, value, self.at(setup, value), name)
+            for setup, label, name in zip(setups, self.labels(), self.names(setups), strict=True)
+            for value in values
+        ]
         if self.sweep and not any(self.varies(entry.setup) for entry in entries):
             setup = entries[0].setup
             names = [*setup.world.sweepable(), *setup.options.options()]
             raise unknown("option to sweep", self.sweep.option, names)
         return entries
 
-    def label(self, run: dict[str, Any]) -> str:
-        """The run's own, or one made of its algorithm and the options that were set."""
-        swept = self.sweep and self.sweep.option
+    def labels(self) -> list[str]:
+        """For CSV, JSON and a lesson's checks: each run's own, or one made of the keys it sets."""
+        labels, swept = [], self.sweep and self.sweep.option
         hidden = "algorithm", "episodes", "painted", "label", "world", swept
-        options = [f"{key} {value}" for key, value in run.items() if key not in hidden]
-        return str(run.get("label") or ", ".join([str(run.get("algorithm")), *options]))
+        for run in self.runs:
+            options = [f"{key} {value}" for key, value in run.items() if key not in hidden]
+            labels.append(str(run.get("label") or ", ".join([str(run.get("algorithm")), *options])))
+        return _numbered(labels)
+
+    def names(self, setups: Sequence[Setup]) -> list[str]:
+        """The same for people to read, such as "Q-learning, α 0.5"."""
+        names, hidden = [], {self.sweep and self.sweep.option}
+        if len({getattr(setup.options, "episodes", None) for setup in setups} - {None}) < 2:
+            hidden.add("episodes")
+        for run, setup in zip(self.runs, setups, strict=True):
+            keys = [key.replace("-", "_") for key in run if key not in hidden]
+            names.append(str(run.get("label") or run_name(setup, keys)))
+        return _numbered(names)
+
+    def has_runs_of(self, other: "Experiment") -> bool:
+        """Whether they differ only in their looks and their runs' labels."""
+        runs = [[unlabelled(run) for run in each.runs] for each in (self, other)]
+        keys = (key for key in type(self).model_fields if key not in (*LOOKS, "runs"))
+        return runs[0] == runs[1] and all(getattr(self, k) == getattr(other, k) for k in keys)
+
+    def records(self, measure: str) -> bool:
+        """The greedy policy's return is costly to follow, so it is only recorded on request."""
+        return measure != "earned" or self.measure == "earned"
+
+    def changed(self, **changes: Any) -> "Experiment":
+        """Like `but`, less the label and the limits of an axis that now shows something else."""
+        new, stale = self.but(**changes), ""
+        along = [each.sweep.option if each.sweep else each.against for each in (self, new)]
+        stale += "x" * (along[0] != along[1])
+        stale += "y" * ((self.measure, self.state) != (new.measure, new.state))
+        keys = (f"{axis}_{key}" for axis in stale for key in ("label", "min", "max", "scale"))
+        return new.but(plot=new.plot.but(**dict.fromkeys(keys)))
 
     def beside(self, file: Path) -> "Experiment":
         """Checked, and with the files that it names looked for beside the one it was read from."""
@@ -123,6 +163,21 @@ class Entry:
     label: str
     value: float | None  # of the swept option
     setup: Setup
+    name: str  # the label, for people to read
+
+
+def unlabelled(run: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in run.items() if key != "label"}
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """Those that are taken already get their run's number."""
+    unique: list[str] = []
+    for number, name in enumerate(names, 1):
+        while name in unique:
+            name += f" ({number})"
+        unique.append(name)
+    return unique
 
 
 def _world(source: Any) -> World:
@@ -164,4 +219,5 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
 
 
 def experiment_text(path: Path, experiment: Experiment) -> str:
-    return write_toml({"kind": experiment.kind} | as_written_to(path, experiment.written()))
+    table = {"kind": experiment.kind} | as_written_to(path, experiment.written())
+    return write_toml(table, 2 if "plot" in table else 1)

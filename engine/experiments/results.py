@@ -1,6 +1,6 @@
 """An experiment's results so far: lines with confidence bands, and a table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from ..mdp import Array
 from ..runs import Layer, Snapshot, layer_of, plain
-from .experiment import MEASURES, Entry, Experiment
+from .experiment import LOOKS, MEASURES, Entry, Experiment
+from .plain_names import option_title, setting
 from .policy_flips import Flip, differ
 from .trial import Trial
 
@@ -33,6 +34,12 @@ class Line:
     exact: float
     snapshot: Snapshot  # the end of the first seed's run
     name: str  # which of the algorithm's estimates
+    measured: dict[str, tuple[Array, Array, Array]] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        """Its label, for people to read."""
+        return f"{self.entry.name}: {self.name}" if self.name else self.entry.name
 
     @property
     def values(self) -> Array:
@@ -42,6 +49,11 @@ class Line:
     def measure(self, name: str) -> tuple[Array, Array, Array]:
         """A measure or an amount of work at each point: its mean over the seeds where it is finite,
         half its band, and how many seeds are infinite. If none is finite, the mean is theirs."""
+        if name not in self.measured:
+            self.measured[name] = self._measure(name)
+        return self.measured[name]
+
+    def _measure(self, name: str) -> tuple[Array, Array, Array]:
         from scipy.special import stdtrit
 
         with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
@@ -103,13 +115,46 @@ class Results:
         return self.experiment.title or self.entries[0].setup.title
 
     @property
+    def run_names(self) -> list[str]:
+        return [entry.name for entry in self._one_for_each_run()]
+
+    def _one_for_each_run(self) -> list[Entry]:
+        return self.entries[:: len(self.entries) // len(self.experiment.runs)]
+
+    def restyled(self, wanted: Experiment) -> "Results":
+        """The same trials with that experiment's looks, and its labels if the runs are the same."""
+        looks = {key: getattr(wanted, key) for key in LOOKS}
+        if not self.experiment.records(wanted.measure):
+            del looks["measure"], looks["plot"]
+        experiment = self.experiment.but(**looks)
+        if wanted.has_runs_of(experiment):
+            experiment = experiment.but(runs=wanted.runs)
+        labels, each = experiment.labels(), len(self.entries) // len(experiment.runs)
+        names = experiment.names([entry.setup for entry in self._one_for_each_run()])
+        entries = [
+            replace(entry, label=labels[i // each], name=names[i // each])
+            for i, entry in enumerate(self.entries)
+        ]
+        return replace(self, experiment=experiment, entries=entries)
+
+    @property
+    def x_title(self) -> str:
+        if sweep := self.experiment.sweep:
+            return option_title(sweep.option, (entry.setup for entry in self.entries))
+        return self.axis.capitalize()
+
+    @property
     def y_title(self) -> str:
         return MEASURES[self.experiment.measure].format(self.experiment.state or "the start")
 
     def race_curves(self) -> list[Curve]:
         """The measure against work, for each line."""
-        x, y = self.axis, self.experiment.measure
-        return [Curve(self.title_of(ln), ln.measure(x)[0], *ln.measure(y)) for ln in self.lines]
+        curves, sweep = [], self.experiment.sweep
+        for line in self.lines:
+            label = line.label + (f", {sweep.option} {line.entry.value:g}" if sweep else "")
+            x = line.measure(self.axis)[0]
+            curves.append(Curve(label, x, *line.measure(self.experiment.measure)))
+        return curves
 
     def sweep_curves(self, name: str) -> list[Curve]:
         """The final measure, or work, against the swept value."""
@@ -127,9 +172,14 @@ class Results:
         layer = layer_of(snapshot, "values", greedy=self.experiment.arrows == "greedy")
         return replace(layer, values=line.values)
 
+    @property
+    def swept_title(self) -> str:
+        """Short enough to stand before a value."""
+        return self.x_title.removesuffix(" of the world")
+
     def title_of(self, line: Line) -> str:
-        sweep = self.experiment.sweep
-        return line.label + (f", {sweep.option} {line.entry.value:g}" if sweep else "")
+        swept = self.experiment.sweep and setting(self.swept_title, line.entry.value)
+        return f"{line.title}, {swept}" if swept else line.title
 
     def table(self) -> list[dict[str, Any]]:
         """A row for each line, as it ended."""

@@ -41,7 +41,7 @@ def compare(source: str, runs: tuple[str, ...], out: Path | None, **settings: An
     elif source in built_in_worlds():
         raise InputError(f"name the algorithms to race, as in 'compare {source} sarsa q-learning'.")
     else:
-        experiment = load_experiment(Path(source)).but(**changes)
+        experiment = load_experiment(Path(source)).changed(**changes)
     results = run_with_progress(experiment, threads)
     if out is not None:
         save_results(out, results, show, white)

@@ -5,24 +5,29 @@ from dataclasses import replace
 import numpy as np
 
 from rlgui.engine.experiments import Curve, Results
+from rlgui.engine.experiments.plain_names import capitalised
+from rlgui.engine.experiments.summary import NEEDS_EXACT
 from rlgui.widgets import Graph, Series
 from rlgui.workbench import HIDDEN
 
-NEEDS_EXACT = ("error", "bias", "squared-error", "earned")
+FIRST_PLOT_ONLY = dict.fromkeys(("title", "y_label", "y_min", "y_max", "y_scale"))
 
 
 def experiment_graphs(results: Results, concealed: bool = False) -> list[Graph]:
+    """The measure, and for a sweep also the work, if that varies."""
     experiment, sweep = results.experiment, results.experiment.sweep
-    x_title = sweep.option if sweep else results.axis
+    titles = results.x_title, capitalised(results.y_title)
+    graph = Graph(*titles, style=experiment.plot, run_names=results.run_names)
     if concealed and experiment.measure in NEEDS_EXACT:
-        return [Graph(x_title, results.y_title, message=HIDDEN)]
+        return [replace(graph, message=HIDDEN)]
     curves = results.sweep_curves(experiment.measure) if sweep else results.race_curves()
+    if not any((np.isfinite(curve.x) & ~np.isnan(curve.mean)).any() for curve in curves):
+        by = "" if sweep else f" by {results.axis}"
+        message = f"These runs have no {results.y_title}{by}. Choose another Measure."
+        graph = replace(graph, message=message)
     # A logarithmic axis would hide half of a measure that has both signs.
-    logs = experiment.log_x, experiment.log_y and not any((c.mean < 0).any() for c in curves)
-    drawn = any((np.isfinite(curve.x) & ~np.isnan(curve.mean)).any() for curve in curves)
-    message = f"These runs have no {results.y_title} by {x_title}. Choose another Measure."
-    series = _series(curves, sweep is not None)
-    graph = Graph(x_title, results.y_title, series, *logs, message="" if drawn else message)
+    log_y = experiment.log_y and not any((curve.mean < 0).any() for curve in curves)
+    graph = replace(graph, series=_series(results, curves), log_x=experiment.log_x, log_y=log_y)
     if sweep is None:
         exact = {line.exact for line in results.lines}
         one_truth = experiment.measure == "estimate" and len(exact) == 1 and not concealed
@@ -33,9 +38,12 @@ def experiment_graphs(results: Results, concealed: bool = False) -> list[Graph]:
     steady = len({amount for curve in work for amount in curve.mean.tolist()}) < 2
     if steady or results.axis in (sweep.option, experiment.measure):
         return [graph]
-    title = f"work, in {results.axis}"
-    return [graph, replace(graph, y_title=title, series=_series(work, True), message="")]
+    title, style = f"Work, in {results.axis}", experiment.plot.but(**FIRST_PLOT_ONLY)
+    series = _series(results, work)
+    return [graph, replace(graph, y_title=title, series=series, message="", style=style)]
 
 
-def _series(curves: list[Curve], dots: bool) -> list[Series]:
-    return [Series(c.label, c.x, c.mean, c.half_width, dots, c.infinite) for c in curves]
+def _series(results: Results, curves: list[Curve]) -> list[Series]:
+    names = {line.label: line.title for line in results.lines}
+    dots = results.experiment.sweep is not None
+    return [Series(names[c.label], c.x, c.mean, c.half_width, dots, c.infinite) for c in curves]

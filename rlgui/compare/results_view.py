@@ -2,27 +2,29 @@
 
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QSpinBox, QTableWidget, QTableWidgetItem, QTabWidget, QWidget
+from PySide6.QtWidgets import QSpinBox, QTabWidget, QWidget
 
 from rlgui.compare.gallery import Gallery
-from rlgui.compare.graphs import NEEDS_EXACT, experiment_graphs
-from rlgui.engine.experiments import INFINITE, Results
+from rlgui.compare.graphs import experiment_graphs
+from rlgui.compare.results_table import ResultsTable
+from rlgui.engine.experiments import Results
+from rlgui.engine.experiments.summary import outcome, subject
 from rlgui.engine.runs import Setup
-from rlgui.engine.support import cell_text, number
-from rlgui.widgets import Choice, Graph, GraphPicture, PictureView, Plot, label, named
-from rlgui.widgets.layouts import Policy, column, having, holding, row, split
-
-MEANINGS = {
-    "estimate": "The final estimate of the measured state, or of the start",
-    "exact": "What that estimate should converge to",
-    "error": "Root mean square over the states that have an estimate",
-    "earned": "The greedy policy's expected return from the start",
-    INFINITE: "Left out of the means: a greedy policy that may circle for ever is worth −∞",
-    "backups": "A planner's expected values of one state and action, or a learner's updates",
-    "policy changed": "Whether its picture's arrows differ from those at the swept value before",
-}
+from rlgui.engine.support import number
+from rlgui.widgets import (
+    GAP,
+    Choice,
+    Graph,
+    GraphPicture,
+    PictureView,
+    Plot,
+    heading,
+    label,
+    link_x,
+)
+from rlgui.widgets.layouts import Policy, card, column, having, holding, row, split
 
 
 class Opening(NamedTuple):
@@ -44,28 +46,37 @@ class GalleryView(PictureView):
 
 class ResultsView(QWidget):
     opened = Signal(object)  # an Opening
+    restyled = Signal(object, object)  # as a Plot's
 
     def __init__(self) -> None:
         super().__init__()
+        self._refit = QTimer(self, singleShot=True)
+        self._refit.timeout.connect(self._fit_table)
         self.results: Results | None = None
-        self.concealed, self.message = False, ""
+        self.concealed, self.editable, self.message = False, False, ""
         self.plots, self.gallery, self.sides = [Plot(), Plot()], GalleryView(), GalleryView()
         self.flips = Choice("Flip")
-        self.table = named("Results", QTableWidget())
-        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        (rows := self.table.verticalHeader()).hide()
-        rows.setSectionResizeMode(rows.ResizeMode.ResizeToContents)
+        self.table = ResultsTable()
+        self.subject, self.outcome = label(wrap=True, role="title"), label(wrap=True)
+        self.outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        link_x(self.plots)
         self.seed = having(QSpinBox(), accessibleName="Seed to open")
         self.gallery.setSizePolicy(Policy.Expanding, Policy.Expanding)
         self.sides.setSizePolicy(Policy.Expanding, Policy.Expanding)
         self.pages = QTabWidget(documentMode=True)
-        self.pages.addTab(holding(row(*self.plots)), "Plot")
+        self.pages.addTab(holding(row(*self.plots, margin=GAP, spacing=4 * GAP)), "Plot")
         self.pages.addTab(self.gallery, "Final pictures")
-        self.pages.addTab(holding(column(self.flips, self.sides)), "Policy flips")
-        hint = label("Double-click a row or a picture to open that run, with seed")
-        below = column(self.table, row(hint, self.seed, None))
-        self.setLayout(column(split(Qt.Orientation.Vertical, self.pages, below, 0.74)))
+        self.pages.addTab(holding(column(self.flips, self.sides, margin=GAP)), "Policy flips")
+        hint = label("Double-click a row or a picture to open that run, with seed", True, "faint")
+        hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        hint.setSizePolicy(Policy.Expanding, Policy.Preferred)
+        self.table_top = row(heading("At the end"), hint, self.seed, spacing=2 * GAP)
+        self.below = card(self.table_top, self.table)
+        words = column(self.subject, self.outcome, margin=GAP)
+        self.pages.setSizePolicy(Policy.Ignored, Policy.Expanding)
+        above = card(words, self.pages)
+        self.setLayout(column(split(Qt.Orientation.Vertical, above, self.below, 0.72)))
+        self.plots[0].restyled.connect(self.restyled)
         self.table.cellActivated.connect(self._open)
         self.gallery.opened.connect(self._open)
         self.sides.opened.connect(self._open_side)
@@ -73,7 +84,11 @@ class ResultsView(QWidget):
 
     def show_results(self, results: Results | None, message: str = "") -> None:
         self.results, self.message = results, message
-        empty = Graph("work", "measure", message=message)
+        self.subject.setText(subject(results) if results else "")
+        self.outcome.setText(outcome(results, self.concealed) if results else "")
+        self.below.setVisible(results is not None)
+        self.plots[0].editable = self.editable and results is not None
+        empty = Graph(" ", "", message=message)
         graphs = experiment_graphs(results, self.concealed) if results else [empty]
         for i, plot in enumerate(self.plots):
             plot.setVisible(i < len(graphs))
@@ -86,7 +101,8 @@ class ResultsView(QWidget):
         self.flips.offer({i: f"At {number(f.value, 5)}:  {f}" for i, f in enumerate(flips)})
         self._show_flip()
         self.seed.setMaximum(results.experiment.seeds - 1 if results else 0)
-        self._fill_table()
+        self.table.show_results(results, self.concealed)
+        self._refit.start()
 
     def conceal(self, concealed: bool) -> None:
         self.concealed = concealed
@@ -95,25 +111,22 @@ class ResultsView(QWidget):
     def picture(self) -> Any:
         if self.results is None or self.pages.currentIndex():
             return (self.sides if self.pages.currentIndex() == 2 else self.gallery).picture
-        return GraphPicture(experiment_graphs(self.results, self.concealed))
+        return GraphPicture(self.graphs())
 
-    def _fill_table(self) -> None:
-        rows = self.results.shown_table() if self.results else []
-        hidden = ("exact", "policy changed", "± 95%", INFINITE, *NEEDS_EXACT) * self.concealed
-        names = [name for name in (rows[0] if rows else ()) if name not in hidden]
-        self.table.setRowCount(len(rows))
-        self.table.setColumnCount(len(names))
-        self.table.setHorizontalHeaderLabels(names)
-        for c, name in enumerate(names):
-            if header := self.table.horizontalHeaderItem(c):
-                header.setToolTip(MEANINGS.get(name, "At the end of a run, averaged over seeds"))
-        for r, values in enumerate(rows):
-            for c, name in enumerate(names):
-                item = QTableWidgetItem(cell_text(values[name]))
-                side = Qt.AlignmentFlag.AlignRight if c else Qt.AlignmentFlag.AlignLeft
-                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-                self.table.setItem(r, c, item)
-        self.table.resizeColumnsToContents()
+    def graphs(self) -> list[Graph]:
+        """As they are on screen, zoom included."""
+        return [plot.shown_graph() for plot in self.plots if not plot.isHidden()]
+
+    def _fit_table(self) -> None:
+        """It leaves the plot whatever room its rows do not need."""
+        self.table.fit()
+        top = self.table_top.heightForWidth(self.below.width() - 4 * GAP)
+        self.below.setMaximumHeight(self.table.whole_height() + top + 6 * GAP)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.Resize):
+            self._refit.start()  # once the table has its new font or size too
+        return super().event(event)
 
     def _show_flip(self) -> None:
         if self.results and self.flips.count():

@@ -1,16 +1,14 @@
-"""Runs experiments in the background and shows them fill in. Compare and Lessons share it."""
+"""Runs experiments in the background and shows them fill in."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from time import perf_counter
-from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
 
 from rlgui.compare.results_view import ResultsView
 from rlgui.engine.experiments import Experiment, Results, run_experiment
-from rlgui.widgets import Banner, Policy, accent_button, column, label, row
+from rlgui.widgets import GAP, Banner, Policy, accent_button, column, em, icon, label, row
 from rlgui.worker.compiling import compiler
 from rlgui.worker.jobs import Job, Task
 
@@ -19,27 +17,31 @@ class Runner(QWidget):
     wanted = Signal()  # Run was pressed
     finished = Signal(object)  # the Results of each experiment
     opened = Signal(object)  # an Opening
+    restyled = Signal(object, object)  # as a Plot's
 
-    def __init__(self, caption: str) -> None:
+    def __init__(self, caption: str = "Run", editable: bool = False) -> None:
         super().__init__()
-        self.caption, self.concealed = caption, False
+        self.caption, self.editable, self.concealed = caption, editable, False
         self.button = accent_button(caption, self.toggle)
-        self.status, self.banner = label(), Banner()
+        self.status, self.banner = label(role="faint"), Banner()
         self.status.setSizePolicy(Policy.Ignored, Policy.Preferred)
         self.progress = QProgressBar(textVisible=False)
         self.pages = QTabWidget(tabBarAutoHide=True, documentMode=True)
         self.views: list[ResultsView] = []
         self.latest: tuple[Results, ...] = ()
-        self.plotting: dict[str, Any] = {}
+        self.looks: Experiment | None = None  # if they have changed since the start
         self.began = self.due = 0.0
         self.job = Job(self)
         self.job.progressed.connect(self._progressed)
         self.job.done.connect(self._done)
         self.job.failed.connect(self.banner.say)
-        self.job.failed.connect(lambda: self._stopped(""))
-        bar = self.bar = row(self.button, self.progress, margin=4)
-        bar.addWidget(self.status, 2)
-        self.setLayout(column(bar, self.banner, self.pages))
+        self.job.failed.connect(self._failed)
+        self.button.setMinimumWidth(em(self, 5.5))
+        self.bar = row(self.button, self.progress, spacing=3 * GAP)
+        self.bar.setStretchFactor(self.progress, 1)
+        self.bar.addWidget(self.status, 3)
+        self.setLayout(column(self.bar, self.banner, self.pages, spacing=2 * GAP))
+        self._stopped("")
 
     @property
     def view(self) -> ResultsView:
@@ -50,11 +52,12 @@ class Runner(QWidget):
         self._stopped("")
         self.banner.hide()
         self.pages.clear()
-        self.latest, self.plotting = (), {}
+        self.latest, self.looks = (), None
         self.progress.reset()
         while len(self.views) < len(titles):
             self.views.append(ResultsView())
-            self.views[-1].concealed = self.concealed
+            self.views[-1].concealed, self.views[-1].editable = self.concealed, self.editable
+            self.views[-1].restyled.connect(self.restyled)
             self.views[-1].opened.connect(self.opened)
         for view, title in zip(self.views, titles, strict=False):
             self.pages.addTab(view, title.replace("&", "&&"))
@@ -65,9 +68,9 @@ class Runner(QWidget):
         for view in self.views:
             view.conceal(concealed)
 
-    def replot(self, changes: dict[str, Any]) -> None:
-        """Show the same runs by another measure, or on other axes."""
-        self.plotting |= changes
+    def replot(self, looks: Experiment) -> None:
+        """Show the same runs by another measure, on other axes or under other names."""
+        self.looks = looks
         self._show()
 
     def toggle(self) -> None:
@@ -76,7 +79,9 @@ class Runner(QWidget):
             return
         self.job.cancel()
         self._show()
-        self._stopped(f"Stopped. {self._count()} are kept.")
+        self._stopped(f"Stopped. {self._count()} are kept." if self.latest else "Stopped.")
+        for view in self.views[len(self.latest) :]:
+            view.show_results(None, "Stopped before any run had finished.")
 
     def start(self, experiments: Sequence[Experiment]) -> None:
         def work(task: Task) -> tuple[Results, ...]:
@@ -91,7 +96,9 @@ class Runner(QWidget):
             return done
 
         self.clear([experiment.title for experiment in experiments], "Running…")
-        self.button.setText("■ Stop")
+        self.button.setText("Stop")
+        self.button.setIcon(icon("square", "paper"))
+        self.progress.show()
         ready = compiler.everything.is_set()
         self.status.setText("Running…" if ready else "Compiling for this computer, once…")
         self.began = perf_counter()
@@ -113,8 +120,8 @@ class Runner(QWidget):
 
     def _show(self) -> None:
         for view, results in zip(self.views, self.latest, strict=False):
-            if self.plotting:
-                results = replace(results, experiment=results.experiment.but(**self.plotting))
+            if self.looks:
+                results = results.restyled(self.looks)
             if view.results is not results:
                 view.show_results(results)
 
@@ -123,9 +130,16 @@ class Runner(QWidget):
         self._show()
         bands = any(len(line.rows) > 1 for part in results for line in part.lines)
         took = f"{self._count()} in {perf_counter() - self.began:.1f} s."
-        self._stopped(took + " Bands are 95% intervals of the mean." * bands)
+        self._stopped(took + " Bands and ± are 95% intervals of the mean." * bands)
         self.finished.emit(results)
+
+    def _failed(self) -> None:
+        self._stopped("")
+        for view in self.views[len(self.latest) :]:
+            view.show_results(None, "These runs could not start.")
 
     def _stopped(self, status: str) -> None:
         self.button.setText(self.caption)
+        self.button.setIcon(icon("play", "paper"))
+        self.progress.hide()
         self.status.setText(status)

@@ -5,58 +5,77 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from rlgui.compare.runner import Runner
 from rlgui.engine.experiments import Experiment
-from rlgui.engine.runs import Setup, built_in_worlds, load_setup, title_of_world
+from rlgui.engine.experiments.experiment import MEASURES, unlabelled
+from rlgui.engine.experiments.plain_names import capitalised
+from rlgui.engine.runs import PlotStyle, Setup, built_in_worlds, load_setup, title_of_world
 from rlgui.engine.support import InputError, Option, read_number
 from rlgui.engine.worlds import Model
-from rlgui.widgets import Choice, Form, button, em, heading, label, named, text_field
-from rlgui.widgets.layouts import Policy, SidePanel, column, row
+from rlgui.widgets import GAP, Choice, Form, IconButton, em, heading, label, named, text_field
+from rlgui.widgets.layouts import Policy, SidePanel, card, row
 from rlgui.workbench import AlgorithmPanel, ExperimentDocument, WorldDocument
 
 FIRST_RUNS = [{"algorithm": a, "alpha": 0.5, "episodes": 500} for a in ("sarsa", "q-learning")]
-FIRST = {"world": "cliff", "measure": "return", "runs": FIRST_RUNS}
+FIRST_PLOT = PlotStyle(y_min=-125)  # as in the book, the first few falls are off the plot
+FIRST = {"world": "cliff", "measure": "return", "runs": FIRST_RUNS, "plot": FIRST_PLOT}
 USUAL = {"gamma": "0.5 0.7 0.9 0.99", "size": "4 8 16", "step": "-2 -1 -0.1", "bump": "-5 -1"}
-# A change of these needs no new runs.
-PLOT_ONLY = {"against", "log_y", "measure", "arrows", "title"}
+MEASURE_TITLES = {key: capitalised(text.format("a state")) for key, text in MEASURES.items()}
+MOST_LINES, MOST_RUNS = 100, 20_000  # a larger experiment waits to be asked
+STALE = "The settings have changed since these results. Run again."
 
 
 class CompareTab(QWidget):
-    def __init__(self, drawn: dict[str, WorldDocument], drafts: Path) -> None:
+    def __init__(self, drawn: dict[str, WorldDocument], drafts: Path | None) -> None:
         """`drawn` names the worlds that are open in other tabs."""
         super().__init__()
         self.document = ExperimentDocument(self, Experiment.parse(FIRST), "experiment", drafts)
         self.drawn, self.source = drawn, ""
         self.lesson: Experiment | None = None  # whose names it still has
-        self.runner = Runner("▶ Run")
+        self.ran: Experiment | None = None  # whose results are shown
+        self.due = self.unasked = False  # whether it is to run by itself, and whether it did
+        self.waiting = False
+        self.setups: list[Setup] = []
+        self.runner = Runner(editable=True)
         titles = {name: title_of_world(name) for name in built_in_worlds()}
         self.worlds = Choice("World", {name: name for name in drawn} | titles)
         self.runs, self.algorithm = named("Runs", QListWidget()), AlgorithmPanel()
         self.runs.setSizePolicy(Policy.Ignored, Policy.Fixed)
-        self.runs.setFixedHeight(em(self, 4.6))
+        self.runs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.runs.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.name = text_field("Name of the run", "auto: from its options")
-        self.remove = button("Remove", self._remove)
+        self.add = IconButton("Add a copy", "copy-plus", self._add)
+        self.remove = IconButton("Remove", "trash-2", self._remove)
         self.form = Form(("measure", "against", "state", "seeds"), "Axes")
+        self.form.show_values(self.experiment)
+        measures = self.form.fields["measure"].editor
+        for key, title in MEASURE_TITLES.items():
+            measures.setItemText(measures.findData(key), title)
         self.swept, self.shape = Choice("Option to sweep"), Choice("Shape")
         self.values = text_field("Values to sweep", "0.5  0.9  0.99")
-        self.sweep = QFormLayout()
+        self.sweep = QFormLayout(verticalSpacing=GAP, horizontalSpacing=2 * GAP)
         for title, widget in ("Option", self.swept), ("Values", self.values), ("World", self.shape):
             self.sweep.addRow(title, widget)
-        world, runs, plot, sweep = map(heading, ("World", "Runs to race", "Plot", "Sweep"))
-        run = row(button("Add a copy", self._add), self.remove), row(label("Name"), self.name)
-        top = world, self.worlds, runs, self.runs, *run, self.algorithm
-        side = SidePanel(*top, plot, self.form, sweep, self.sweep)
-        self.setLayout(column(row(side, self.runner)))
+        runs = row(heading("Runs to race"), None, self.add, self.remove), self.runs
+        self.side = SidePanel(
+            card(heading("World"), self.worlds),
+            card(*runs, row(label("Name"), self.name, spacing=2 * GAP), self.algorithm),
+            card(heading("Plot"), self.form),
+            card(heading("Sweep"), self.sweep),
+        )
+        self.setLayout(row(self.side, self.runner, margin=2 * GAP, spacing=2 * GAP))
 
         self.runner.wanted.connect(self.start)
+        self.runner.restyled.connect(self._restyle)
         self.worlds.activated.connect(self._choose_world)
         self.runs.currentRowChanged.connect(self._show_run)
         self.algorithm.changed.connect(self._set_run)
         self.algorithm.refused.connect(self.runner.banner.say)
-        self.form.changed.connect(lambda name, value: self._change(**{name: value}))
+        self.form.changed.connect(self._set)
         self.swept.activated.connect(self._choose_sweep)
         self.shape.activated.connect(self._set_sweep)
         self.values.editingFinished.connect(self._set_sweep)
@@ -69,30 +88,83 @@ class CompareTab(QWidget):
     def experiment(self) -> Experiment:
         return self.document.content
 
-    def borrow(self, experiment: Experiment) -> None:
-        """Take over a lesson's experiment. Its names last only as long as they are true."""
+    def borrow(self, experiment: Experiment, run: bool = True) -> None:
+        """Take over a lesson's experiment, and run it once the tab is in sight. Its names last only
+        as long as they are true."""
+        self.waiting = not run
         self.document.replace(experiment)
-        self.lesson = experiment
+        self.lesson, self.waiting = experiment, False
+
+    def show_controls(self, shown: bool) -> None:
+        self.side.setVisible(shown)
 
     def start(self) -> None:
         if self.source:  # the drawing may have changed since it was chosen
             self._choose_world()
+        self.ran, self.due, self.unasked = self.experiment, False, False
         self.runner.start([self.experiment])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._start_if_due()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_runs()
+        super().changeEvent(event)
 
     def shut_down(self) -> None:
         self.runner.job.close()
         self.document.drafts.close()
 
     def _opened(self) -> None:
-        self.source, self.lesson = "", None
+        self.source, self.lesson, self.ran, self.due = "", None, None, not self.waiting
         self.runner.clear([""], "Press Run to race these over many seeds.")
         self._show()
+        self._start_if_due()
+
+    def _start_if_due(self) -> None:
+        if not (self.due and self.isVisible()):
+            return
+        experiment, self.due = self.experiment, False
+        values = len(experiment.sweep.values) if experiment.sweep else 1
+        runs = values * sum(experiment.seeds if s.algorithm.samples else 1 for s in self.setups)
+        if runs > MOST_RUNS or values * len(self.setups) > MOST_LINES:
+            self.runner.view.show_results(None, f"This is {runs:,} runs. Press Run to start them.")
+            return
+        said = not self.runner.banner.isHidden()  # such as that this work was recovered
+        self.start()
+        self.runner.banner.setVisible(said)
+        self.unasked = True
+
+    def _set(self, key: str, value: Any) -> None:
+        keys = {title: key for key, title in MEASURE_TITLES.items()}
+        self._change(**{key: keys.get(value, value) if key == "measure" else value})
+
+    def _restyle(self, style: PlotStyle, names: list[str]) -> None:
+        assert self.runner.view.results
+        shown, runs = self.runner.view.results.run_names, list(self.experiment.runs)
+        renamed = {i: name for i, name in enumerate(names) if name != shown[i]}
+        same = self.ran is not None and self.experiment.has_runs_of(self.ran)
+        for i, name in renamed.items() if same else ():
+            runs[i] = _labelled(runs[i], name)
+        self._change(plot=style, runs=runs)
+        if renamed and not same:
+            self.runner.banner.say("The runs have changed, so they were not renamed. Run again.")
 
     def _change(self, **changes: Any) -> None:
         before = self.experiment
         try:
-            experiment = self._truly_named(before.but(**changes))
-            experiment.entries()
+            experiment = before.changed(**changes)
+            if not experiment.has_runs_of(before):
+                if experiment.plot == FIRST_PLOT and changes.keys() & {"world", "runs", "sweep"}:
+                    experiment = experiment.but(plot={})  # it suited only the opening race
+                experiment = self._truly_named(experiment)
+                experiment.entries()
+            elif self.lesson and (experiment.measure, experiment.against) != (
+                before.measure,
+                before.against,
+            ):
+                experiment = experiment.but(title="")
         except InputError as error:
             self.runner.banner.say(str(error))
         else:
@@ -108,63 +180,68 @@ class CompareTab(QWidget):
         theirs = [run.get("label") for run in lesson.runs]
         stale = [run for run in experiment.runs if not (same and run in lesson.runs)]
         stale = [run for run in stale if run.get("label") in theirs]
-        runs = [_unnamed(run) if run in stale else run for run in experiment.runs]
+        runs = [unlabelled(run) if run in stale else run for run in experiment.runs]
         return experiment.but(runs=runs, title="")
 
     def _edited(self, before: Experiment) -> None:
         now = self.experiment
-        changes = {key: value for key, value in now if value != getattr(before, key)}
         drawn = self.drawn.get(self.source)
-        if "world" in changes and drawn and now.world != drawn.setup.world.written():
+        if now.world != before.world and drawn and now.world != drawn.setup.world.written():
             self.source = ""  # it was undone
         self.runner.banner.hide()
-        if set(changes) <= PLOT_ONLY and changes.get("measure") != "earned":
-            self.runner.replot(changes)
-        elif self.runner.latest or self.runner.job.busy:
-            self.runner.banner.say("The settings have changed since these results. Run again.")
+        if self.ran:
+            self.runner.replot(now)
+            if not (now.has_runs_of(self.ran) and self.ran.records(now.measure)):
+                if self.unasked and self.runner.job.busy:  # so that the button reads Run
+                    self.runner.toggle()
+                if self.runner.latest or self.runner.job.busy:
+                    self.runner.banner.say(STALE)
         self._show()
 
     def _show(self) -> None:
         experiment, sweep = self.experiment, self.experiment.sweep
+        self.setups = experiment.setups()
         self.worlds.setPlaceholderText("The experiment's own world")
         built_in = experiment.world if isinstance(experiment.world, str) else None
         self.worlds.select(self.source or built_in)
         with QSignalBlocker(self.runs):
             current = min(max(self.runs.currentRow(), 0), len(experiment.runs) - 1)
             self.runs.clear()
-            self.runs.addItems([experiment.label(run) for run in experiment.runs])
+            self.runs.addItems(experiment.names(self.setups))
             self.runs.setCurrentRow(current)
+        self._fit_runs()
         self.remove.setEnabled(len(experiment.runs) > 1)
         self.form.show_values(experiment)
         numeric = {name: option.title for name, option in self._numeric_options().items()}
-        if shapes := self._setups()[0].world.shapes:
+        if shapes := self.setups[0].world.shapes:
             numeric["size"] = "Size of the world"
-        self.swept.offer({"": "none"} | numeric)
+        self.swept.offer({"": "None"} | numeric)
         self.swept.select(sweep.option if sweep else "")
         self.values.setText("  ".join(f"{value:.12g}" for value in sweep.values) if sweep else "")
-        self.shape.offer({name: name for name in shapes or ["two-exits"]})
+        self.shape.offer({n: n.replace("-", " ").capitalize() for n in shapes or ["two-exits"]})
         self.shape.select(sweep.shape if sweep else "two-exits")
         self.sweep.setRowVisible(self.values, sweep is not None)
         self.sweep.setRowVisible(self.shape, sweep is not None and sweep.option == "size")
         self._show_run()
 
-    def _setups(self) -> list[Setup]:
-        return [entry.setup for entry in self.experiment.but(sweep=None).entries()]
+    def _fit_runs(self) -> None:
+        line = max(self.runs.sizeHintForRow(0), em(self))
+        self.runs.setFixedHeight(line * min(max(self.runs.count(), 2), 5) + GAP)
 
     def _numeric_options(self) -> dict[str, Option]:
-        parts = (part for setup in self._setups() for part in (setup.world, setup.options))
+        parts = (part for setup in self.setups for part in (setup.world, setup.options))
         return {n: o for part in parts for n, o in part.options().items() if o.type in (int, float)}
 
     def _show_run(self) -> None:
         run = self.experiment.runs[self.runs.currentRow()]
         self.name.setText(str(run.get("label", "")))
-        self.algorithm.show_setup(self._setups()[self.runs.currentRow()])
+        self.algorithm.show_setup(self.setups[self.runs.currentRow()])
 
     def _rename(self) -> None:
         runs, index = list(self.experiment.runs), self.runs.currentRow()
         name = self.name.text().strip()
         if name != str(runs[index].get("label", "")):
-            runs[index] = _unnamed(runs[index]) | ({"label": name} if name else {})
+            runs[index] = _labelled(runs[index], name)
             self._change(runs=runs)
 
     def _set_run(self, setup: Setup) -> None:
@@ -180,7 +257,7 @@ class CompareTab(QWidget):
             run = {key: value for key, value in run.items() if key in kept}
         quoted = re.findall(r"\d[\d.]*", str(run.get("label", "")).replace(",", ""))
         if any(str(value) in quoted for key, value in old.items() if value != new.get(key)):
-            run = _unnamed(run)  # its name gave a number that is no longer true
+            run = unlabelled(run)  # its name gave a number that is no longer true
         runs[index] = run
         self._change(runs=self._repainted(runs))
 
@@ -191,7 +268,7 @@ class CompareTab(QWidget):
 
     def _add(self) -> None:
         run = self.experiment.runs[self.runs.currentRow()]
-        self._change(runs=[*self.experiment.runs, _unnamed(run)])
+        self._change(runs=[*self.experiment.runs, unlabelled(run)])
         self.runs.setCurrentRow(self.runs.count() - 1)
 
     def _remove(self) -> None:
@@ -229,8 +306,8 @@ class CompareTab(QWidget):
             self._change(sweep=sweep if sweep["option"] else None)
 
 
-def _unnamed(run: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in run.items() if key != "label"}
+def _labelled(run: dict[str, Any], name: str) -> dict[str, Any]:
+    return unlabelled(run) | ({"label": name} if name else {})
 
 
 def _has_state(setup: Setup, label: str) -> bool:

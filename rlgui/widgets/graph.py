@@ -24,7 +24,7 @@ class Series:
     @property
     def window(self) -> int:
         """How many points its moving average spans. A short series is left as it is."""
-        return 2 * (np.count_nonzero(np.isfinite(self.y)) // 40) + 1 if self.smooth else 1
+        return 2 * (int(np.isfinite(self.y).sum()) // 40) + 1 if self.smooth else 1
 
     def averaged(self) -> Array:
         """The window is centred, so that nothing lags, and narrows at the start, where most
