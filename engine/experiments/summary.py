@@ -47,6 +47,7 @@ def outcome(results: Results, concealed: bool = False) -> str:
     if concealed and measure in NEEDS_EXACT:
         return "What came out is hidden with the exact answer."
     what, lowest = results.y_title, measure in LESS_IS_BETTER
+    what = f"number of {what}" if measure in ("backups", "length") else what
     planners = not any(entry.setup.algorithm.samples for entry in results.entries)
     if planners and measure == "error" and all(ln.final("error") < 1e-3 for ln in results.lines):
         measure, what = results.axis, f"number of {results.axis}"  # all are right, so who is quick?
@@ -84,7 +85,7 @@ def _told(results: Results, lines: list[Line], measure: str, what: str, lowest: 
     elif len({line.label for line in lines}) == 1:
         lines = sorted(lines, key=lambda line: line.entry.value or 0)
         first, *_, last = endings = [ending(ln, cell_text(ln.entry.value)) for ln in lines]
-        text = f"as {_lowered(results.x_title)} goes from {first.name} to {last.name}, "
+        text = f"with {_lowered(results.swept_title)} from {first.name} to {last.name}, "
         text += f"the {what} goes from {first} to {last}."
         best = min(endings, key=lambda ending: sign * ending.mean)
         if measure not in NO_BETTER and not any(_same(best, end) for end in (first, last)):

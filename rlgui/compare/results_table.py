@@ -69,13 +69,15 @@ class ResultsTable(QTableWidget):
     def fit(self) -> None:
         """Size the rows and columns to their text."""
         self.verticalHeader().setDefaultSectionSize(em(self) + 2 * GAP)
-        self.resizeColumnsToContents()
-        self.setColumnWidth(0, min(self.columnWidth(0) + 2 * GAP, em(self, 24)))
-        spare = self.width() - self.horizontalHeader().length() - 3 * GAP
-        for c in range(self.columnCount() if spare > 0 else 0):
-            self.setColumnWidth(
-                c, self.columnWidth(c) + min(spare // self.columnCount(), em(self, 3))
+        advance, widths = self.fontMetrics().horizontalAdvance, []
+        for c in range(self.columnCount()):
+            items = self.horizontalHeaderItem(c), *(self.item(r, c) for r in range(self.rowCount()))
+            widths.append(
+                min(max(advance(i.text()) for i in items if i), em(self, 24)) + 4 * GAP + 2
             )
+        spare = max(self.width() - sum(widths) - 3 * GAP, 0)
+        for c, width in enumerate(widths):
+            self.setColumnWidth(c, width + min(spare // len(widths), em(self, 3)))
 
     def whole_height(self) -> int:
         bars = self.horizontalHeader(), self.horizontalScrollBar()

@@ -49,7 +49,7 @@ class CompareTab(QWidget):
         self.runs.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.name = text_field("Name of the run", "auto: from its options")
         self.add = IconButton("Add a copy", "copy-plus", self._add)
-        self.remove = IconButton("Remove", "trash-2", self._remove)
+        self.remove = IconButton("Remove", "trash", self._remove)
         self.form = Form(("measure", "against", "state", "seeds"), "Axes")
         self.form.show_values(self.experiment)
         measures = self.form.fields["measure"].editor

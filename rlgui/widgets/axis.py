@@ -32,12 +32,12 @@ class Axis:
             pad = max(abs(high) / 10, 0.5)
             low, high = (low - pad if low else 0), high + pad
         span, (first, last) = high - low, (_position(end, log) for end in limits)
-        low = low - margin * span if first is None else first
-        high = high + margin * span if last is None else last
+        low, high = low if first is None else first, high if last is None else last
         if not _apart(low, high):  # one limit lies beyond all the values
             span = max(span, abs(low) / 1e6, abs(high) / 1e6)
             low, high = (high - span, high) if first is None else (low, low + span)
-        return cls(low, high, log)
+        pad = margin * (high - low)
+        return cls(low - pad * (first is None), high + pad * (last is None), log)
 
     def share(self, positions: Array | float) -> Array:
         """How far along it they lie."""

@@ -77,11 +77,13 @@ class Line:
             p.setRenderHint(QPainter.RenderHint.Antialiasing, self.band.shape[1] < 300)
             p.fillPath(pg.arrayToQPath(*frame.pixels(self.band), finiteCheck=False), tint)
         if self.raw.size:
-            tint.setAlpha(130 if _on_screen(p) else 70)
-            p.setRenderHint(QPainter.RenderHint.Antialiasing)
-            p.setPen(QPen(tint, 0 if _on_screen(p) else 2))
-            x, y = frame.pixels(self.raw)
-            p.drawPoints(pg.functions.arrayToQPolygonF(x, y))
+            quick, (x, y) = _on_screen(p), frame.pixels(self.raw)
+            tint.setAlpha(70)
+            p.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
+            p.setPen(QPen(tint, 0 if quick else 2.5, c=Qt.PenCapStyle.RoundCap))
+            points = pg.functions.arrayToQPolygonF(x, y)
+            for dx, dy in [(0, 0), (-1, 0), (0, -1), (-1, -1)] if quick else [(0, 0)]:
+                p.drawPoints(points.translated(dx, dy))
 
     def draw(self, p: QPainter, frame: Frame, ink: Ink, radius: float, turn: float | None) -> None:
         """`turn` staggers the markers of several lines. With None there are none."""
@@ -130,6 +132,6 @@ def _stroke(p: QPainter, x: Array, y: Array, joins: Array, stroke: QPen, area: Q
     thin.setDashPattern([2 * ratio * length for length in stroke.dashPattern()])
     thin.setWidth(1)
     thin.setCosmetic(quick)
-    # Four hairlines side by side look like a wide line, in a third of the time.
+    # Four hairlines side by side look like a wide line, and are much quicker.
     for dx, dy in [(0, 0)] if noisy else [(-0.45, 0), (0.45, 0), (0, -0.45), (0, 0.45)]:
         p.strokePath(path.translated(dx, dy), thin)

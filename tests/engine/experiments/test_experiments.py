@@ -8,6 +8,7 @@ import pytest
 from rlgui.engine import api
 from rlgui.engine.experiments.experiment import Experiment, load_experiment, save_experiment
 from rlgui.engine.experiments.race import run_experiment
+from rlgui.engine.experiments.summary import outcome
 from rlgui.engine.support.cancellation import Cancelled
 from scipy import stats
 
@@ -189,6 +190,9 @@ CLIFF, RUNS = 'world = "cliff"\n', 'runs = [{ algorithm = "sarsa" }]\n'
         (CLIFF + RUNS + 'sweep = { option = "gamma", values = [2] }', "sweep: gamma: should be"),
         (CLIFF + RUNS + 'sweep = { option = "gamma", values = ["x"] }', "should be a valid number"),
         (CLIFF + RUNS + 'sweep = { option = "size", values = [4.5] }', "a size is a whole number"),
+        (CLIFF + RUNS + "plot = { x_min = 2, x_max = 1 }", "plot: the x axis should run from"),
+        (CLIFF + RUNS + 'plot = { titel = "a" }', "did you mean 'title'"),
+        (CLIFF + RUNS + "plot = 3", "plot: should be a table"),
         ('world = "clif"\n' + RUNS, "did you mean 'cliff'"),
         ("world = 3\n" + RUNS, "world: should be a name"),
     ],
@@ -205,3 +209,54 @@ def test_compare_with_only_a_world_asks_for_algorithms(cli):
     result = cli("compare", "cliff")
     assert result.exit_code == 2
     assert "name the algorithms" in result.stderr
+
+
+def test_only_a_file_with_a_plot_table_has_format_2(tmp_path):
+    for plot, version in ({}, 1), ({"bands": True}, 1), ({"y_min": 0}, 2):
+        save_experiment(tmp_path / "e.toml", experiment("cliff", PLANNER, plot=plot))
+        assert (tmp_path / "e.toml").read_text().startswith(f"format = {version}")
+
+
+def test_compare_draws_the_saved_looks_but_no_label_of_another_measure(cli, tmp_path):
+    plot = {"title": "Heading", "x_label": "Along", "y_label": "Upward"}
+    save_experiment(tmp_path / "e.toml", experiment("cliff", PLANNER, plot=plot))
+    out = tmp_path / "e.svg"
+    cli("compare", tmp_path / "e.toml", "--out", out)
+    assert all(text in out.read_text("utf-8") for text in (*plot.values(), "Value iteration"))
+    cli("compare", tmp_path / "e.toml", "--out", out, "--measure", "estimate")
+    assert "Along" in out.read_text("utf-8") and "Upward" not in out.read_text("utf-8")
+
+
+def test_plain_names_leave_the_labels_of_files_and_checks_alone():
+    run = {"algorithm": "td-prediction", "lam": "0.9", "exploring_starts": True, "gamma": 0.5}
+    sweep = {"option": "alpha", "values": [0.25]}
+    results = run_experiment(experiment("corners-4x4", run | {"episodes": 2}, seeds=1, sweep=sweep))
+    label = "td-prediction, lam 0.9, exploring_starts True, gamma 0.5"
+    assert results.table()[0]["run"] == label
+    assert results.to_json()["curves"][0]["run"] == f"{label}, alpha 0.25"
+    name = "TD prediction, λ 0.9, exploring starts, γ 0.5, α 0.25"
+    assert results.title_of(results.lines[0]) == name
+
+
+FEW, MANY = SAMPLER | {"label": "few", "episodes": 3}, SAMPLER | {"label": "many", "episodes": 900}
+
+
+@pytest.mark.parametrize(
+    ("runs", "keys", "said"),
+    [
+        ((FEW, MANY), {}, "“many” has the lower RMS error"),
+        ((FEW, FEW | {"seed": 50}), {}, "too close to call"),
+        ((FEW, MANY), {"seeds": 1}, "With a single seed, that may be luck."),
+        ((FEW, MANY), {"measure": "estimate"}, "The exact value is −14."),
+        ((PLANNER, PLANNER), {"measure": "estimate"}, "both have the same estimate"),
+        ((PLANNER, {"algorithm": "policy-iteration"}), {}, "lower number of sweeps"),
+        (
+            (PLANNER,),
+            {"measure": "backups", "sweep": {"option": "size", "values": [8, 4]}},
+            "With size from 4 to 8, the number of backups goes from 224 to 1984.",
+        ),
+    ],
+)
+def test_the_outcome_claims_no_more_than_the_results_show(runs, keys, said):
+    keys = {"seeds": 8, "state": "0,1"} | keys
+    assert said in outcome(run_experiment(experiment("corners-4x4", *runs, **keys)))

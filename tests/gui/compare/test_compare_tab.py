@@ -1,7 +1,10 @@
-"""The Compare and Lessons tabs."""
+"""The Compare tab."""
 
 import pytest
 from PySide6.QtCore import Qt
+from rlgui.engine.experiments import Experiment, built_in_lessons, load_lesson
+from rlgui.engine.experiments.experiment import load_experiment
+from rlgui.engine.runs import PlotStyle
 from rlgui.engine.runs.result import Result
 
 from rlgui.worlds.grid.picture import cells_of
@@ -9,8 +12,11 @@ from rlgui.worlds.grid.picture import cells_of
 
 @pytest.fixture
 def tab(hand):
+    """Before it has run."""
+    tab = hand.window.compare
+    tab.borrow(tab.experiment, run=False)
     hand.menu("Compare")
-    return hand.window.compare
+    return tab
 
 
 def run(hand):
@@ -68,19 +74,6 @@ def test_an_experiment_saves_and_reopens(hand, tab, tmp_path):
     assert len(hand.questions) == 1
 
 
-def test_a_lesson_runs_and_states_its_conclusions(hand):
-    hand.menu("Lessons")
-    lessons = hand.window.lessons
-    assert lessons.choice.count() == 14
-    run(hand)
-    hand.until(lambda: lessons.findings)
-    assert "✓ Under the random policy A is worth 8.789" in lessons.text.toPlainText()
-    hand.menu("Hide the exact answer")
-    assert "8.789" not in lessons.text.toPlainText()
-    hand.click(lessons.change)
-    assert hand.window.tabs.currentWidget().experiment == lessons.lesson.experiments[0]
-
-
 def test_a_race_uses_the_policy_as_it_is_painted_now(hand, tab):
     hand.choose(tab.worlds, "The Grid world tab's world")
     hand.choose(tab.algorithm.choice, "policy-evaluation")
@@ -108,13 +101,13 @@ def test_another_measure_is_plotted_from_the_same_runs(hand, tab):
     hand.click(tab.runner.button)
     hand.fill(tab.form, measure="length")
     hand.settle()
-    assert tab.runner.view.plots[0].graph.y_title == "steps per episode"
+    assert tab.runner.view.plots[0].graph.y_title == "Steps per episode"
 
 
 def borrow(hand, number):
-    hand.menu("Lessons")
-    hand.window.lessons.choice.setCurrentIndex(number - 1)
-    hand.click(hand.window.lessons.change)
+    lesson = load_lesson(list(built_in_lessons())[number - 1])
+    hand.window.compare.borrow(lesson.experiments[0], run=False)
+    hand.menu("Compare")
     hand.fill(hand.window.compare.form, seeds=4)
     return hand.window.compare
 
@@ -154,4 +147,115 @@ def test_a_saved_label_goes_when_the_number_in_it_changes(hand, tab):
     hand.fill(tab.algorithm.form, epsilon=0.2)
     assert tab.runs.item(0).text() == "α 0.05"
     hand.fill(tab.algorithm.form, alpha=0.5)
-    assert tab.runs.item(0).text() == "sarsa, alpha 0.5, epsilon 0.2"
+    assert tab.runs.item(0).text() == "SARSA, α 0.5, ε 0.2"
+
+
+def small(**keys):
+    runs = [{"algorithm": "q-learning", "episodes": 20, "alpha_halves": n} for n in (5, 50)]
+    return Experiment.parse({"world": "corners-4x4", "seeds": 3, "runs": runs} | keys)
+
+
+def show(hand, experiment):
+    hand.window.compare.borrow(experiment)
+    hand.menu("Compare")
+    hand.settle()
+    return hand.window.compare.runner.view
+
+
+def restyle(hand, plot, names=(), **style):
+    def act(dialog):
+        for key, value in style.items():
+            dialog.form.fields[key].editor.setText(str(value))
+        for field, name in zip(dialog.names, names, strict=False):
+            field.setText(name)
+        dialog.accept()
+
+    hand.in_dialog(act)
+    hand.click(plot.settings)
+
+
+def test_it_runs_by_itself_when_first_shown_and_not_before(hand):
+    runner = hand.window.compare.runner
+    assert not runner.job.busy and not runner.latest
+    hand.menu("Compare")
+    assert runner.button.text() == "Stop"
+    hand.settle()
+    assert runner.view.subject.text() == "Cliff walking: SARSA against Q-learning"
+    assert "“SARSA, α 0.5” has the higher return per episode" in runner.view.outcome.text()
+    hand.menu("Grid world")
+    hand.menu("Compare")
+    assert not runner.job.busy
+
+
+def test_an_edit_stops_a_run_that_nobody_asked_for(hand, tab):
+    tab.borrow(small(seeds=5000))
+    assert tab.runner.job.busy
+    hand.fill(tab.form, seeds=2)
+    assert tab.runner.button.text() == "Run"
+
+
+def test_a_huge_experiment_waits_to_be_asked(hand):
+    view = show(hand, small(seeds=10_000, sweep={"option": "alpha", "values": [0.1, 0.2]}))
+    assert view.plots[0].graph.message == "This is 40,000 runs. Press Run to start them."
+
+
+def test_no_internal_name_is_shown(hand):
+    sweep = {"option": "epsilon_halves", "values": [5, 10]}
+    view, tab = show(hand, small(measure="earned", sweep=sweep)), hand.window.compare
+    graph, table = view.plots[0].graph, view.table
+    names = ["Q-learning, α halves after 5", "Q-learning, α halves after 50"]
+    assert [tab.runs.item(i).text() for i in range(2)] == [s.name for s in graph.series] == names
+    assert view.gallery.picture.titles[0] == f"{names[0]}, ε halves after 5"
+    texts = [table.horizontalHeaderItem(c).text() for c in range(table.columnCount())]
+    texts += [graph.x_title, graph.y_title, table.item(0, 0).text(), view.outcome.text()]
+    texts += [view.subject.text(), tab.form.fields["measure"].editor.currentText()]
+    assert not [text for text in texts if "_" in text or "earned" in text.lower()]
+
+
+def test_the_outcome_is_hidden_with_the_exact_answer(hand):
+    view = show(hand, small())
+    assert "RMS error" in view.outcome.text()
+    hand.menu("Hide the exact answer")
+    assert view.outcome.text() == "What came out is hidden with the exact answer."
+
+
+def test_a_restyled_plot_needs_no_new_runs_and_is_saved_and_undone(hand, tmp_path):
+    view = show(hand, small())
+    plot, trials = view.plots[0], view.results.trials
+    restyle(hand, plot, ["quick"], title="Mine", y_max=9)
+    assert plot.graph.style == PlotStyle(title="Mine", y_max=9)
+    assert [s.name for s in plot.graph.series] == ["quick", "Q-learning, α halves after 50"]
+    assert view.results.trials is trials and not hand.message
+    hand.file = tmp_path / "mine.toml"
+    hand.menu("Save")
+    saved = load_experiment(hand.file)
+    assert saved.plot == plot.graph.style
+    assert [run.get("label") for run in saved.runs] == ["quick", None]
+    hand.menu("Undo")
+    assert plot.graph.style == PlotStyle() and plot.graph.series[0].name != "quick"
+
+
+def test_stale_results_say_so_until_the_change_is_undone(hand):
+    view, tab = show(hand, small()), hand.window.compare
+    hand.click(tab.remove)
+    assert "Run again" in hand.message
+    restyle(hand, view.plots[0], ["first"])
+    assert "not renamed" in hand.message and "label" not in tab.experiment.runs[0]
+    hand.menu("Undo")
+    assert not hand.message
+
+
+def test_a_sweeps_second_plot_shares_only_the_x_axis_and_an_export_has_the_zoom(hand):
+    style, sweep = {"title": "T", "x_label": "X", "y_min": 0}, {"option": "size", "values": [4, 8]}
+    runs = [{"algorithm": "value-iteration"}]
+    view = show(hand, small(runs=runs, sweep=sweep, plot=style, measure="estimate"))
+    assert view.plots[1].graph.style == PlotStyle(x_label="X")
+    middle = view.plots[0].drawing.frame.area.center()
+    hand.mouse(view.plots[0], [middle, middle * 0.8])
+    first, second = view.picture().graphs
+    assert first.style.x_min == second.style.x_min > 4
+
+
+def test_the_controls_fold_away(tab):
+    tab.show_controls(False)
+    assert not tab.runs.isVisible() and tab.runner.button.isVisible()
