@@ -218,6 +218,7 @@ class CompareTab(QWidget):
         self.swept.offer({"": "None"} | numeric)
         self.swept.select(sweep.option if sweep else "")
         self.values.setText("  ".join(f"{value:.12g}" for value in sweep.values) if sweep else "")
+        self.values.setCursorPosition(0)
         self.shape.offer({n: n.replace("-", " ").capitalize() for n in shapes or ["two-exits"]})
         self.shape.select(sweep.shape if sweep else "two-exits")
         self.sweep.setRowVisible(self.values, sweep is not None)

@@ -104,8 +104,13 @@ class Line:
 
     def draw_infinities(self, p: QPainter, frame: Frame, ink: Ink, radius: float, row: int) -> None:
         inset, area = radius * (1.2 + 2 * row), frame.area
-        x = frame.pixels(self.infinities)[0] // radius * radius  # no more than can be told apart
-        for a, up in set(zip(x.tolist(), self.infinities[1].tolist(), strict=True)):
+        marks = zip(
+            *(r.tolist() for r in (frame.pixels(self.infinities)[0], self.infinities[1])),
+            strict=True,
+        )
+        for a, up in {
+            (x // radius, up): (x, up) for x, up in marks
+        }.values():  # fewer, if they crowd
             b = area.top() + inset if up else area.bottom() - inset
             draw_marker(p, 2 if up else 4, a, b, 0.7 * radius, self.stroke(ink).color())
 
