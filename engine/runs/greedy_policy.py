@@ -14,6 +14,7 @@ class Decisions:
     choice: Array  # per state; -1 for none yet, or for a mix
     differs: Array  # from the optimal policy
     unsure: Array  # the two best estimates are too close to call
+    optimal: Array  # an optimal action; -1 while that is not to be known
 
 
 def decisions(snapshot: Snapshot, policy: Array | None = None) -> Decisions:
@@ -21,11 +22,13 @@ def decisions(snapshot: Snapshot, policy: Array | None = None) -> Decisions:
     states = np.arange(snapshot.model.n_states)
     choice = first_action(snapshot.arrows(states) if policy is None else policy == 1)
     differs, unsure = np.zeros((2, len(states)), bool)
+    optimal = np.full(len(states), -1)
     if snapshot.optimal is not None:
+        optimal = snapshot.optimal.policy
         differs = (choice >= 0) & ~snapshot.optimal.optimal_actions[states, choice]
     if policy is None:
         unsure = (choice >= 0) & snapshot.algorithm.undecided()
-    return Decisions(choice, differs, unsure)
+    return Decisions(choice, differs, unsure, optimal)
 
 
 def expected_returns(snapshot: Snapshot, policy: Array | None = None) -> tuple[float, float]:

@@ -24,6 +24,8 @@ class Layer:
     per_action: bool = False
     missing: str = ""  # why there is nothing to show
     initial: float | None = None  # to show where there is no estimate yet
+    traces: Array | None = None  # each state's eligibility, to show behind its number
+    links: Callable[[Array], Array] | None = None  # of some states: a learned model's transitions
 
     def shown(self, states: Array) -> Array:
         """The numbers to colour these states by."""
@@ -40,6 +42,8 @@ class Layer:
 WHY_NOT = {
     **dict.fromkeys(("q", "margin"), "This method learns V, and has no action values."),
     "visits": "Planners visit no states. Choose a learner to see visits.",
+    "traces": "This run has no eligibility traces. They need a λ above 0.",
+    "model": "Only Dyna learns a model.",
 }
 
 
@@ -64,6 +68,13 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
         visits = algorithm.visits().astype(float)
         top = power_above(visits.max(), 10)
         return replace(_another(base, "visits", visits, 1, top), scale="log")
+    traces = algorithm.traces()
+    if name == "traces" and traces is not None:
+        shown = _another(base, "eligibility trace", traces.max(axis=1), 0, 1)
+        arrows = (lambda states: traces[states] > 0) if algorithm.has_q else _no_arrows
+        return replace(shown, arrows=arrows, arrows_name="actions with a trace")
+    if name == "model":
+        return _model_layer(snapshot, base)
     if name == "margin":
         Q = algorithm.q()
         with np.errstate(invalid="ignore"):
@@ -84,7 +95,25 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
     if name == "error":
         size = max(round_range(np.abs(snapshot.error))[1], 1e-9)
         return _diverging("estimate − exact", snapshot.error, base, size, None)
+    base = base if traces is None else replace(base, traces=traces.max(axis=1))
     return replace(base, initial=algorithm.initial or None) if algorithm.samples else base
+
+
+def _model_layer(snapshot: Snapshot, base: Layer) -> Layer:
+    algorithm, mdp = snapshot.algorithm, snapshot.model.mdp
+
+    def links(states: Array) -> Array:
+        """Rows of state, action, next state, and whether the world can still do that."""
+        rows = algorithm.learned_transitions(states)
+        assert rows is not None
+        for row in rows:
+            possible = np.minimum(mdp.next_state[mdp.transitions(row[0], row[1])], mdp.n_states)
+            row[3] = row[2] in possible
+        return rows
+
+    known = np.count_nonzero(tried := algorithm.tried(), axis=1)
+    layer = _another(base, "actions in the model", np.where(known, known, np.nan), 0, mdp.n_actions)
+    return replace(layer, arrows=tried.__getitem__, arrows_name="actions tried", links=links)
 
 
 def probability_layer(base: Layer, title: str, probabilities: Array) -> Layer:
@@ -97,7 +126,8 @@ def table_layer(theirs: Array, right: Array) -> Layer:
 
 
 def on_one_scale(layers: list[Layer]) -> list[Layer]:
-    low, high = min(layer.low for layer in layers), max(layer.high for layer in layers)
+    shown = [layer for layer in layers if not layer.missing] or layers
+    low, high = min(layer.low for layer in shown), max(layer.high for layer in shown)
     return [replace(layer, low=low, high=high) for layer in layers]
 
 

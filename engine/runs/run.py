@@ -37,7 +37,7 @@ class Run:
         self.checkpoint_gap, self.checkpoint_due = 0.04, 0.04
         self.target: Solution | None = None  # what the estimates should converge to
         self.optimal: Solution | None = None
-        self.frontier = 0  # the furthest tick so far
+        self.frontier = self.furthest = 0  # the highest tick so far, and the highest count
         self.seconds = 0.0  # spent on getting there
         self.pace = 256  # ticks in a slice
 
@@ -73,7 +73,7 @@ class Run:
                 fits = int((algorithm.tick - start) * SLICE / max(took, 1e-7))
                 self.pace = max(1, min(fits, 4 * self.pace))
             if algorithm.tick > self.frontier:
-                self.frontier = algorithm.tick
+                self.frontier, self.furthest = algorithm.tick, algorithm.count
                 self.seconds += took
                 self._record()
         return True
@@ -114,7 +114,7 @@ class Run:
         if target is not None and algorithm.samples:
             # Where the truth is infinite, a learner's number only tells how long it has run.
             np.copyto(values, target.values, where=np.isinf(target.values) & ~np.isnan(values))
-        progress = curves, self.frontier, self.seconds
+        progress = curves, self.frontier, self.furthest, self.seconds
         return Snapshot(self.setup, algorithm, values, target, self.optimal, *progress)
 
 

@@ -22,7 +22,8 @@ class Snapshot:
     target: Solution | None  # None while the exact answers are pending
     optimal: Solution | None
     curves: Curves
-    frontier: int
+    frontier: int  # the highest tick that the run has reached
+    furthest: int  # and the highest count
     seconds: float
     concealed: bool = False
 

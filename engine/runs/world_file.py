@@ -26,8 +26,8 @@ def built_in_worlds() -> dict[str, Path | None]:
 
 
 def load_setup(source: str | Path, algorithm: str | None = None) -> Setup:
-    """Read a built-in world by its name, or a world file. If `algorithm` is given and is not the
-    file's, the file's options are not meant for it, and are left out."""
+    """Read a built-in world by its name, or a world file. If `algorithm` is given and is none of
+    the file's, its options are not meant for it, and are left out."""
     is_ours = isinstance(source, str) and source in built_in_worlds()
     if not is_ours and not is_file(str(source)) and not Path(source).suffix:
         raise unknown("world or file", source, built_in_worlds())
@@ -40,7 +40,8 @@ def load_setup(source: str | Path, algorithm: str | None = None) -> Setup:
         setup = parse_setup(as_read_from(Path(source), table))
     if algorithm is None or algorithm == table.get("run", {}).get("algorithm"):
         return setup
-    return Setup.of(setup.world, {"algorithm": algorithm, "painted": setup.painted})
+    plain = Setup.of(setup.world, {"algorithm": algorithm, "painted": setup.painted})
+    return next((run for run in setup.runs[1:] if run.algorithm.name == algorithm), plain)
 
 
 def read_setup(path: Path, text: str) -> Setup:

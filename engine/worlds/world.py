@@ -51,6 +51,11 @@ class World(Declared):
     def actions(self) -> tuple[str, ...]:
         raise NotImplementedError
 
+    @property
+    def task(self) -> str:
+        """What the agent is to do, in a sentence or two that follow the rules."""
+        return "Choose actions so as to collect as much reward as possible."
+
     def compile(self) -> tuple[MDP, Array]:
         """The MDP; and the keys of its states, rising, followed by those of the terminal ones."""
         raise NotImplementedError

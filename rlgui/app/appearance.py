@@ -15,6 +15,7 @@ class Appearance(QObject):
     def __init__(self, settings: QSettings) -> None:
         super().__init__(settings)
         self.settings, self.usual_font = settings, QApplication.font()
+        self.screen_height = 0  # while presenting
         self._apply()
 
     @property
@@ -34,11 +35,17 @@ class Appearance(QObject):
         self.settings.setValue("text", self.text_steps + steps)
         self._apply()
 
+    def present(self, screen_height: int) -> None:
+        """Text for the back row, on a screen of this height; with 0, no longer."""
+        self.screen_height = screen_height
+        self._apply()
+
     def _apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self.theme == "System" else self.theme == "Dark"
         font = QFont(self.usual_font)
         font.setPointSizeF(font.pointSizeF() * 1.12**self.text_steps)
+        font.setPointSizeF(max(font.pointSizeF(), min(self.screen_height / 58, 20)))
         if font != QApplication.font():
             QApplication.setFont(font)
         apply_theme(DARK if dark else LIGHT)

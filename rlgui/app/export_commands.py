@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from rlgui.compare.graphs import experiment_graphs
 from rlgui.engine.experiments import Results
-from rlgui.engine.runs import Result, Snapshot
+from rlgui.engine.runs import Animation, Result, Snapshot, animated, run_names
 from rlgui.engine.support import InputError
 from rlgui.export import figures
-from rlgui.export.data_files import DATA, PICTURES, save_result, save_results
+from rlgui.export.data_files import DATA, PICTURES, save_result, save_results, save_side_by_side
 from rlgui.export.figures import Figure
-from rlgui.widgets import ON_WHITE, GraphPicture, Ink, ask_to_save, ink_of, key_for
+from rlgui.widgets import ON_WHITE, GraphPicture, Ink, ask_settings, ask_to_save, ink_of, key_for
+from rlgui.workbench import Panes, pictures_in, run_titles
 from rlgui.worker.jobs import Job, Task
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class ExportCommands(QObject):
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self.window, self.job = window, Job(self)
+        self.window, self.job, self.pace = window, Job(self), Animation().pace
         self.progress: QProgressDialog | None = None
         self.job.progressed.connect(self._progressed)
         self.job.done.connect(self._close_progress)
@@ -38,25 +39,33 @@ class ExportCommands(QObject):
     def ink(self) -> Ink:
         return ON_WHITE if self.white.isChecked() else ink_of(self.window)
 
-    def shown(self) -> Snapshot | Results:
+    def shown(self) -> list[Snapshot] | Results:
         bench, runner = self.window.bench, self.window.runner
-        shown = bench.snapshot if bench else runner and runner.view.results
+        shown = bench.snapshots if bench else runner and runner.view.results
         if not shown:
             raise InputError("There is nothing to export yet.")
         return shown
 
+    def title(self) -> str:
+        return (
+            shown.title if isinstance(shown := self.shown(), Results) else figures.title_of(shown)
+        )
+
     def picture(self) -> Figure:
-        shown, runner = self.shown(), self.window.runner
-        front: Any = runner.view if runner else self.window.tabs.currentWidget()
+        title, runner = self.title(), self.window.runner
+        front: Any = self.window.world_tab or (runner and runner.view)
         self.window.repaint()  # a picture knows what it has room for once it is painted
-        return Figure(shown.title, front.picture().for_export(), self.ink)
+        return Figure(title, front.picture().for_export(), self.ink)
 
     def curves(self) -> Figure:
-        if isinstance(shown := self.shown(), Snapshot):
-            return figures.figure_of(shown, "curves", self.ink)
-        assert self.window.runner
-        graphs = experiment_graphs(shown, self.window.runner.concealed)
-        return Figure(shown.title, GraphPicture(graphs), self.ink)
+        title, shown = self.title(), self.shown()
+        if isinstance(shown, Results):
+            assert self.window.runner
+            graphs = experiment_graphs(shown, self.window.runner.concealed)
+        else:
+            assert self.window.bench
+            graphs = self.window.bench.panels.graphs()
+        return Figure(title, GraphPicture(graphs), self.ink)
 
     def copy_picture(self) -> None:
         QApplication.clipboard().setImage(self.picture().image())
@@ -79,47 +88,72 @@ class ExportCommands(QObject):
 
     def save_table(self) -> None:
         shown = self.shown()
-        forms = DATA if isinstance(shown, Snapshot) else (".csv", ".json")
+        forms = DATA if isinstance(shown, list) else (".csv", ".json")
         if path := ask_to_save(self.window, "Export table", "table", forms):
             self._write(path, shown, "values")
 
     def save_animation(self) -> None:
-        shown, ink = self.shown(), self.ink
-        tab: Any = self.window.tabs.currentWidget()
-        assert isinstance(shown, Snapshot)
+        tab, shown, ink = self.window.world_tab, self.shown(), self.ink
+        assert tab and isinstance(shown, list)
         if tab.bench.view in tab.still_views:
             raise InputError("This view cannot be animated. Choose another one first.")
-        if not (path := ask_to_save(self.window, "Export animation", "run", (".gif",))):
+        # As far as the picture has come, or to the end if it has not begun, or was edited.
+        last = (
+            None if shown[0].curves.edits else max(each.algorithm.count for each in shown) or None
+        )
+        animation = ask_settings(
+            self.window, "Export animation", Animation(last=last, pace=self.pace)
+        )
+        if not animation or not (
+            path := ask_to_save(self.window, "Export animation", "run", (".gif",))
+        ):
             return
-        picture_at = tab.animation(self.picture().picture)
+        setup, self.pace = tab.document.setup, animation.pace
+        panes = pictures_in(self.picture().picture)
+        if setup.pins:  # the run itself is shown, with the room that it would have alone
+            panes = [panes[0].alone()]
+        pictures_at, names = list(map(tab.animation, panes)), run_names(setup.runs)
+
+        def figure_at(moments: list[Snapshot]) -> Figure:
+            moments = [each.without_exact() for each in moments] if shown[0].concealed else moments
+            pictures = [at(moment) for at, moment in zip(pictures_at, moments, strict=True)]
+            whole = (
+                Panes.joining(run_titles(names, moments), pictures) if setup.beside else pictures[0]
+            )
+            return Figure(figures.title_of(moments), whole, ink)
 
         def work(task: Task) -> None:
             frames: list[Any] = []
-            for moment in figures.moments(shown, task.check):
+            for moments in animated(setup.runs, shown[0].model, animation, task.check):
                 image: Future[QImage] = Future()  # pyqtgraph draws only on the window's thread
-                task.report((Figure(moment.title, picture_at(moment), ink), image, len(frames)))
+                task.report((figure_at(moments), image, len(frames)))
                 while not wait([image], 0.05).done:
                     task.check()
                 frames.append(figures.gif_frame(image.result()))
-            figures.save_gif(path, frames, task.check)
+            figures.save_gif(path, frames, animation.pace, task.check)
 
-        self._start(work, "Drawing the animation…", figures.FRAMES + 1)
+        self._start(work, "Drawing the animation…")
 
     def shut_down(self) -> None:
         self.job.close()
 
-    def _write(self, path: Path, shown: Snapshot | Results, show: str) -> None:
+    def _write(self, path: Path, shown: list[Snapshot] | Results, show: str) -> None:
         if isinstance(shown, Results):
             if self.window.runner and self.window.runner.concealed:
                 key = key_for("hide")
                 raise InputError(f"These numbers hold the exact answer. Show it first ({key}).")
             save_results(path, shown, show)
+        elif len(shown) == 1:
+            self._start(lambda task: save_result(path, Result.of(shown[0]), show), "Writing…")
         else:
-            self._start(lambda task: save_result(path, Result.of(shown), show), "Writing…", 0)
+            assert self.window.bench
+            names = [title.name for title in self.window.bench.side.titles(shown)]
+            named = zip(names, map(Result.of, shown), strict=True)
+            self._start(lambda task: save_side_by_side(path, dict(named), show), "Writing…")
 
-    def _start(self, work: Any, text: str, steps: int) -> None:
+    def _start(self, work: Any, text: str) -> None:
         self._close_progress()
-        self.progress = QProgressDialog(text, "Cancel", 0, steps, self.window, minimumDuration=300)
+        self.progress = QProgressDialog(text, "Cancel", 0, 0, self.window, minimumDuration=300)
         self.progress.setWindowModality(Qt.WindowModality.WindowModal)
         self.progress.canceled.connect(self.job.cancel)
         self.job.start(work)
@@ -128,7 +162,7 @@ class ExportCommands(QObject):
         figure, image, frames = frame
         image.set_result(figure.image(figures.GIF_SCALE))
         if self.progress:
-            self.progress.setValue(frames)
+            self.progress.setLabelText(f"Drawing the animation: frame {frames + 1}…")
 
     def _close_progress(self) -> None:
         if self.progress:

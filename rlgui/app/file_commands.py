@@ -158,13 +158,14 @@ class FileCommands(QObject):
         if path := path or ask_to_open(self.window, "Import a policy or a Blackjack chart"):
             with place(path):
                 actions, notes = model.world.read_policy(model, text := read_text(path))
-            self._tab_for(bench.document.setup).adopt_policy(model, actions, text)
+            assert self.window.world_tab
+            self.window.world_tab.adopt_policy(model, actions, text)
             if notes:
                 self.window.say(" ".join(notes))
 
     def check_answer(self) -> None:
         assert self.window.bench
-        dialog = CheckDialog(self.window, self.window.bench.document.setup)
+        dialog = CheckDialog(self.window, self.window.bench.setup)
         dialog.exec()
         dialog.deleteLater()
 

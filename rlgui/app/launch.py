@@ -52,7 +52,8 @@ def open_window(source: str | None = None, home: Path | None = None) -> tuple[An
         home.mkdir(parents=True, exist_ok=True)
     window = Window(home)
     sys.excepthook = lambda kind, error, trace: window.say(message_for(error))  # type: ignore[arg-type]
-    window.resize(app.primaryScreen().availableSize() * 0.92)
+    if not window.arrangement.restore_place():
+        window.resize(app.primaryScreen().availableSize() * 0.92)
     window.files.recover()
     window.show()
     window.grid.canvas.setFocus()

@@ -11,8 +11,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoStack
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from rlgui.app.appearance import THEMES
-from rlgui.widgets import SHORTCUTS, key_for
-from rlgui.workbench import Bench
+from rlgui.widgets import SHORTCUTS, icon, key_for
+from rlgui.workbench import PANELS, Bench
 
 if TYPE_CHECKING:
     from rlgui.app.window import Window
@@ -28,6 +28,10 @@ its target. With the Policy brush, Shift+arrow toggles that arrow. Delete makes 
 zoom, and Esc drops a stroke. Each brush's letter is in its tooltip.
 
 Walking with a king's moves: 7, 9, 1 and 3 go diagonally, as on a number pad; 5 stays.
+
+Presenting ({present}): the arrow and page keys step, Home resets and End finishes. X, or a \
+clicker's blank button, hides and reveals the exact answer. I calls up the inspector, C each \
+curve, and V the next view. Esc leaves.
 
 Mouse: the wheel zooms, and the right button pans. Touchpad: pinch zooms, and two fingers pan."""
 
@@ -52,6 +56,10 @@ class Menus(QObject):
             self.commands[name].setEnabled(front is window.grid)
         for name in "Save", "Save as":
             self.commands[name].setEnabled(front is not window.lessons)
+        for name in PANELS:
+            self.commands[name.capitalize()].setChecked(
+                bench is not None and bench.frame.shows(name)
+            )
         self.commands["Undo"].setEnabled(document is not None and document.history.canUndo())
         self.commands["Redo"].setEnabled(document is not None and document.history.canRedo())
 
@@ -95,7 +103,21 @@ class Menus(QObject):
         window, look, add = self.window, self.window.appearance, self._add
         keys = SHORTCUTS["hide"]
         hide = add("&Hide the exact answer", lambda: window.conceal(hide.isChecked()), *keys)
-        hide.setCheckable(True)
+        self._switch(hide, "eye-off")
+        present = add(
+            "&Present",
+            lambda: window.presentation.switch(present.isChecked()),
+            *SHORTCUTS["present"],
+        )
+        self._switch(present, "presentation")
+        self.menu.addSeparator()
+        for name, key, side in zip(
+            PANELS, ("F7", "F9", "F8"), ("left", "right", "bottom"), strict=True
+        ):
+            self._switch(
+                self._for_bench(name.capitalize(), partial(self._fold, name), key), f"panel-{side}"
+            )
+        add("&Usual layout", window.arrangement.reset)
         self.menu.addSeparator()
         add("Zoom &in", partial(window.grid.canvas.zoom, 1.4))
         add("Zoom &out", partial(window.grid.canvas.zoom, 1 / 1.4))
@@ -114,11 +136,15 @@ class Menus(QObject):
 
     def _run(self) -> None:
         self._add("&Play or pause", lambda: self.window.front.toggle(), "F5")
-        self._for_bench("&Step", lambda bench: bench.player.step(1), *SHORTCUTS["step"])
-        self._for_bench("Step &back", lambda bench: bench.player.step(-1), *SHORTCUTS["back"])
+        self._for_bench("&Step", lambda bench: bench.step(1), *SHORTCUTS["step"])
+        self._for_bench("Step &back", lambda bench: bench.step(-1), *SHORTCUTS["back"])
         self._for_bench("Take &k steps…", Bench.take_steps)
         self._for_bench("&Finish", Bench.finish, *SHORTCUTS["finish"])
         self._for_bench("&Reset", Bench.restart, *SHORTCUTS["reset"])
+        self.menu.addSeparator()
+        self._for_bench("Sp&lit", lambda bench: bench.side.split(), "Ctrl+D")
+        self._for_bench("Pi&n or unpin this moment", lambda bench: bench.side.pin(), "Ctrl+P")
+        self._for_bench("Pin &moments…", lambda bench: bench.side.ask_for_pins())
 
     def _help(self) -> None:
         def about() -> str:
@@ -133,11 +159,27 @@ class Menus(QObject):
         action = self.commands[text.replace("&", "").rstrip("…")] = self.menu.addAction(text)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.triggered.connect(lambda: self._command(act))
+        self.window.addAction(action)  # so that its keys work while the menus are hidden
         return action
 
-    def _for_bench(self, text: str, act: Callable[[Bench], object], *keys: str | Standard) -> None:
+    def _switch(self, action: QAction, picture: str) -> None:
+        """One that has a button too."""
+        action.setCheckable(True)
+        action.setIcon(icon(picture))
+        action.setIconVisibleInMenu(False)
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{action.iconText()} ({key})")
+
+    def _fold(self, name: str, bench: Bench) -> None:
+        self.window.arrangement.fold(name, not bench.frame.shows(name))
+        self.update()
+
+    def _for_bench(
+        self, text: str, act: Callable[[Bench], object], *keys: str | Standard
+    ) -> QAction:
         """A command of the worlds' tabs."""
         self._on_benches.append(self._add(text, lambda: (b := self.window.bench) and act(b), *keys))
+        return self._on_benches[-1]
 
     def _command(self, act: Callable[[], object]) -> None:
         if isinstance(field := self.window.focusWidget(), QLineEdit) and field.isModified():

@@ -1,5 +1,6 @@
 """`rlgui solve` and `rlgui run`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from rlgui.engine import api
 from rlgui.engine.algorithms import ALGORITHMS
 from rlgui.engine.algorithms.machinery import Algorithm
 from rlgui.engine.algorithms.machinery.options import POLICY_FORMS
-from rlgui.engine.runs import Result
-from rlgui.engine.support import unknown
+from rlgui.engine.runs import Animation, Result
+from rlgui.engine.support import place, unknown
 from rlgui.export.data_files import DATA, PICTURES, save_result
 
 
@@ -52,22 +53,36 @@ def _command(algorithm: type[Algorithm]) -> click.Command:
     @gamma_flag
     @output_flags(".csv, .json, .npy, .png, .svg, .pdf or .gif", shows)
     def command(world: str, as_json: bool, out: Path | None, show: str, **options: Any) -> None:
-        white = options.pop("white")
+        white, film = (
+            options.pop("white"),
+            {key: options.pop(f"gif_{key}") for key in Animation.options()},
+        )
+        with place("gif"):
+            animation = Animation.parse(typed(**film))
         check_out(out, (*DATA, *PICTURES, ".gif"))
         watched = out is not None and (show == "curves" or out.suffix.lower() == ".gif")
         started = api.start(algorithm.name, world, typed(**options), watched)
         total = getattr(started.setup.options, f"{algorithm.unit}s")
         with progress_bar(total, algorithm.unit) as bar:
             result = api.finish(started, lambda count: bar.update(count - bar.n))
-        _report(result, as_json, out, show, white)
+        _report(result, as_json, out, show, white, animation)
 
+    for option in Animation.options().values():
+        command.params.append(flag_for(replace(option, name=f"gif_{option.name}")))
     command.params[1:1] = map(flag_for, reversed(algorithm.Options.options().values()))
     return command
 
 
-def _report(result: Result, as_json: bool, out: Path | None, show: str, white: bool) -> None:
+def _report(
+    result: Result,
+    as_json: bool,
+    out: Path | None,
+    show: str,
+    white: bool,
+    animation: Animation | None = None,
+) -> None:
     if out is not None:
-        save_result(out, result, show, white)
+        save_result(out, result, show, white, animation)
     if as_json:
         print_json(result.to_json())
     else:

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,26 +12,64 @@ import numpy as np
 
 from rlgui.engine.experiments import INFINITE, Results
 from rlgui.engine.experiments.experiment import save_experiment
-from rlgui.engine.runs import Result, Snapshot
+from rlgui.engine.mdp import Array
+from rlgui.engine.runs import Animation, Result, Snapshot
 from rlgui.engine.support import replacing, write_text
 
 DATA = (".csv", ".json", ".npy")
 PICTURES = (".png", ".svg", ".pdf")
+Table = tuple[list[str], Iterable[Any]]  # a header, and rows
 
 
-def save_result(path: Path, result: Result, show: str = "values", white: bool = False) -> None:
+def save_result(
+    path: Path,
+    result: Result,
+    show: str = "values",
+    white: bool = False,
+    animation: Animation | None = None,
+) -> None:
     form = path.suffix.lower()
     if form == ".csv":
-        write_text(path, curves_csv(result.snapshot) if show == "curves" else values_csv(result))
+        write_text(
+            path, csv_text(*_curves(result.snapshot)) if show == "curves" else values_csv(result)
+        )
     elif form == ".json":
         write_text(path, json.dumps(result.to_json()) + "\n")
     elif form == ".npy":
-        with replacing(path) as draft, draft.open("wb") as file:
-            np.save(file, result.values)
+        _save_array(path, result.values)
     else:
         from rlgui.export.figures import save_snapshot
 
-        save_snapshot(path, result.snapshot, show, white)
+        save_snapshot(path, result.snapshot, show, white, animation or Animation())
+
+
+def save_side_by_side(path: Path, named: Mapping[str, Result], show: str) -> None:
+    """Like one result, with a first column, key or axis for the run."""
+    form = path.suffix.lower()
+    if form == ".csv":
+        tables = {
+            name: _curves(r.snapshot) if show == "curves" else _values(r)
+            for name, r in named.items()
+        }
+        rows = [
+            {"run": name} | dict(zip(header, row, strict=True))
+            for name, (header, lines) in tables.items()
+            for row in lines
+        ]
+        keys = list(
+            dict.fromkeys(["run", *(key for header, _ in tables.values() for key in header)])
+        )
+        write_text(path, csv_text(keys, ([row.get(key, "") for key in keys] for row in rows)))
+    elif form == ".json":
+        runs = [{"run": name} | result.to_json() for name, result in named.items()]
+        write_text(path, json.dumps({"runs": runs}) + "\n")
+    else:
+        _save_array(path, np.array([result.values for result in named.values()]))
+
+
+def _save_array(path: Path, values: Array) -> None:
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.save(file, values)
 
 
 def save_results(path: Path, results: Results, show: str = "table", white: bool = False) -> None:
@@ -65,6 +103,10 @@ def _cell(value: Any) -> Any:
 
 
 def values_csv(result: Result) -> str:
+    return csv_text(*_values(result))
+
+
+def _values(result: Result) -> Table:
     """A row for each state. It reads back as a table of values, and as a policy."""
     header = ["state", "value", "exact", "policy", *(f"q {action}" for action in result.actions)]
     values, exact = result.values.tolist(), result.exact.tolist()
@@ -74,14 +116,14 @@ def values_csv(result: Result) -> str:
             header.append("greedy")
             columns.append(result.policy)
         columns[3] = [" ".join(actions) for actions in evaluated]
-    return csv_text(header, zip(*columns, strict=True))
+    return header, zip(*columns, strict=True)
 
 
-def curves_csv(snapshot: Snapshot) -> str:
+def _curves(snapshot: Snapshot) -> Table:
     points = snapshot.curves.points
     names = [n for n in points.dtype.names or () if n in snapshot.algorithm.progress]
     header = [f"{snapshot.algorithm.unit}s", *names, "earned"]
-    return csv_text(header, points[["count", *names, "earned"]].tolist())
+    return header, points[["count", *names, "earned"]].tolist()
 
 
 def results_csv(results: Results) -> str:

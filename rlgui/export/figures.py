@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -15,16 +14,15 @@ from PySide6.QtWidgets import QApplication
 
 from rlgui.compare.gallery import Gallery
 from rlgui.compare.graphs import experiment_graphs
-from rlgui.engine.algorithms.machinery import FOREVER
 from rlgui.engine.experiments import Results
-from rlgui.engine.runs import Run, Snapshot, layer_of
+from rlgui.engine.runs import Animation, Snapshot, animated, layer_of
 from rlgui.engine.support import Check, InputError, carry_on, replacing
 from rlgui.widgets import LIGHT, ON_WHITE, WRAPPED, GraphPicture, Ink, Picture, set_font
-from rlgui.workbench import SurfacePicture, run_graphs
+from rlgui.workbench import SurfacePicture, WorldPicture, plots_of, run_graph
 from rlgui.worlds import picture_of
 
 SIZE = QSize(1280, 720)  # a slide's shape
-FRAMES, GIF_SCALE = 50, 0.75
+GIF_SCALE = 0.75
 _NOT_XML = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # which Qt writes as it is
 
 
@@ -75,40 +73,32 @@ class Figure:
             draft.write_bytes(_NOT_XML.sub(b" ", data) if path.suffix.lower() == ".svg" else data)
 
 
-def figure_of(snapshot: Snapshot, show: str, ink: Ink) -> Figure:
+def figure_of(snapshot: Snapshot, show: str, ink: Ink, walking: bool = False) -> Figure:
     picture: Picture | GraphPicture
     if show == "curves":
-        picture = GraphPicture(run_graphs(snapshot, type(snapshot.algorithm)))
+        setup = replace(snapshot.setup, beside=())
+        picture = GraphPicture([run_graph(name, setup, [snapshot]) for name in plots_of(setup)])
     elif (layer := layer_of(snapshot, show)).missing:
         raise InputError(layer.missing)
     elif show == "3d":
         picture = SurfacePicture(snapshot.model.sheets, layer)
     elif show == "values":
-        picture = picture_of(snapshot.model, layer).with_policy_of(snapshot, small=False)
+        picture = picture_of(snapshot.model, layer).with_policy_of(snapshot)
     else:
         picture = picture_of(snapshot.model, layer)
+    if walking and isinstance(picture, WorldPicture):
+        picture = picture.with_agent_of(snapshot)
     return Figure(snapshot.title, picture, ink)
 
 
-def moments(shown: Snapshot, check: Check = carry_on) -> Iterator[Snapshot]:
-    """The run from its start, in steps that grow, as most happens early. It goes as far as the
-    snapshot, or to the end if the snapshot is of no work or of an edited world."""
-    run = Run(shown.setup, shown.model, watched=True)
-    run.solve()
-
-    def reach(mark: int) -> None:
-        run.approach(count=mark)
-        while not run.advance(count=mark, seconds=0.05):
-            check()
-
-    reach(FOREVER if shown.curves.edits or not shown.algorithm.count else shown.algorithm.count)
-    last = run.algorithm.count
-    early = min(last, FRAMES // 5)
-    later = np.geomspace(max(early, 1), max(last, 1), FRAMES - early).round().astype(int)
-    for mark in sorted({*range(early), *later.tolist()}):
-        check()
-        reach(mark)
-        yield run.snapshot().without_exact() if shown.concealed else run.snapshot()
+def title_of(snapshots: Sequence[Snapshot]) -> str:
+    """Each of several panes says for itself how far it is."""
+    first, world = snapshots[0], snapshots[0].setup.world
+    if len(snapshots) == 1:
+        return first.title
+    one_run = all(each.setup == first.setup for each in snapshots)
+    method = f": {first.algorithm.title}" * one_run
+    return f"{world.title or world.kind.capitalize()}{method}, γ {world.gamma:g}"
 
 
 def gif_frame(image: QImage) -> Any:
@@ -118,19 +108,22 @@ def gif_frame(image: QImage) -> Any:
     return frame.quantize(method=Image.Quantize.FASTOCTREE)
 
 
-def save_gif(path: Path, frames: list[Any], check: Check = carry_on) -> None:
-    pauses = [150] * (len(frames) - 1) + [2500]
+def save_gif(path: Path, frames: list[Any], pace: float, check: Check = carry_on) -> None:
+    pauses = [round(1000 / pace)] * (len(frames) - 1) + [2500]
     with replacing(path) as draft:
         first, *rest = frames
         first.save(draft, "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
         check()  # a cancelled export leaves the old file
 
 
-def save_snapshot(path: Path, snapshot: Snapshot, show: str, white: bool) -> None:
+def save_snapshot(
+    path: Path, snapshot: Snapshot, show: str, white: bool, animation: Animation
+) -> None:
     ink, snapshot = _without_window(white), replace(snapshot, optimal=snapshot.model.optimal())
     if path.suffix.lower() == ".gif":
-        images = (figure_of(moment, show, ink).image(GIF_SCALE) for moment in moments(snapshot))
-        save_gif(path, list(map(gif_frame, images)))
+        moments = (moment for (moment,) in animated([snapshot.setup], snapshot.model, animation))
+        images = (figure_of(moment, show, ink, True).image(GIF_SCALE) for moment in moments)
+        save_gif(path, list(map(gif_frame, images)), animation.pace)
     else:
         figure_of(snapshot, show, ink).save(path)
 

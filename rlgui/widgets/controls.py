@@ -175,9 +175,10 @@ class Banner(QtWidgets.QFrame):
 
 
 class Story(QLabel):
-    """Two lines high, or as high as it has needed to be, so that the picture above seldom jumps."""
+    """As high as it has needed to be, so that the picture beside it seldom jumps."""
 
-    def __init__(self) -> None:
+    def __init__(self, lines: float) -> None:
+        self.lines = lines  # at least
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setSizePolicy(Policy.Ignored, Policy.Fixed)
@@ -185,10 +186,12 @@ class Story(QLabel):
     def tell(self, text: str) -> None:
         self.setText(text)
         box = self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, text)
-        needed = min(box.height(), em(self, 4))
-        self.setFixedHeight(max(needed, em(self, 2.1), self.minimumHeight()))
+        needed = min(box.height(), em(self, 6))
+        self.setFixedHeight(max(needed, em(self, self.lines), self.minimumHeight()))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
+    def event(self, event: QEvent) -> bool:
+        wider = isinstance(event, QResizeEvent) and event.size().width() != event.oldSize().width()
+        if wider or event.type() == QEvent.Type.FontChange:
             self.setMinimumHeight(0)
             self.tell(self.text())
+        return super().event(event)

@@ -1,14 +1,14 @@
 """What all pictures share: colours for numbers, and text that fits."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPaintEngine, QPainter, QPen
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Layer
@@ -20,15 +20,17 @@ CENTRE = int(Align.AlignCenter)
 LEFT = int(Align.AlignLeft | Align.AlignVCenter)
 RIGHT = int(Align.AlignRight | Align.AlignVCenter)
 WRAPPED = CENTRE | int(Qt.TextFlag.TextWordWrap)
-BLACK, WHITE = QColor("#111111"), QColor("#ffffff")
+BLACK, WHITE = QColor("#141a29"), QColor("#ffffff")
 ORANGE = "#ff8a1f"
-EXACT_KEY = "small number: exact value"
+EXACT_KEY, EQUAL_KEY = "small number: exact value", "✓ equals the exact value"
 
 
 @cache
 def colour_map(scale: str) -> pg.ColorMap:
-    red_to_blue = ["#a5172b", "#ee9a78", "#f4f4f2", "#82b8d8", "#1f5fa5"]
-    return pg.ColorMap(None, red_to_blue) if scale == "diverging" else pg.colormap.get("viridis")
+    red_to_blue = ["#e0675c", "#f3b49b", "#f6f5f1", "#a5cbe6", "#5b97d3"]
+    # It gets lighter all the way, and is never dark: dark is for walls and pits.
+    dusk_to_sun = ["#8384d6", "#6fb0dd", "#7fd4c1", "#c2e89f", "#fff09c"]
+    return pg.ColorMap(None, red_to_blue if scale == "diverging" else dusk_to_sun)
 
 
 @cache
@@ -51,7 +53,7 @@ def colour(argb: int) -> QColor:
 
 
 def is_light(argb: int) -> bool:
-    return 0.3 * (argb >> 16 & 255) + 0.59 * (argb >> 8 & 255) + 0.11 * (argb & 255) > 135
+    return 0.3 * (argb >> 16 & 255) + 0.59 * (argb >> 8 & 255) + 0.11 * (argb & 255) > 110
 
 
 def against(argb: int) -> QColor:
@@ -64,6 +66,55 @@ def set_font(p: QPainter, pixels: float, bold: bool = False) -> None:
     font.setPixelSize(max(1, round(pixels)))
     font.setBold(bold)
     p.setFont(font)
+
+
+def fit_font(p: QPainter, text: str, width: float, pixels: float, bold: bool = False) -> float:
+    """This size, or as much smaller as the text needs to fit. Gives the size."""
+    set_font(p, pixels, bold)
+    while (wide := p.fontMetrics().horizontalAdvance(text)) > width and pixels > 6:
+        pixels = max(min(pixels * width / wide, round(pixels) - 1), 6)
+        set_font(p, pixels, bold)
+    return pixels
+
+
+def stamp(p: QPainter, box: QRectF, draw: Callable[..., None], *details: Hashable) -> None:
+    """`draw(p, box, *details)`. On screen an image of it is kept, which is quicker to repeat."""
+    if p.paintEngine().type() == QPaintEngine.Type.Raster:
+        ratio = p.deviceTransform().m11()
+        size = math.ceil(box.width()), math.ceil(box.height())
+        p.drawImage(box.topLeft(), _stamp(draw, details, size, ratio))
+    else:
+        p.save()
+        draw(p, box, *details)
+        p.restore()
+
+
+@lru_cache(512)
+def _stamp(draw: Any, details: Any, size: tuple[int, int], ratio: float) -> QImage:
+    image = QImage(QSize(*size) * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    image.setDevicePixelRatio(ratio)
+    with QPainter(image) as p:
+        p.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw(p, QRectF(0, 0, *size), *details)
+    return image
+
+
+def faded(name: str | QColor, opacity: float) -> QColor:
+    (colour := QColor(name)).setAlphaF(opacity)
+    return colour
+
+
+def plate(p: QPainter, centre: QPointF, text: str, back: str | QColor, ink: str | QColor) -> None:
+    """A word or a number on a small rounded plate."""
+    metrics = p.fontMetrics()
+    box = QRectF(0, 0, metrics.horizontalAdvance(text) + 0.6 * metrics.height(), metrics.height())
+    box.moveCenter(centre)
+    p.setPen(Qt.PenStyle.NoPen)
+    p.setBrush(QColor(back))
+    p.drawRoundedRect(box, box.height() / 3, box.height() / 3)
+    p.setPen(QColor(ink))
+    p.drawText(box, CENTRE, text)
 
 
 def pen(name: str | QColor, width: float = 1, dashed: bool = False) -> QPen:
@@ -89,6 +140,24 @@ def short(value: float, layer: Layer, room: int) -> str:
     elif len(text) > room and decimals > 1:
         text = f"{value:.{decimals - 1}f}"
     return text.replace("-", "−")
+
+
+def all_short(columns: list[Array], layer: Layer, room: int) -> list[list[str]]:
+    """Numbers that stand together. If all are whole, they need no decimals."""
+    finite = (everything := np.concatenate(columns))[np.isfinite(everything)]
+    size = max(abs(layer.low), abs(layer.high))
+    whole = (
+        1 <= size < 10**room
+        and layer.scale != "log"
+        and np.allclose(finite, finite.round(), 0, 1e-4)
+    )
+
+    def text(value: float) -> str:
+        if whole and abs(value) < 10**room:
+            return str(round(value)).replace("-", "−")
+        return short(value, layer, room)
+
+    return [list(map(text, column.tolist())) for column in columns]
 
 
 def round_ticks(low: float, high: float, most: int = 6) -> Array:

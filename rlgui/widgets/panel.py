@@ -127,7 +127,7 @@ class PanelBox(pg.ViewBox):
         """Any button pans."""
         event.accept()
         self.translateBy(self.mapToView(event.lastPos()) - self.mapToView(event.pos()))
-        self.getViewWidget().viewport().update()
+        self.getViewWidget().lead(self)
 
     @property
     def cells(self) -> Cells:

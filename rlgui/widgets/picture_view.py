@@ -9,7 +9,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from rlgui.engine.runs import Layer
-from rlgui.widgets.painting import CENTRE, WRAPPED, colour_map, render, scale_ticks, set_font
+from rlgui.widgets.painting import (
+    CENTRE,
+    WRAPPED,
+    colour_map,
+    fit_font,
+    render,
+    scale_ticks,
+    set_font,
+)
 from rlgui.widgets.panel import Panel, PanelBox
 from rlgui.widgets.theme import Ink, ink_of
 
@@ -25,12 +33,15 @@ class Caption(NamedTuple):
     room: float
     size: float = 0.72  # of a line
     upright: bool = False
+    series: int | None = None  # a run's, whose colour it has as a dot
+    look: str = ""  # "faint", "bold", or "chosen" among others
 
 
 class Picture:
     """What to show. It holds nothing of Qt's scene, so any thread may make one."""
 
     layer: Layer | None
+    aspect = 1.4  # its width over its height, if there is a choice
 
     def scale(self, area: QRectF, em: int) -> Layer | None:
         """The layer that needs a colour bar."""
@@ -57,6 +68,7 @@ class PictureView(pg.GraphicsView):
         self.captions: list[Caption] = []
         self.bar: Any = None
         self.bar_style: object = None
+        self.leader = 0  # the panel whose zoom the others follow
         super().__init__()
         # Items are moved just before they are painted, which must not ask for another painting.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
@@ -90,12 +102,22 @@ class PictureView(pg.GraphicsView):
     def redraw(self) -> None:
         self.viewport().update()
 
+    def lead(self, leader: PanelBox) -> None:
+        self.leader = self.boxes.index(leader)
+        self.redraw()
+
     def prepare(self) -> None:
-        for box in self.shown:
+        for box in (shown := self.shown):
+            leader = shown[min(self.leader, len(shown) - 1)]
+            linked = (
+                box is not leader and box.panel.zoomable and box.panel.shape == leader.panel.shape
+            )
+            if linked and box.viewRect() != leader.viewRect():
+                box.look(leader.zoom, leader.viewRect().center())
             box.follow(self.font(), self.fontMetrics().height())
 
     def _key_box(self, em: int) -> QRectF:
-        height = em * (1.3 if self.width() > 48 * em else 2)
+        height = em * (1.3 if self.width() > 56 * em else 2.1)
         return QRectF(0, self.height() - height, self.width(), height)
 
     def _arrange(self, em: int, ink: Ink) -> None:
@@ -113,10 +135,12 @@ class PictureView(pg.GraphicsView):
         for box, panel in zip_longest(self.boxes, panels):
             box.show_panel(panel, ink)
         if layer:
-            height = min(area.height() - 2 * em, 22 * em)
+            height = min(area.height() - 2 * em, 18 * em)
             bar = QRectF(area.right() + 1.6 * em, area.center().y() - height / 2, width, height)
             title = QPointF(bar.left() - 0.55 * em, bar.center().y())
-            self.captions.append(Caption(layer.title, title, area.height(), upright=True))
+            self.captions.append(
+                Caption(layer.title, title, area.height(), upright=True, look="faint")
+            )
             self._show_bar(layer, bar, em, ink)
         if self.bar:
             self.bar.setVisible(bool(layer))
@@ -135,8 +159,8 @@ class PictureView(pg.GraphicsView):
         bar.layout.setColumnFixedWidth(1, 0.7 * em)
         bar.axis.setWidth(rect.width() - 0.7 * em)
         bar.axis.setStyle(tickFont=font, tickLength=3, hideOverlappingLabels=False)
-        bar.axis.setPen(ink.faint)
-        bar.axis.setTextPen(ink.text)
+        bar.axis.setPen(ink.line)
+        bar.axis.setTextPen(ink.faint)
         bar.axis.setTicks([list(scale_ticks(layer).items())])
         bar.setGeometry(rect)
         bar.layout.activate()
@@ -151,27 +175,49 @@ class PictureView(pg.GraphicsView):
     def drawForeground(self, p: QPainter, rect: QRectF) -> None:
         em, ink = self.fontMetrics().height(), self.ink
         p.setFont(self.font())
-        p.setPen(QColor(ink.text))
-        for text, centre, room, size, upright in self.captions:
+        p.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for caption in self.captions:
             p.save()
-            set_font(p, size * em)
-            p.translate(centre)
-            p.rotate(-90 * upright)
-            text = p.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(room))
-            p.drawText(QRectF(-room, -em, 2 * room, 2 * em), CENTRE, text)
+            _write(p, caption, em, ink)
             p.restore()
         layer = self.picture and self.picture.layer
         if message := self.message or (layer and layer.missing):
             notice(p, QRectF(self.rect()), ink, message)
-        set_font(p, 0.72 * em)
+        box, key = self._key_box(em), "   ·   ".join(self.key)
+        fit_font(p, key, box.width() * (0.98 if box.height() < 2 * em else 1.8), 0.72 * em)
         p.setPen(QColor(ink.faint))
-        p.drawText(self._key_box(em), WRAPPED, "   ·   ".join(self.key))
+        p.drawText(box, WRAPPED, key)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)  # as in a plain widget, where two quick clicks are two
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()  # the window may want it; the scene does not
+
+
+def _write(p: QPainter, caption: Caption, em: int, ink: Ink) -> None:
+    """A long one shrinks a little before it is cut."""
+    text, dot, bold = (
+        caption.text,
+        em * (caption.series is not None),
+        caption.look in ("bold", "chosen"),
+    )
+    room = caption.room - dot
+    if fit_font(p, text, room, caption.size * em, bold) < 0.55 * em:
+        set_font(p, 0.55 * em, bold)
+        text = p.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(room))
+    p.translate(caption.centre)
+    p.rotate(-90 * caption.upright)
+    half = (p.fontMetrics().horizontalAdvance(text) + dot) / 2
+    p.setPen(Qt.PenStyle.NoPen)
+    if caption.look == "chosen":
+        p.setBrush(QColor(ink.wash))
+        p.drawRoundedRect(QRectF(-half - em / 2, -0.65 * em, 2 * half + em, 1.3 * em), 6, 6)
+    if caption.series is not None:
+        p.setBrush(QColor(ink.series[caption.series]))
+        p.drawEllipse(QPointF(0.3 * em - half, 0), 0.3 * em, 0.3 * em)
+    p.setPen(QColor(ink.faint if caption.look == "faint" else ink.text))
+    p.drawText(QRectF(dot / 2 - room, -em, 2 * room, 2 * em), CENTRE, text)
 
 
 def notice(p: QPainter, rect: QRectF, ink: Ink, text: str) -> None:

@@ -4,6 +4,8 @@ from .algorithm_panel import AlgorithmPanel
 from .bench import Bench
 from .document import Document, ExperimentDocument, WorldDocument
 from .drafts import Origin
-from .graphs import HIDDEN, run_graphs
+from .frame import PANELS
+from .graphs import HIDDEN, plots_of, run_graph
+from .panes import Panes, PaneView, Title, pictures_in, run_titles
 from .surface import SurfacePicture
 from .world_tab import WorldPicture, WorldTab

@@ -1,14 +1,13 @@
-"""The choice of algorithm, its update rule, and its options."""
+"""The choice of algorithm, and its options."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from rlgui.engine.algorithms import ALGORITHMS
 from rlgui.engine.runs import Setup
 from rlgui.engine.support import InputError
 from rlgui.engine.worlds import policy_names
-from rlgui.widgets import Choice, Form, column, label
+from rlgui.widgets import Choice, Form, column
 
 IN_SIGHT = ("policy", "behavior", "sampling", "order", "epsilon", "alpha", "planning", "episodes")
 
@@ -22,17 +21,15 @@ class AlgorithmPanel(QWidget):
         self.setup: Setup | None = None
         self.choice = Choice("Algorithm", {name: a.title for name, a in ALGORITHMS.items()})
         self.choice.insertSeparator(sum(not a.samples for a in ALGORITHMS.values()))
-        self.rule = label(wrap=True)
-        self.rule.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.form = Form(IN_SIGHT + also_in_sight)
         self.choice.activated.connect(self._chosen)
         self.form.changed.connect(self._set)
-        self.setLayout(column(self.choice, self.rule, self.form))
+        self.setLayout(column(self.choice, self.form))
 
     def show_setup(self, setup: Setup) -> None:
         self.setup = setup
         self.choice.select(setup.algorithm.name)
-        self.rule.setText(setup.algorithm.rule)
+        self.choice.setToolTip(setup.algorithm.rule)
         self.form.show_values(setup.options, policy_names(setup.world))
 
     def _chosen(self) -> None:

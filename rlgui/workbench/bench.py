@@ -1,88 +1,119 @@
-"""What the tabs of all worlds share: a document, its run, and the panels around it."""
+"""What the tabs of all worlds share: a document, its runs, and the panels around them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QInputDialog, QTabBar, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QInputDialog, QWidget
 
-from rlgui.engine.runs import Setup, Snapshot, load_setup, title_of_world
+from rlgui.engine.runs import Setup, Snapshot, load_setup
 from rlgui.engine.support import InputError
-from rlgui.widgets import Form, Policy, SidePanel, column, having, row, split
-from rlgui.widgets.controls import Banner, Choice, Story, heading
-from rlgui.workbench.algorithm_panel import AlgorithmPanel
+from rlgui.widgets import Form, Policy, SidePanel, card, column, having, row
+from rlgui.widgets.controls import Banner, Story, heading
 from rlgui.workbench.document import WorldDocument
+from rlgui.workbench.frame import PANELS, Frame
 from rlgui.workbench.panels import Panels, Subject
 from rlgui.workbench.player import WALKING_PACE, Player
+from rlgui.workbench.side_by_side import SideBySide
 from rlgui.workbench.transport import Transport
+from rlgui.workbench.view_bar import ViewBar
+from rlgui.workbench.world_list import Thumbnail, WorldList
 from rlgui.worker.compiling import compiler
 
 
 class Bench(QWidget):
     changed = Signal()  # the picture needs drawing again
+    picked = Signal(int)  # the key of a state that the user has clicked
     wants_preset = Signal(str)
 
-    def __init__(self, name: str, presets: list[str], views: Sequence[str], drafts: Path) -> None:
+    def __init__(
+        self,
+        name: str,
+        presets: list[str],
+        views: Sequence[str],
+        drafts: Path | None,
+        thumbnail: Thumbnail,
+    ) -> None:
         super().__init__()
         first = load_setup(presets[0])
         self.document = WorldDocument(self, first, name, drafts, presets[0])
-        self.player, self.view_names = Player(self), list(views)
-        self.snapshot: Snapshot | None = None  # as the user may see it
+        self.player = Player(self)
+        self.snapshots: list[Snapshot] = []  # one for each pane, as the user may see it
+        self.unconcealed: list[Snapshot] = []
         self.concealed = self.loaded = False
         self.selected: int | None = None  # a state's key
+        self.following = False  # whether the selection moves to each state that is updated
+        self.pointed_out: Mapping[int, str] = {}  # by key
 
-        self.presets = Choice("Preset", {each: title_of_world(each) for each in presets})
-        world = first.world  # whose usual options stay in sight
-        self.rules, self.banner = Form(world.main_options, "More rules"), Banner()
-        self.algorithm, self.transport = AlgorithmPanel(tuple(world.usual_run)), Transport()
-        self.views = having(QTabBar(expanding=False, drawBase=False), accessibleName="View")
-        for view in views:
-            self.views.addTab("3-D" if view == "3d" else view.capitalize())
-        self.story, self.panels = Story(), Panels(self)
+        self.presets, self.view_bar = WorldList(presets, thumbnail), ViewBar(views)
+        self.rules, self.banner = Form(first.world.main_options, "More rules"), Banner()
+        self.transport, self.panels = Transport(), Panels(self)
+        self.side = SideBySide(self, tuple(first.world.usual_run))
+        self.algorithm, self.views = self.side.algorithm, self.view_bar.tabs
+        self.task, self.story = having(Story(1.1), role="faint"), Story(2.1)
 
         self.presets.activated.connect(lambda: self.wants_preset.emit(self.presets.currentData()))
         self.rules.changed.connect(self._set_rule)
-        self.algorithm.changed.connect(lambda new, drag: self.document.apply(new, "options", drag))
-        self.algorithm.refused.connect(self.banner.say)
         self.views.currentChanged.connect(self.refresh)
+        self.panels.restyled.connect(self.side.restyle)
         self.document.edited.connect(self._edited)
-        self.document.replaced.connect(self.restart)
+        self.document.replaced.connect(self._opened)
         self.document.saved.connect(self.show_setup)
-        self.player.arrived.connect(self.refresh)
+        self.player.arrived.connect(self._arrived)
         self.player.failed.connect(self._failed)
         self.player.switched.connect(self.transport.show_playing)
         self.transport.reset.connect(self.restart)
-        self.transport.stepped.connect(self.player.step)
+        self.transport.stepped.connect(self.step)
         self.transport.toggled.connect(self.toggle)
         self.transport.finished.connect(self.finish)
+        self.transport.pinned.connect(self.side.pin)
         self.transport.paced.connect(self.player.set_pace)
         self.transport.sought.connect(self.player.seek)
 
-    def arrange(self, world: list[Any], above: list[Any], picture: QWidget, *beside: Any) -> None:
+    def arrange(
+        self,
+        world: list[Any],
+        above: list[Any],
+        picture: QWidget,
+        *beside: Any,
+        tools: Sequence[QWidget] = (),
+    ) -> None:
         """A tab puts its own controls and picture among the shared ones."""
-        algorithm = heading("Algorithm")
-        algorithm.setContentsMargins(0, 8, 0, 0)
-        side = SidePanel(heading("World"), self.presets, *world, algorithm, self.algorithm)
-        top = column(row(self.views, None, *above), self.banner, picture, self.story)
+        controls = SidePanel(
+            card(row(heading("World"), None, *tools, spacing=0), self.presets, *world),
+            self.side.card,
+        )
+        self.bar = QWidget()
+        self.bar.setLayout(row(self.view_bar, *above))
         picture.setSizePolicy(Policy.Expanding, Policy.Expanding)
-        middle = split(Qt.Orientation.Vertical, top, row(*self.panels.plots), 0.76)
-        right = column(*beside, self.panels.inspector)
-        whole = split(Qt.Orientation.Horizontal, middle, right, 0.73)
-        layout = column(row(side, whole), self.transport)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        stage = card(self.bar, self.banner, self.task, picture, self.story)
+        self.panels.inspector.put_above(*beside)
+        parts = {"inspector": self.panels.inspector, "curves": self.panels.curves}
+        self.frame = Frame(stage, self.transport, controls=controls, **parts)
+        self.frame.changed.connect(self._show_panels)
+        self.setLayout(column(self.frame))
         self.show_setup()
 
     @property
+    def setup(self) -> Setup:
+        """Of the run in focus, as it would be alone."""
+        return self.document.setup.runs[self.side.run]
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        """Of the pane in focus."""
+        return self.snapshots[self.side.focus] if self.snapshots else None
+
+    @property
     def view(self) -> str:
-        return self.view_names[self.views.currentIndex()]
+        return self.view_bar.names[self.views.currentIndex()]
 
     def choose_view(self, name: str) -> None:
-        self.views.setCurrentIndex(self.view_names.index(name))
+        self.views.setCurrentIndex(self.view_bar.names.index(name))
 
     @property
     def state(self) -> int | None:
@@ -103,76 +134,131 @@ class Bench(QWidget):
             return ""
         return "Compiling for this computer. That happens only once, and takes a few seconds…"
 
+    @property
+    def settled(self) -> bool:
+        """Whether all that was asked for is on screen."""
+        return (
+            self.loaded and self.player.idle and not (self.panels.owed or self.side.pins.job.busy)
+        )
+
+    def unit_of(self, snapshot: Snapshot) -> str:
+        """What a step is, in its run."""
+        return snapshot.algorithm.step_units[: self.player.size + 1][-1]
+
     def edit(self, make: Callable[[Setup], Setup], text: str, gesture: object = None) -> None:
+        """Change the run in focus. A change to its world reaches all."""
+        self.change(lambda whole: whole.with_run(self.side.run, make(self.setup)), text, gesture)
+
+    def change(self, make: Callable[[Setup], Setup], text: str, gesture: object = None) -> None:
         try:
             self.document.apply(make(self.document.setup), text, gesture)
         except InputError as error:
             self.show_setup()
-            self.banner.say(str(error))
+            self.banner.say(_sentence(str(error)))
 
     def tell(self, headline: str) -> None:
         """Put a sentence under the picture: this one, or else what just happened."""
-        self.story.tell(headline or (self.snapshot.story if self.snapshot else ""))
+        text = headline or (self.snapshot.story if self.snapshot else "")
+        if self.snapshot and self.frame.presenting and not (headline or self.frame.has_curves):
+            text = self.task.text()
+        elif len(self.snapshots) > 1 and self.document.setup.beside:
+            text = f"{self.side.names[self.side.focus]}: {text}"
+        self.story.tell(text)
 
     def select(self, key: int | None) -> None:
         self.selected = key
         self.refresh()
 
+    def pick(self, key: int) -> None:
+        """The user's own choice, which the selection then stays on."""
+        self.following = False
+        self.select(key)
+        self.picked.emit(key)
+
+    def point_out(self, texts: Mapping[int, str]) -> None:
+        self.pointed_out = texts
+        self.refresh()
+
+    def focus_on(self, pane: int) -> None:
+        self.side.focus_on(pane)
+
     def conceal(self, concealed: bool) -> None:
         self.concealed = concealed
         self.refresh()
+
+    def show_panels(self, names: Collection[str]) -> None:
+        self.frame.wishes.update({name: name in names for name in PANELS})
+        self.frame.arrange()
+
+    def present(self, actions: Sequence[QAction]) -> None:
+        """With these beside the transport; with none, no longer."""
+        if bool(actions) != self.frame.presenting:
+            self.bar.setVisible(not actions)
+            self.task.setVisible(not actions)
+            self.transport.present(actions)
+            self.panels.single = 0 if actions else None
+            self.frame.present(bool(actions))
+            self.refresh()
 
     def toggle(self) -> None:
         if self.player.playing:
             self.player.pause()
         else:
+            self.following = self.player.speed <= WALKING_PACE
             self.player.play()
 
+    def step(self, steps: int) -> None:
+        self.following = True
+        self.player.step(steps)
+
     def take_steps(self) -> None:
-        question = f"How many {self.player.unit}s?"
+        question = f"How many {self.transport.unit.currentData().replace(' or', 's or')}s?"
         steps, chosen = QInputDialog.getInt(self, "Take k steps", question, 3, 1, 2**31 - 1)
         if chosen:
             self.player.step(steps)
 
     def finish(self) -> None:
+        self.following = False
         self.player.play(hurry=True)
 
     def restart(self) -> None:
         if self.loaded:  # a message from the launch is still to be read
             self.banner.hide()
-        self.show_setup()
-        self.loaded = True
+        self.loaded, self.following = True, False
         self.player.load(self.document.setup)
+        self.show_setup()
         self.refresh()
 
     def show_setup(self) -> None:
         setup = self.document.setup
-        self.presets.setPlaceholderText(self.document.name)
-        self.presets.select(self.document.preset if setup.world.title else None)
-        self.rules.show_values(setup.world, without=setup.world.unused_options)
-        self.algorithm.show_setup(setup)
-        speed = inf if setup.world.short_episodes else 500  # steps a second
-        self.transport.offer(setup.algorithm, speed if setup.algorithm.samples else 5)
+        world, algorithms = setup.world, [run.algorithm for run in setup.runs]
+        self.presets.show_world(
+            world, self.document.name, self.document.preset if world.title else None
+        )
+        self.rules.show_values(world, without=world.unused_options)
+        self.task.tell(world.task)
+        self.side.show_setup()
+        speed = inf if world.short_episodes else 500  # steps a second
+        self.transport.offer(algorithms, speed if all(a.samples for a in algorithms) else 5)
 
     def refresh(self) -> None:
-        snapshot = self.player.snapshot
-        self.snapshot = snapshot.without_exact() if snapshot and self.concealed else snapshot
-        self.transport.show_position(self.snapshot)
+        whole = self.unconcealed = self.side.panes()
+        self.snapshots = [each.without_exact() for each in whole] if self.concealed else whole
+        self.transport.show_position(self.player.snapshots)
         if self.snapshot:
             algorithm = self.snapshot.algorithm
             self.algorithm.form.explain_auto(algorithm.automatic(), algorithm.unusual())
-        subject = self.document.setup.algorithm, self.snapshot, self.state
-        self.panels.show(Subject(*subject, busy=not self.player.idle, at_speed=self.at_speed))
+            self.view_bar.offer({name for each in whole for name in each.algorithm.layers})
+        if not self.frame.has_curves and any(each.algorithm.tick for each in whole):
+            self.frame.has_curves = True
+            self.frame.arrange()
+        self._show_panels()
         self.changed.emit()
-
-    @property
-    def settled(self) -> bool:
-        """Whether all that was asked for is on screen."""
-        return self.loaded and self.player.idle and not self.panels.owed
 
     def shut_down(self) -> None:
         self.loaded = True
         self.panels.timer.stop()
+        self.side.pins.job.close()
         self.player.close()
         self.document.drafts.close()
 
@@ -180,29 +266,62 @@ class Bench(QWidget):
         # Not before the tab is seen, and drawn once: loading Numba holds up the interpreter.
         if not self.loaded:
             self.refresh()
-            QTimer.singleShot(40, self, lambda: None if self.loaded else self.restart())
+            QTimer.singleShot(40, self, lambda: None if self.loaded else self._opened())
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.player.playing and not event.spontaneous():
             self.player.pause()
 
+    def _show_panels(self) -> None:
+        pace = not self.player.idle, self.at_speed
+        self.panels.show(
+            Subject(self.document.setup, self.snapshots, self.snapshot, self.state, *pace)
+        )
+
+    def _arrived(self) -> None:
+        snapshot = self.player.snapshots[self.side.run]
+        if self.following and self.player.size == 0 and not self.at_speed:
+            s = snapshot.algorithm.last_updated()
+            self.selected = self.selected if s is None else int(snapshot.model.keys[s])
+        self.side.follow()
+        self.refresh()
+
+    def _opened(self) -> None:
+        self.side.focus = 0
+        self.restart()
+        self.side.rest_on_a_pin()
+
     def _set_rule(self, name: str, value: object, drag: object) -> None:
         self.edit(lambda old: replace(old, world=old.world.with_rule(name, value)), name, drag)
 
     def _edited(self, before: Setup) -> None:
-        setup = self.document.setup
-        now = setup if setup.uses_painted else replace(setup, painted=before.painted)
-        same_run = now == before and not self.player.broken
-        redrawn = setup.world.keeps_estimates and now == replace(before, world=setup.world)
-        if not (same_run or redrawn):
+        setup, last = self.document.setup, self.player.snapshot
+        uses_painted = any(run.uses_painted for run in setup.runs)
+        now, then = (
+            [replace(run, label="", painted=run.painted * uses_painted) for run in each.runs]
+            for each in (setup, before)
+        )
+        same_runs = now == then and not self.player.broken
+        redrawn = setup.world.keeps_estimates and now == [
+            replace(r, world=setup.world) for r in then
+        ]
+        # Pinned moments are of a run from its start, so with them no estimates carry over.
+        if setup.pins and not (same_runs and last and not last.curves.edits):
             self.restart()
-            return
-        if not same_run:
-            self.banner.hide()
-            self.player.edit(setup)
-        self.show_setup()
-        self.refresh()
+            self.side.rest_on_a_pin()
+        elif not (same_runs or redrawn):
+            self.restart()
+        else:
+            if not same_runs:
+                self.banner.hide()
+                self.player.edit(setup)
+            self.show_setup()
+            self.refresh()
 
     def _failed(self, message: str) -> None:
-        self.banner.say(message[:1].upper() + message[1:])
+        self.banner.say(_sentence(message))
         self.refresh()
+
+
+def _sentence(message: str) -> str:
+    return message[:1].upper() + message[1:]

@@ -41,7 +41,9 @@ class Document(QObject):
     saved = Signal()
     untitled: str  # the name to offer for its file
 
-    def __init__(self, tab: QObject, content: Any, kind: str, home: Path, preset: str = "") -> None:
+    def __init__(
+        self, tab: QObject, content: Any, kind: str, home: Path | None, preset: str = ""
+    ) -> None:
         super().__init__(tab)
         self.content, self.preset = content, preset
         self.kept = content  # what can be had again from a file or a preset, if anything
@@ -138,18 +140,22 @@ class WorldDocument(Document):
     @property
     def unsaved(self) -> bool:
         """Trying out rules on a preset is not work, and the algorithm's options are work only
-        where there is a file to keep them."""
+        where there is a file to keep them. Names and plots that were set by hand always are."""
         if self.kept is None or self.path:
             return super().unsaved
-        drawn = self.kept.painted, self.kept.world.drawing
         other_rules = not self.preset and self.setup.world != self.kept.world
-        return other_rules or (self.setup.painted, self.setup.world.drawing) != drawn
+        return other_rules or _handmade(self.setup) != _handmade(self.kept)
 
 
 class ExperimentDocument(Document):
     untitled = "experiment.toml"
     read, write = staticmethod(read_experiment), staticmethod(experiment_text)  # type: ignore[assignment]
     content: Experiment
+
+
+def _handmade(setup: Setup) -> tuple[Any, ...]:
+    labels = [run.label for run in setup.runs if run.label]
+    return setup.painted, setup.world.drawing, setup.plots, labels
 
 
 def _text_of(path: Path) -> str | None:

@@ -30,10 +30,14 @@ Work = tuple[Callable[[Path], str], Origin | None]  # how to write it for a path
 class Drafts(QObject):
     failed = Signal(str)
 
-    def __init__(self, parent: QObject, folder: Path, kind: str, work: Callable[[], Any]) -> None:
+    def __init__(
+        self, parent: QObject, folder: Path | None, kind: str, work: Callable[[], Any]
+    ) -> None:
+        """Without a folder it keeps none."""
         super().__init__(parent)
         self.kind, self.work, self.warned = kind, work, False
-        self.path = folder / f"{kind}-{uuid.uuid4().hex}.toml"
+        self.wanted = folder is not None
+        self.path = (folder or Path()) / f"{kind}-{uuid.uuid4().hex}.toml"
         self._lock = _lock_of(self.path)
         self._writer = Job(self)
         self._writer.failed.connect(self._warn)
@@ -41,7 +45,8 @@ class Drafts(QObject):
         self._timer.timeout.connect(self._keep)
 
     def note_change(self) -> None:
-        if not self._timer.isActive():  # restarting it would put the copy off during steady work
+        # Restarting the timer would put the copy off during steady work.
+        if self.wanted and not self._timer.isActive():
             self._timer.start()
 
     def abandoned(self) -> Iterator[Path]:

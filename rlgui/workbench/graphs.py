@@ -1,60 +1,109 @@
-"""Which graphs a run has."""
+"""Which graphs a run has, or several side by side."""
 
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from rlgui.engine.algorithms.machinery import Algorithm
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs import Curves, Snapshot
+from rlgui.engine.runs import PlotStyle, Setup, Snapshot, run_names
 from rlgui.widgets import Graph, Series
 
 HIDDEN = "The exact answer is hidden."
+DECADES = 1000  # the ratio from which an axis is logarithmic
 
 
-def run_graphs(snapshot: Snapshot | None, algorithm: type[Algorithm]) -> list[Graph]:
-    """Progress by the algorithm's own lights, its error, and its greedy policy's return."""
-    curves, sampled = snapshot.curves if snapshot else Curves(), algorithm.samples
-    points, x, unit = curves.points, curves.points["count"], f"{algorithm.unit}s"
-    waiting, no_exact = "", ""
-    if len(points) < 2:
-        begun = snapshot and snapshot.algorithm.tick
-        waiting = f"The first {algorithm.unit} is under way." if begun else "Press Play."
-    if snapshot and not snapshot.target:
-        no_exact = HIDDEN if snapshot.concealed else "Exact answer pending…"
-    names = {"error": "all states" * sampled, "visited_error": "by visits"}
-    own, *others = algorithm.progress
-    errors = [Series(names[name], x, points[name]) for name in others]
-    always_0 = (points["error"] == 0).any() and not (points["error"] > 0).any()
-    no_error = no_exact or waiting or ("The error has been 0 throughout." if always_0 else "")
-    title = {"change": "largest change", "mean_return": "return per episode"}[own]
-    graph = partial(Graph, unit, log_x=sampled, events=("edit", curves.edits))
-    graphs = [
-        graph(title, [Series("", x, points[own])], log_y=not sampled, message=waiting),
-        graph("RMS error vs exact", errors, log_y=True, message=no_error),
+def plots_of(setup: Setup) -> list[str]:
+    """Progress by each algorithm's own lights, the error, and the greedy policy's return."""
+    return [
+        name
+        for name, (*_, has_it) in _PLOTS.items()
+        if any(has_it(run.algorithm) for run in setup.runs)
     ]
-    if not algorithm.controls:
-        return graphs
-    level, returns = None, [Series("", x, points["earned"])]
-    if snapshot and snapshot.optimal:
-        level = "optimal", snapshot.algorithm.start_value(snapshot.optimal.values)
-    if not waiting and not np.isfinite(points["earned"]).any():
-        lost, costly = np.isinf(points["earned"]).any(), "Too costly to follow in so large a world."
-        waiting = "So far it may never finish." if lost else costly
-    message = no_exact or waiting
-    return [*graphs, graph("greedy policy's return", returns, level=level, message=message)]
 
 
-def history_graph(snapshot: Snapshot, s: int) -> Graph:
-    counts, estimates = snapshot.curves.of_state(s)
-    series = [Series(name or "estimate", counts, values) for name, values in estimates.items()]
-    level = ("exact", snapshot.target.values[s]) if snapshot.target else None
-    unit, title = f"{snapshot.algorithm.unit}s", f"V({snapshot.model.label(s)})"
-    title = title if len(title) < 12 else "value V"
-    return Graph(unit, title, series, snapshot.algorithm.samples, level=level)
+def run_graph(name: str, setup: Setup, snapshots: Sequence[Snapshot]) -> Graph:
+    """`snapshots` has one for each of the setup's runs, or none yet."""
+    title, column, has_it = _PLOTS[name]
+    names, alone = run_names(setup.runs), not setup.beside
+    series = [
+        Series(
+            "" if alone else names[i],
+            points["count"],
+            points[column],
+            colour=i,
+            smooth=name == "return",
+        )
+        for i, snapshot in enumerate(snapshots)
+        if has_it(snapshot.algorithm) and len(points := snapshot.curves.points)
+    ]
+    graph = replace(_axes(name, title, setup, snapshots), series=series)
+    if not snapshots:
+        return replace(graph, message="Press Play.")
+    first, values = snapshots[0], np.concatenate([[], *(each.y for each in series)])
+    graph = replace(graph, events=("edit", first.curves.edits))
+    if name in ("error", "earned") and not first.target:
+        return replace(graph, message=HIDDEN if first.concealed else "Exact answer pending…")
+    if max(len(snapshot.curves.points) for snapshot in snapshots) < 2:
+        begun = f"The first {first.algorithm.unit} is under way."
+        return replace(graph, message=begun if first.algorithm.tick else "Press Play.")
+    if name == "earned":
+        if not np.isfinite(values).any():
+            lost, costly = np.isinf(values).any(), "Too costly to follow in so large a world."
+            return replace(graph, message="So far it may never finish." if lost else costly)
+        if first.optimal:
+            graph = replace(
+                graph, level=("optimal", first.algorithm.start_value(first.optimal.values))
+            )
+        return graph
+    if name == "error" and (values == 0).any() and not (values > 0).any():
+        return replace(graph, message="The error has been 0 throughout.")
+    if name == "error" and alone and "visited_error" in first.algorithm.progress:
+        points = first.curves.points
+        weighted = Series("by visits", points["count"], points["visited_error"])
+        graph = replace(graph, series=[replace(series[0], name="all states"), weighted])
+    positive = values[np.isfinite(values) & (values > 0)]
+    spans = (
+        name != "return" and len(positive) > 0 and positive.max() > DECADES / 10 * positive.min()
+    )
+    return replace(graph, log_y=bool(spans))
+
+
+def history_graph(setup: Setup, snapshots: Sequence[Snapshot], shown: Snapshot, s: int) -> Graph:
+    series = []
+    for i, snapshot in enumerate(snapshots):
+        counts, estimates = snapshot.curves.of_state(s)
+        for n, (name, values) in enumerate(estimates.items()):
+            if setup.beside:  # the legend is that of the other plots
+                series.append(Series("", counts, values, colour=i, dashed=n > 0))
+            else:
+                series.append(Series(name or "estimate", counts, values))
+    level = ("exact", shown.target.values[s]) if shown.target else None
+    return replace(_axes("state", "Its value", setup, snapshots), series=series, level=level)
 
 
 def weights_graph(sizes: Array, counts: Array) -> Graph:
     zero = f"and {counts[0] / counts.sum():.0%} are 0" if counts.any() else ""
     series = [Series(zero, sizes[1:], counts[1:], dots=True)]
     return Graph("weight W (to a power of 2)", "returns", series, True, True)
+
+
+def _axes(name: str, title: str, setup: Setup, snapshots: Sequence[Snapshot]) -> Graph:
+    units = " or ".join(dict.fromkeys(f"{run.algorithm.unit}s" for run in setup.runs))
+    long = any(each.algorithm.samples and each.count > 2 * DECADES for each in snapshots)
+    style, names = setup.plots.get(name, PlotStyle()), run_names(setup.runs) * bool(setup.beside)
+    return Graph(units, title, log_x=long, style=style, run_names=names)
+
+
+_PLOTS: dict[
+    str, tuple[str, str, Callable[..., bool]]
+] = {  # its title, its column, and whose it is
+    "change": ("Largest change", "change", lambda algorithm: "change" in algorithm.progress),
+    "return": (
+        "Return per episode",
+        "mean_return",
+        lambda algorithm: "mean_return" in algorithm.progress,
+    ),
+    "error": ("RMS error vs exact", "error", lambda algorithm: True),
+    "earned": ("Greedy policy's return", "earned", lambda algorithm: algorithm.controls),
+}

@@ -1,4 +1,4 @@
-"""The inspector's words and sums, as HTML."""
+"""What the inspector has in its folds, as HTML: a table of estimates, and every sum in full."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -6,7 +6,6 @@ from html import escape
 import numpy as np
 
 from rlgui.engine.algorithms.machinery.update_log import describe_update
-from rlgui.engine.exact import WHY_NOT_FINITE
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Snapshot, backup_terms
 from rlgui.engine.support import number, term
@@ -14,26 +13,16 @@ from rlgui.engine.support import number, term
 MOST_UPDATES = 12
 
 
-def state_html(snapshot: Snapshot, s: int, brief: bool) -> list[str]:
-    value, target, algorithm = snapshot.values[s], snapshot.target, snapshot.algorithm
-    exact = number(target.values[s], 6) if target else "hidden" if snapshot.concealed else "pending"
-    mine = "no estimate yet" if np.isnan(value) else f"V = <b>{number(value, 6)}</b>"
-    if np.isnan(value) and algorithm.initial:
-        mine += f" (starts at {number(algorithm.initial)})"
-    parts = [f"<h4>{snapshot.model.world.state_noun}{escape(snapshot.model.label(s))}</h4>"]
-    truth = "exact&nbsp;optimal" if target and target is snapshot.optimal else "exact"
-    parts.append(f"<p>{mine} &nbsp; {truth}:&nbsp;<b>{exact}</b></p>")
-    if np.isinf(value):
-        why = next(why for is_so, why in WHY_NOT_FINITE if is_so(value))
-        return [*parts, f"<p>No finite value: {why}.</p>"]
-    parts += _estimates(snapshot, s)
+def sums_html(snapshot: Snapshot, s: int, brief: bool) -> str:
+    """`brief` leaves out a learner's, which nobody can read at speed."""
+    algorithm, parts = snapshot.algorithm, list[str]()
     if not brief and len(log := algorithm.updates()):
         own, latest = log[log["state"] == s], log[log["step"] == log["step"][-1]]
         parts += updates_html("Its latest update", snapshot, own[-len(algorithm.estimates()) :])
         parts += updates_html("The latest updates", snapshot, latest)
     # For a learner the backup is an aside, and one that can give the exact answer away.
     aside = algorithm.samples and (brief or snapshot.concealed)
-    return parts if aside else parts + _backup(snapshot, s)
+    return "".join(parts if aside else parts + _backup(snapshot, s))
 
 
 def updates_html(title: str, snapshot: Snapshot, updates: Array) -> list[str]:
@@ -48,19 +37,19 @@ def updates_html(title: str, snapshot: Snapshot, updates: Array) -> list[str]:
     return parts
 
 
-def _estimates(snapshot: Snapshot, s: int) -> list[str]:
+def estimates_html(snapshot: Snapshot, s: int) -> str:
     """Each estimate with its interval, beside the exact value."""
     (estimates, remark), target = snapshot.algorithm.estimates_of(s), snapshot.target
     if not estimates:
-        return []
+        return ""
     exact = target and [*target.q_of(np.array([s]))[0], target.values[s]]
     rows = [[_faint(name) for name in ("", "value", "±", "visits", "exact")]]
     for name, action, value, width, visits in estimates:
         numbers = number(value, 3), number(width or 0, 2), f"{visits:,}"
         rows.append([escape(name), *numbers, number(exact[action] if exact else np.nan, 3)])
     if estimates[0].half_width is None:
-        return [_table([*row[:2], *row[3:]] for row in rows), f"<p>{_faint(remark)}</p>"]
-    return [_table(rows), f"<p>{_faint(f'± is a 95% interval. {remark}')}</p>"]
+        return _table([*row[:2], *row[3:]] for row in rows) + f"<p>{_faint(remark)}</p>"
+    return _table(rows) + f"<p>{_faint(f'± is a 95% interval. {remark}')}</p>"
 
 
 def _backup(snapshot: Snapshot, s: int) -> list[str]:
@@ -86,8 +75,7 @@ def _backup(snapshot: Snapshot, s: int) -> list[str]:
         parts = (f"{number(probabilities[a], 3)} × {term(backup.q[a])}" for a in taken)
         total = number(float(probabilities[taken] @ backup.q[taken]))
         result = f"{' + '.join(parts)} = <b>{total}</b>"
-    title = "The update that made it" if backup.happened else "Its next update"
-    title = "A planner's update would be" if snapshot.algorithm.samples else title
+    title = "A planner's update would be" if snapshot.algorithm.samples else "Every action"
     key = _faint("probability × (reward + γ × next value)")
     return [f"<h4>{title}</h4><p>{key}</p>", _table(rows), f"<p>V ← {result}</p>"]
 

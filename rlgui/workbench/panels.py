@@ -1,35 +1,49 @@
 """The curves and the inspector. They take turns, so that no single frame has to draw them all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from rlgui.engine.algorithms.machinery import Algorithm
-from rlgui.engine.runs import Snapshot
-from rlgui.widgets import Plot
-from rlgui.workbench.graphs import run_graphs
+from rlgui.engine.runs import Setup, Snapshot
+from rlgui.widgets import GAP, Graph, Plot, card, link_x, row
+from rlgui.workbench.graphs import history_graph, plots_of, run_graph
 from rlgui.workbench.inspector import Inspector
 
 
 @dataclass(frozen=True)
 class Subject:
-    algorithm: type[Algorithm]
-    snapshot: Snapshot | None
+    setup: Setup
+    panes: Sequence[Snapshot]
+    snapshot: Snapshot | None  # of the pane in focus
     state: int | None
     busy: bool  # more snapshots are on their way
     at_speed: bool
 
+    @property
+    def runs(self) -> Sequence[Snapshot]:
+        """One for each run: of its moments, the latest has all its curves."""
+        return (
+            sorted(self.panes, key=lambda each: each.count)[-1:] if self.setup.pins else self.panes
+        )
+
 
 class Panels(QObject):
+    restyled = Signal(str, object, object)  # a plot's name, its style, and the runs' names
     subject: Subject
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.inspector, self.plots = Inspector(), [Plot() for _ in range(3)]
-        plots = (partial(self._plot, i) for i in range(3))
+        self.inspector, self.plots = Inspector(), [Plot() for _ in range(4)]
+        self.curves = card(row(*self.plots, spacing=2 * GAP), margin=GAP + 2)
+        self.single: int | None = None  # the one plot to show, if not all
+        link_x(self.plots)
+        for i, plot in enumerate([*self.plots, self.inspector.history]):
+            plot.editable = True
+            plot.restyled.connect(partial(self._restyle, i))
+        plots = (partial(self._plot, i) for i in range(len(self.plots)))
         self._painters: list[Callable[[], None]] = [self._text, *plots, self._history]
         self._turns, self.owed, self._remark = cycle(self._painters), 0, ""
         self.timer = QTimer(self)
@@ -46,8 +60,14 @@ class Panels(QObject):
             self._remark = sentence
             self.show(self.subject)
 
+    def graphs(self) -> list[Graph]:
+        """As they are on screen, zoom and all; or would be, if they are folded away."""
+        for i in range(len(self.plots)):
+            self._plot(i, even_if_folded=True)
+        return [plot.shown_graph() for plot in self.plots if not plot.isHidden()]
+
     def _pause(self) -> int:
-        return 40 if self.subject.busy else 4
+        return 33 if self.subject.busy else 3
 
     def _take_turn(self) -> None:
         self.owed -= 1
@@ -58,13 +78,24 @@ class Panels(QObject):
 
     def _text(self) -> None:
         s = self.subject
-        self.inspector.show_text(s.snapshot, s.state, self._remark, s.at_speed)
+        if not self.inspector.isHidden():
+            self.inspector.explain(s.snapshot, s.state, self._remark, s.at_speed)
 
     def _history(self) -> None:
-        self.inspector.show_plots(self.subject.snapshot, self.subject.state)
+        s, history = self.subject, None
+        if not self.inspector.isHidden():
+            if s.snapshot and s.state is not None:
+                history = history_graph(s.setup, s.runs, s.snapshot, s.state)
+            self.inspector.show_plots(history, s.snapshot, s.state)
 
-    def _plot(self, index: int) -> None:
-        graphs = run_graphs(self.subject.snapshot, self.subject.algorithm)
-        self.plots[index].setVisible(index < len(graphs))
-        if index < len(graphs):
-            self.plots[index].show_graph(graphs[index])
+    def _plot(self, index: int, even_if_folded: bool = False) -> None:
+        names = plots_of(self.subject.setup)
+        self.plots[index].setVisible(shown := index < len(names) and self.single in (None, index))
+        if shown and (even_if_folded or not self.curves.isHidden()):
+            self.plots[index].show_graph(
+                run_graph(names[index], self.subject.setup, self.subject.runs)
+            )
+
+    def _restyle(self, index: int, style: object, names: object) -> None:
+        name = "state" if index == len(self.plots) else plots_of(self.subject.setup)[index]
+        self.restyled.emit(name, style, names)

@@ -1,30 +1,31 @@
 """Play, pause, step and rewind: turns the transport's wishes into orders for the worker."""
 
-from collections.abc import Iterator
 from functools import partial
 from math import inf
-from time import perf_counter
+from time import perf_counter, sleep
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from rlgui.engine.algorithms.machinery import FOREVER
-from rlgui.engine.runs import SLICE, Run, Setup, Snapshot
+from rlgui.engine.runs import Run, Setup, Snapshot
+from rlgui.engine.runs.stepping import Slices, step, step_back, to_count, to_tick
 from rlgui.worker.runs import Order, Worker
 
 WALKING_PACE = 20  # steps a second, up to which each episode's end is left on show for a moment
-Slices = Iterator[bool]  # of an order's work: whether to show the progress after each
 
 
 class Player(QObject):
-    arrived = Signal(object)  # a Snapshot
+    arrived = Signal()  # new snapshots
+    rested = Signal()  # all that was asked for is done
     failed = Signal(str)
     switched = Signal(bool)  # whether it plays now
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.snapshot: Snapshot | None = None
+        self.snapshots: list[Snapshot] = []  # one for each run
         self.playing = self.hurrying = self.broken = False
-        self.unit, self.paced, self.speed = "sweep", "sweep", 5.0
+        # What Step moves by and what the speed counts, as indices into an algorithm's `step_units`.
+        self.size, self.paced, self.speed = 1, 1, 5.0
+        self._errand: Order = to_count  # what it hurries to
         self._settled = 0  # orders that the worker has carried out
         self._clock = 0.0  # when the next step of a paced play is due
         self._worker = Worker()
@@ -36,12 +37,20 @@ class Player(QObject):
         self._lull.timeout.connect(self._carry_on)
 
     @property
+    def snapshot(self) -> Snapshot | None:
+        return self.snapshots[0] if self.snapshots else None
+
+    @property
+    def done(self) -> bool:
+        return bool(self.snapshots) and all(each.algorithm.done for each in self.snapshots)
+
+    @property
     def idle(self) -> bool:
         return self._settled == self._worker.orders_given and not (self.playing or self._edited)
 
     def load(self, setup: Setup) -> None:
         """Begin a run afresh."""
-        self.snapshot, self._edited, self.broken = None, None, False
+        self.snapshots, self._edited, self.broken = [], None, False
         self._worker.load(setup, carry=False)
         self._set_playing(False)
 
@@ -62,39 +71,45 @@ class Player(QObject):
         self._timer.start(5)
         if self.playing:
             self._resume()
-        elif last and solved and last.algorithm.done and not last.algorithm.samples:
+        elif last and solved and self.done and not any(s.algorithm.samples for s in self.snapshots):
             # A wall ripples outward; a rule is solved at once. A learner waits to be asked.
             self.play(hurry=setup.world.drawing[:1] == last.setup.world.drawing[:1])
 
-    def play(self, hurry: bool = False) -> None:
+    def play(self, hurry: bool = False, errand: Order = to_count) -> None:
         if self.broken:
             return
-        finished = self.idle and self.snapshot and self.snapshot.algorithm.done
+        finished = self.idle and self.done
         self._worker.halt()
         if finished and not hurry:
-            self._order(partial(_go_to, tick=0))
-        self.hurrying = hurry
+            self._order(partial(to_tick, tick=0))
+        self.hurrying, self._errand = hurry, errand
         self._set_playing(True)
         self._resume()
+
+    def go_to(self, count: float, seconds: float = 0) -> None:
+        """To a number of sweeps or episodes, taking about so long that it can be watched."""
+        self.play(True, partial(_stroll, count=count, seconds=seconds))
 
     def pause(self) -> None:
         if not self.broken:
             self._worker.halt()
         self._set_playing(False)
 
-    def set_pace(self, unit: str, paced: str, speed: float) -> None:
-        self.unit, self.paced, self.speed = unit, paced, speed
+    def set_pace(self, size: int, paced: int, speed: float) -> None:
+        self.size, self.paced, self.speed = size, paced, speed
         if self.playing:
             self.play()
 
     def step(self, steps: int = 1) -> None:
         if self.playing:
             self.pause()
-        self._order(partial(_step if steps > 0 else _step_back, unit=self.unit, steps=abs(steps)))
+        self._order(partial(step if steps > 0 else step_back, size=self.size, steps=abs(steps)))
 
-    def seek(self, tick: int) -> None:
+    def seek(self, place: int) -> None:
+        """To a tick or, as runs side by side each have their own, to a sweep or an episode."""
         self.pause()
-        self._order(partial(_go_to, tick=tick))
+        alone = len(self.snapshots) == 1
+        self._order(lambda runs: to_tick(runs, place) if alone else to_count(runs, place, False))
 
     def close(self) -> None:
         self._lull.stop()
@@ -109,7 +124,7 @@ class Player(QObject):
     def _resume(self) -> None:
         self._clock = perf_counter()
         if self.hurrying or self.speed == inf:
-            self._order(_finish)
+            self._order(self._errand)
 
     def _set_playing(self, playing: bool) -> None:
         self.playing, self.hurrying = playing, self.hurrying and playing
@@ -119,26 +134,28 @@ class Player(QObject):
     def _frame(self) -> None:
         if report := self._worker.collect():
             self._settled = report.orders_done
-            if report.snapshot is None:
-                self.snapshot, self.broken, self._settled = None, True, self._worker.orders_given
+            if report.error:
+                self.snapshots, self.broken, self._settled = [], True, self._worker.orders_given
                 self._set_playing(False)
                 self.failed.emit(report.error)
             else:
-                self._receive(report.snapshot)
+                self._receive(report.snapshots)
         waiting = self._settled < self._worker.orders_given
         if self.playing and not waiting and not self.hurrying and self.speed < inf:
             self._pace()
         if self.idle:
             self._timer.setInterval(100)  # only a large world's exact answer may still come
 
-    def _receive(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        if self.playing and snapshot.algorithm.done and self._settled == self._worker.orders_given:
+    def _receive(self, snapshots: list[Snapshot]) -> None:
+        self.snapshots, settled = snapshots, self._settled == self._worker.orders_given
+        if self.playing and settled and (self.done or self.hurrying):
             self._set_playing(False)
-        episode = snapshot.algorithm.episode()
+        episode = snapshots[0].algorithm.episode() if len(snapshots) == 1 else None
         if self.speed <= WALKING_PACE and episode and episode.over:
             self._clock = perf_counter() + 1.2
-        self.arrived.emit(snapshot)
+        self.arrived.emit()
+        if self.idle:
+            self.rested.emit()
 
     def _pace(self) -> None:
         late = perf_counter() - self._clock
@@ -146,40 +163,23 @@ class Player(QObject):
             # Steps come in batches of a frame, and time lost to a slow step is not made up for.
             steps = max(1, round(self.speed * min(max(late + 0.03, 0.03), 0.1)))
             self._clock = max(self._clock + steps / self.speed, perf_counter() - 0.05)
-            self._order(partial(_step, unit=self.paced, steps=steps))
+            self._order(partial(step, size=self.paced, steps=steps))
 
 
-def _advance(run: Run, tick: int = FOREVER, count: int = FOREVER, show: bool = True) -> Slices:
-    run.approach(tick, count)
-    while not run.advance(tick, count, SLICE / 2):
-        yield show
-
-
-def _finish(run: Run) -> Slices:
-    return _advance(run)
-
-
-def _go_to(run: Run, tick: int) -> Slices:
-    return _advance(run, tick, show=False)
-
-
-def _step(run: Run, unit: str, steps: int) -> Slices:
-    if unit == run.algorithm.step_units[0]:
-        yield from _advance(run, tick=run.algorithm.tick + steps)
-    elif unit == run.algorithm.unit:
-        yield from _advance(run, count=run.algorithm.count + steps)
-    else:  # a unit of several sweeps
-        goal = run.algorithm.completed(unit)[0] + steps
-        while run.algorithm.completed(unit)[0] < goal and not run.algorithm.done:
-            yield from _advance(run, count=run.algorithm.count + 1)
-            yield True
-
-
-def _step_back(run: Run, unit: str, steps: int) -> Slices:
-    if unit == run.algorithm.step_units[0]:
-        return _go_to(run, max(0, run.algorithm.tick - steps))
-    goal = sum(run.algorithm.completed(unit)) - steps
-    if unit == run.algorithm.unit:
-        return _advance(run, count=max(0, goal), show=False)
-    run.approach(max((c.tick for c in run.checkpoints if c.completed(unit)[0] < goal), default=0))
-    return (False for _ in _step(run, unit, goal - run.algorithm.completed(unit)[0]))
+def _stroll(runs: list[Run], count: float, seconds: float) -> Slices:
+    now, frames = max(run.algorithm.count for run in runs), round(10 * seconds)
+    if count == inf:  # where the end is unknown, in strides that grow
+        marks = [now + i + i**3 // 100 for i in range(1, frames + 1)]
+    else:
+        marks = sorted({now + round((count - now) * i / frames) for i in range(1, frames + 1)})
+    for mark in marks:
+        due = perf_counter() + min(seconds / len(marks), 0.7)
+        yield from to_count(runs, mark, show=False)
+        if mark >= count or all(run.algorithm.done for run in runs):
+            break
+        shown = False
+        while (left := due - perf_counter()) > 0:
+            sleep(min(left, 0.025))
+            yield not shown
+            shown = True
+    yield from to_count(runs, count)

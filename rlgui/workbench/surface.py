@@ -13,8 +13,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPolygonF, Q
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Layer
 from rlgui.engine.worlds import Sheet
-from rlgui.widgets import ARROWS, Caption, Cells, Ink, Panel, Picture, PictureView
+from rlgui.widgets import ARROWS, Caption, Cells, Ink, Panel, Picture
 from rlgui.widgets.painting import CENTRE, colour, colours_of, pen, scale_ticks, set_font
+from rlgui.workbench.panes import PaneView
 
 MOST_POINTS = 30  # along a side
 
@@ -31,6 +32,11 @@ class SurfacePicture(Picture):
     layer: Layer
     angle: Angle = field(default_factory=Angle)
     turnable: bool = False
+
+    def as_pane(self) -> Self:
+        return self
+
+    alone = as_pane
 
     def for_export(self) -> Self:
         return replace(self, angle=replace(self.angle), turnable=False)
@@ -99,7 +105,7 @@ class SurfacePicture(Picture):
         return ["height: value"] + ["drag to turn"] * self.turnable
 
 
-class SurfaceView(PictureView):
+class SurfaceView(PaneView):
     def __init__(self) -> None:
         super().__init__()
         self.angle, self._grip = Angle(), QPointF()
@@ -109,6 +115,7 @@ class SurfaceView(PictureView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip = event.position()
+        self.choose_at(self._grip)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         moved, self._grip = (event.position() - self._grip) / 120, event.position()

@@ -1,7 +1,7 @@
 """What a kind of world gives to the window: a picture, and a tab with its editor."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Layer, Snapshot, layer_of
 from rlgui.engine.worlds import Model, Sheet
-from rlgui.widgets import Picture, PictureView, column
+from rlgui.widgets import Picture, column
 from rlgui.workbench.bench import Bench
+from rlgui.workbench.panes import Panes, PaneView, Title
 from rlgui.workbench.surface import SurfacePicture, SurfaceView
 from rlgui.worker.jobs import Job
 
@@ -21,14 +22,21 @@ class WorldPicture(Picture):
     layer: Layer | None
     flagged: Sequence[int] = ()  # states to point out,
     flag_name: str = ""  # and why
+    tags: Mapping[int, str] = field(default_factory=dict, kw_only=True)  # words to put on, by key
+    is_pane: bool = field(default=False, kw_only=True)  # one of several, with little room
 
-    @property
-    def aspect(self) -> float:
-        """Its width over its height, if there is a choice."""
-        return 2.2
+    def as_pane(self) -> Self:
+        return replace(self, is_pane=True)
 
-    def with_policy_of(self, snapshot: Snapshot, small: bool) -> Self:
+    def alone(self) -> Self:
+        """A pane, with the whole picture to itself."""
+        return replace(self, is_pane=False)
+
+    def with_policy_of(self, snapshot: Snapshot) -> Self:
         """If the layer's arrows are not enough to show a policy."""
+        return self
+
+    def with_agent_of(self, snapshot: Snapshot) -> Self:
         return self
 
 
@@ -36,33 +44,47 @@ class WorldTab(QWidget):
     still_views: tuple[str, ...] = ()  # which cannot be animated
     policy_suffixes: tuple[str, ...] = ()  # of files that Open takes for a policy while it shows
 
-    def __init__(self, bench: Bench, view: PictureView) -> None:
+    def __init__(self, bench: Bench, view: PaneView) -> None:
         super().__init__()
         self.bench, self.document, self.job = bench, bench.document, Job(self)
         self.view, self.surface, self.stack = view, SurfaceView(), QStackedWidget()
-        self.stack.addWidget(view)
-        self.stack.addWidget(self.surface)
+        for each in view, self.surface:
+            self.stack.addWidget(each)
+            each.chosen.connect(bench.focus_on)
         self.setLayout(column(bench))
         self.job.failed.connect(bench.banner.say)
         bench.changed.connect(self.draw)
 
+    @property
+    def world_tab(self) -> Self:
+        """The window asks each of its pages for the one that it holds."""
+        return self
+
     def draw(self) -> None:
         raise NotImplementedError
 
-    def show_picture(self, picture: WorldPicture | None, sheets: list[Sheet]) -> None:
-        """The picture, or its layer as a surface if that view is chosen."""
-        layer = picture.layer if picture and self.bench.view == "3d" else None
-        self.stack.setCurrentIndex(layer is not None)
-        if layer:
-            self.surface.show_picture(SurfacePicture(sheets, layer, self.surface.angle, True))
-        else:
-            self.view.show_picture(picture, self.bench.waiting)
+    def titles(self, snapshots: Sequence[Snapshot]) -> list[Title]:
+        return self.bench.side.titles(snapshots)
+
+    def show_pictures(self, pictures: Sequence[WorldPicture], sheets: list[Sheet]) -> None:
+        """One for each pane; or their layers as surfaces, if that view is chosen."""
+        bench, layers = self.bench, [picture.layer for picture in pictures if picture.layer]
+        shown: Sequence[Any] = pictures
+        if in_3d := bench.view == "3d" and bool(layers):
+            shown = [SurfacePicture(sheets, layer, self.surface.angle, True) for layer in layers]
+        for picture in pictures:
+            picture.tags = bench.pointed_out
+        whole = next(iter(shown), None)
+        if len(shown) > 1:
+            whole = Panes.joining(self.titles(bench.snapshots), shown, bench.side.focus)
+        self.stack.setCurrentIndex(in_3d)
+        (self.surface if in_3d else self.view).show_picture(whole, bench.waiting)
 
     def picture(self) -> Any:
         return (self.surface if self.stack.currentIndex() else self.view).picture
 
     def animation(self, shown: Any) -> Callable[[Snapshot], Picture]:
-        """How this picture looks at any moment of the run. Any thread may ask."""
+        """How one pane's picture looks at any moment of its run. Any thread may ask."""
         view = self.bench.view
         return lambda moment: replace(shown, layer=layer_of(moment, view))
 
@@ -72,6 +94,9 @@ class WorldTab(QWidget):
 
     def show_greedy(self, greedy: bool) -> None:
         """Greedy actions, or those of the policy being evaluated, if it has that choice."""
+
+    def show_route(self, shown: bool) -> None:
+        """The greedy way from the start, if it can draw one."""
 
     def shut_down(self) -> None:
         self.job.close()

@@ -1,9 +1,10 @@
-"""The thread that owns a run."""
+"""The thread that owns a run, or several side by side."""
 
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from time import perf_counter
 
 from PySide6.QtCore import QThread
@@ -15,19 +16,19 @@ from rlgui.worker.compiling import compiler
 from rlgui.worker.threads import check, here, message_for, spawn
 
 SOLVE_FIRST = 20_000  # states, up to which the exact answer is there before the first picture
-Order = Callable[[Run], Iterator[bool]]  # yields between slices: whether to show the progress
+Order = Callable[[list[Run]], Iterator[bool]]  # yields between slices: whether to show the progress
 
 
 @dataclass(frozen=True)
 class Report:
     run_id: int
-    snapshot: Snapshot | None
+    snapshots: list[Snapshot]  # none after an error
     orders_done: int
     error: str = ""
 
 
 class Worker(QThread):
-    """Owns one run, and carries out orders on it in slices."""
+    """Owns a setup's runs, and carries out orders on them in slices."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,7 +40,7 @@ class Worker(QThread):
         self._orders: deque[Order] = deque()
         self._outdated, self._halted = threading.Event(), threading.Event()
         self._closing = False
-        self._run: Run | None = None
+        self._runs: list[Run] = []
         self._solver: threading.Thread | None = None
 
     def load(self, setup: Setup, carry: bool) -> None:
@@ -62,7 +63,7 @@ class Worker(QThread):
         with self._lock:
             self._orders.clear()
             self._halted.set()
-            self.order(lambda run: iter(()))
+            self.order(lambda runs: iter(()))
 
     def collect(self) -> Report | None:
         with self._lock:
@@ -93,50 +94,58 @@ class Worker(QThread):
                 if wanted:
                     self._load(*wanted)
                     loaded = run_id
-                if self._run and loaded == run_id:
-                    self._carry_out(order, self._run, run_id, done)
+                if self._runs and loaded == run_id:
+                    self._carry_out(order, self._runs, run_id, done)
             except Cancelled:
                 if wanted and not wanted[1]:  # a fresh start that was overtaken is still owed
-                    self._run = None
+                    self._runs = []
             except Exception as error:
-                self._post(Report(run_id, None, done, message_for(error)))
+                self._post(Report(run_id, [], done, message_for(error)))
 
     def _load(self, setup: Setup, carry: bool) -> None:
-        compiler.wait(setup.algorithm.samples)
-        old = self._run
-        worked = old and (old.algorithm.tick or (old.recorder and old.recorder.past.edits))
-        before = old.snapshot() if old and carry and worked else None
+        compiler.wait(any(each.algorithm.samples for each in setup.runs))
+        old = self._runs
+        worked = any(
+            run.algorithm.tick or (run.recorder and run.recorder.past.edits) for run in old
+        )
+        before = [run.snapshot() for run in old] if carry and worked else []
         if not carry:
-            self._run = None
-        model = old.model if old and old.setup.world == setup.world else Model(setup.world, check)
+            self._runs = []
+        same_world = old and old[0].setup.world == setup.world
+        model = old[0].model if same_world else Model(setup.world, check)
         check()
-        run = Run(setup, model, watched=True, before=before)
+        runs = [Run(each, model, True, last) for each, last in zip_longest(setup.runs, before)]
         if model.n_states <= SOLVE_FIRST:
-            run.solve()
+            for run in runs:
+                run.solve()
         else:
-            self._solver = spawn(lambda: self._solve(run), here.cancelled)
-        self._run = run
+            self._solver = spawn(lambda: self._solve(runs), here.cancelled)
+        self._runs = runs
 
-    def _solve(self, run: Run) -> None:
+    def _solve(self, runs: list[Run]) -> None:
         run_id = self.run_id
         try:
-            run.solve()
+            for run in runs:
+                run.solve()
         except Cancelled:
             return
         except Exception as error:
-            self._post(Report(run_id, None, self.orders_given, message_for(error)))
+            self._post(Report(run_id, [], self.orders_given, message_for(error)))
         else:
-            self.order(lambda run: iter(()))
+            self.order(lambda runs: iter(()))
 
-    def _carry_out(self, order: Order, run: Run, run_id: int, done: int) -> None:
+    def _carry_out(self, order: Order, runs: list[Run], run_id: int, done: int) -> None:
+        def report(done: int) -> None:
+            self._post(Report(run_id, [run.snapshot().prepared() for run in runs], done))
+
         due = perf_counter() + 0.02
-        for show in order(run):
+        for show in order(runs):
             if self._halted.is_set():
                 return
             if show and self._mail is None and (began := perf_counter()) >= due:
-                self._post(Report(run_id, run.snapshot().prepared(), done - 1))
+                report(done - 1)
                 due = began + max(0.04, 25 * (perf_counter() - began))  # a few percent at most
-        self._post(Report(run_id, run.snapshot().prepared(), done))
+        report(done)
 
     def _post(self, report: Report) -> None:
         with self._lock:

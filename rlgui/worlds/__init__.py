@@ -20,7 +20,7 @@ from rlgui.worlds.stock_tab import StockTab
 class Kind(NamedTuple):
     title: str
     picture: Callable[..., WorldPicture]
-    tab: Callable[[list[str], Path], WorldTab]  # from its presets, and the folder for drafts
+    tab: Callable[[list[str], Path | None], WorldTab]  # from its presets, and the folder for drafts
 
 
 KINDS = {
@@ -40,7 +40,19 @@ def picture_of(model: Model, layer: Layer, flagged: Sequence[int] = (), why: str
 
 def new_tabs(drafts: Path) -> dict[str, WorldTab]:
     """By title, a tab for each of those that has a built-in world."""
+    return {kind.title: kind.tab(names, drafts) for kind, names in _presets().items() if names}
+
+
+def scratch_tab(world: World) -> WorldTab:
+    """One for this kind of world, whose contents are nobody's work."""
+    kind = kind_for(world)
+    tab = kind.tab(_presets()[kind], None)
+    tab.bench.wants_preset.connect(lambda name: tab.document.replace(load_setup(name), preset=name))
+    return tab
+
+
+def _presets() -> dict[Kind, list[str]]:
     presets = {kind: list[str]() for kind in (*KINDS.values(), STOCK)}
     for name in built_in_worlds():
         presets[kind_for(load_setup(name).world)].append(name)
-    return {kind.title: kind.tab(names, drafts) for kind, names in presets.items() if names}
+    return presets

@@ -13,10 +13,21 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.worlds import Model, Sheet
-from rlgui.widgets import BLACK, CENTRE, WHITE, Cells, Ink, Legend, Panel, against, rule
-from rlgui.widgets.painting import EXACT_KEY, ORANGE, colours_of, pen, scale_ticks, set_font, short
-from rlgui.widgets.picture_view import ARROWS, Caption, Key, PictureView
-from rlgui.workbench import WorldPicture
+from rlgui.widgets import BLACK, CENTRE, LIGHT, WHITE, Cells, Ink, Legend, Panel, against, rule
+from rlgui.widgets.painting import (
+    EQUAL_KEY,
+    EXACT_KEY,
+    ORANGE,
+    colours_of,
+    faded,
+    pen,
+    plate,
+    scale_ticks,
+    set_font,
+    short,
+)
+from rlgui.widgets.picture_view import ARROWS, Caption, Key
+from rlgui.workbench import PaneView, WorldPicture, pictures_in
 
 Squares = dict[int, tuple[QRectF, int]]  # by state: where, and in which colour
 
@@ -29,7 +40,7 @@ class SheetPicture(WorldPicture):
     boxes: list[tuple[QRectF, Array]] = field(default_factory=list)  # as last arranged
     most_lines: int | None = None  # of text in a cell, if not as room allows
     lines_shown: int | None = None
-    names_actions = True
+    names_actions, aspect = True, 2.2
 
     def for_export(self) -> Self:
         return replace(self, selected=None, most_lines=self.lines_shown)
@@ -58,10 +69,10 @@ class SheetPicture(WorldPicture):
                 ticks = {"left": sheet.rows, "top": sheet.columns}
                 full = ", by ".join(filter(None, (sheet.title, sheet.axes[-1])))
                 title = full if box.width() > 11 * em else sheet.title or full
-                yield Caption(title, QPointF(box.center().x(), y - 1.4 * em), room)
+                yield Caption(title, QPointF(box.center().x(), y - 1.5 * em), room, 0.78)
             if len(sheet.axes) == 2 and i == 0:
                 centre = QPointF(box.left() - 1.9 * em, box.center().y())
-                yield Caption(sheet.axes[0], centre, area.height(), upright=True)
+                yield Caption(sheet.axes[0], centre, area.height(), upright=True, look="faint")
             glyphs = partial(self._glyphs, sheet, write)
             yield Panel(box, sheet.states.shape, glyphs, partial(colours, sheet.states), ticks)
 
@@ -108,18 +119,24 @@ class SheetPicture(WorldPicture):
         p.setBrush(Qt.BrushStyle.NoBrush)
         selected = [] if self.selected is None else [self.selected]
         w = min(3, cells.width / 4)
-        frames = (selected, BLACK, 4, 0), (selected, WHITE, 2, 0), (self.flagged, ORANGE, w, w)
+        frames = (selected, WHITE, 4.5, 0), (selected, BLACK, 2.5, 0), (self.flagged, ORANGE, w, w)
         for framed, name, width, inset in frames:
             p.setPen(pen(name, width))
             for r, c in np.argwhere(np.isin(sheet.states, framed)).tolist() if framed else ():
                 p.drawRect(cells.box((r, c)).adjusted(inset, inset, -inset, -inset))
+        set_font(p, min(max(0.4 * cells.height, 10), 20), True)
+        for key, text in self.tags.items():
+            for r, c in np.argwhere(
+                (sheet.states == self.model.find(key)) & (sheet.states >= 0)
+            ).tolist():
+                plate(p, cells.box((r, c)).center(), text, LIGHT.accent, WHITE)
         yield from [f"orange frame: {self.flag_name}"] * bool(self.flag_name and self.flagged)
 
     def _numbers(self, p: QPainter, squares: Squares, cells: Cells, sheet: Sheet) -> Legend:
         layer = self.layer
         assert layer
         states, room = np.array(list(squares)), 4 if cells.width >= 21 else 3
-        size = min(1.44 * cells.width / room, 0.7 * cells.height, 17)
+        size = min(1.44 * cells.width / room, 0.7 * cells.height, 30)
         text_of = partial(short, layer=layer, room=room)
         lines: dict[str, Iterable[str]] = {"": map(text_of, layer.values[states].tolist())}
         if layer.per_action:
@@ -130,23 +147,26 @@ class SheetPicture(WorldPicture):
         if self.names_actions and (arrows := layer.arrows(states)).any():
             lines[f"words: {layer.arrows_name}"] = self.model.action_names(arrows)
         if layer.exact is not None and not layer.per_action:
-            lines[EXACT_KEY] = map(text_of, layer.exact[states].tolist())
+            pairs = zip(layer.values[states].tolist(), layer.exact[states].tolist(), strict=True)
+            texts = ((text_of(mine), text_of(right)) for mine, right in pairs)
+            lines[EXACT_KEY] = exact = ["✓" if mine == right else right for mine, right in texts]
         fit = max(int(cells.height / (1.15 * size)) * (size > 8.7), 1)
         self.lines_shown = n = min(len(lines), self.most_lines or fit)
         size = min(size, cells.height / (1.15 * n))
-        for i, (meaning, texts) in enumerate(list(lines.items())[:n] if size >= 7 else ()):
+        for i, (meaning, line) in enumerate(list(lines.items())[:n] if size >= 7 else ()):
             set_font(p, 0.82 * size if meaning else size)
             lower, metrics = (i - (n - 1) / 2) * 1.1 * size, p.fontMetrics()
-            for (box, fill), text in zip(squares.values(), texts, strict=True):
+            for (box, fill), text in zip(squares.values(), line, strict=True):
                 if meaning.startswith(("top", "words")):  # names, which may be long
                     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(cells.width))
-                p.setPen(against(fill))
+                p.setPen(faded(against(fill), 0.66 if meaning == EXACT_KEY else 1))
                 p.drawText(box.translated(0, lower), CENTRE, text)
             yield from filter(None, [meaning])
+            yield from [EQUAL_KEY] * (meaning == EXACT_KEY and "✓" in exact)
 
 
-class SheetView(PictureView):
-    clicked = Signal(int)  # a state
+class SheetView(PaneView):
+    clicked = Signal(int)  # the key of a state, which Enter clicks too
     moved = Signal(object)  # the key of the state to select
 
     def __init__(self, name: str = "States") -> None:
@@ -154,15 +174,20 @@ class SheetView(PictureView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(name)
 
+    @property
+    def pane(self) -> Any:
+        return pictures_in(self.picture)[self.focus]
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for box, states in self.picture.boxes if self.shown else ():
+        self.choose_at(event.position())
+        for box, states in self.pane.boxes if self.shown else ():
             point = event.position() - box.topLeft()
             down, across = point.y() / box.height(), point.x() / box.width()
             if 0 <= down < 1 and 0 <= across < 1:
                 self._go(states[int(down * len(states)), int(across * states.shape[1])], True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, picture = Key(event.key()), self.shown and self.picture
+        key, picture = Key(event.key()), self.shown and self.pane
         if picture and picture.selected is not None and key in (Key.Key_Return, Key.Key_Enter):
             self._go(picture.selected, True)
         elif picture and key in ARROWS:
@@ -175,6 +200,4 @@ class SheetView(PictureView):
 
     def _go(self, state: int, click: bool) -> None:
         if state >= 0:
-            self.moved.emit(int(self.picture.model.keys[state]))
-        if state >= 0 and click:
-            self.clicked.emit(int(state))
+            (self.clicked if click else self.moved).emit(int(self.pane.model.keys[state]))

@@ -2,29 +2,41 @@
 
 from pathlib import Path
 
-from rlgui.engine.runs import layer_of
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from rlgui.engine.runs import Snapshot, layer_of
+from rlgui.widgets import Ink, draw_icon
 from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.stock_picture import SheetPicture, SheetView
 
-VIEWS = "values", "q", "error", "visits", "exact", "3d"
+VIEWS = "values", "q", "error", "visits", "traces", "model", "exact", "3d"
 
 
 class StockTab(WorldTab):
-    def __init__(self, presets: list[str], drafts: Path) -> None:
-        bench, view = Bench("world", presets, VIEWS, drafts), SheetView()
+    def __init__(self, presets: list[str], drafts: Path | None) -> None:
+        bench, view = Bench("world", presets, VIEWS, drafts, _thumbnail), SheetView()
         super().__init__(bench, view)
         bench.arrange([bench.rules], [], self.stack)
         view.moved.connect(bench.select)
+        view.clicked.connect(bench.pick)
         bench.select(0)
 
     def draw(self) -> None:
-        bench, snapshot = self.bench, self.bench.snapshot
-        if snapshot is None:
-            self.show_picture(None, [])
-        else:
-            episode, layer = snapshot.algorithm.episode(), layer_of(snapshot, bench.view)
-            flags = snapshot.algorithm.highlight(bench.player.unit)
-            flags = (episode.path(1), "the agent") if episode and not episode.over else flags
-            picture = SheetPicture(snapshot.model, layer, *flags, selected=bench.state)
-            self.show_picture(picture, snapshot.model.sheets)
-        bench.tell("")
+        snapshot = self.bench.snapshot
+        pictures = list(map(self._picture, self.bench.snapshots))
+        self.show_pictures(pictures, snapshot.model.sheets if snapshot else [])
+        self.bench.tell("")
+
+    def _picture(self, snapshot: Snapshot) -> SheetPicture:
+        bench, episode = self.bench, snapshot.algorithm.episode()
+        flags = snapshot.algorithm.highlight(bench.unit_of(snapshot))
+        flags = (episode.path(1), "the agent") if episode and not episode.over else flags
+        return SheetPicture(
+            snapshot.model, layer_of(snapshot, bench.view), *flags, selected=bench.state
+        )
+
+
+def _thumbnail(p: QPainter, box: QRectF, world: object, ink: Ink) -> None:
+    margin = (box.width() - box.height()) / 2
+    draw_icon(p, "waypoints", box.adjusted(margin, 0, -margin, 0), ink.accent)

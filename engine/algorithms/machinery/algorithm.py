@@ -152,6 +152,27 @@ class Algorithm:
         """The states to point out when stepping by this unit, and why."""
         return (), ""
 
+    def last_updated(self) -> int | None:
+        """The state that its latest tick was about."""
+        return None
+
+    def next_value_latex(self) -> str:
+        """What its target bootstraps from."""
+        return r"\text{next value}"
+
+    def traces(self) -> Array | None:
+        """The eligibility trace of each entry of its table, if it has them."""
+        return None
+
+    def tried(self) -> Array:
+        """Per state and action, whether it is in a model that it has learned."""
+        return np.zeros((self.mdp.n_states, self.mdp.n_actions), bool)
+
+    def learned_transitions(self, states: Array) -> Array | None:
+        """If it learns a model, what that holds for these states: a row for each transition, of
+        state, action, next state (n_states if terminal) and how often it was seen."""
+        return None
+
     def episode(self) -> Episode | None:
         """The one being played, or just ended."""
         return None

@@ -237,6 +237,9 @@ class Learner(Algorithm):
     def completed(self, unit: str) -> tuple[int, bool]:
         return self.count, bool(self.now("playing"))
 
+    def last_updated(self) -> int | None:
+        return int(self.steps["state"][-1]) if len(self.steps) else None
+
     def episode(self) -> Episode | None:
         steps, playing = self.steps, self.now("playing")
         first = steps["state"][0] if len(steps) else self.now("state")

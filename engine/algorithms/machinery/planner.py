@@ -156,6 +156,9 @@ class Planner(Algorithm):
     def last_state(self) -> int | None:
         return (self.tick - 1) % self.mdp.n_states if self.tick else None
 
+    def last_updated(self) -> int | None:
+        return self.last_state
+
     def read_by(self, s: int) -> tuple[Array, bool]:
         if self.last_state is None:
             return self.V, False

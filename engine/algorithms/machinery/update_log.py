@@ -11,6 +11,7 @@ from ...worlds import Model
 # new = old + step_size × (reward + discount × next_value − old), during the run's `step`
 UPDATE = record("old reward discount next_value step_size new", "step state action source")
 RETURN, BOOTSTRAP, TRACE, PLANNED, ORDINARY, WEIGHTED, FIRST_TABLE, SECOND_TABLE = range(8)
+WHOLE_RETURNS = RETURN, ORDINARY, WEIGHTED
 LOG_LENGTH = 512
 
 

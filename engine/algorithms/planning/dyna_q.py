@@ -10,7 +10,15 @@ from ...support import inline, kernel, option
 from ..machinery import PLANNED, ControlOptions, Learner, Table, Transition, entry_of, random_action
 from ..machinery.episode_loop import Agent, has_next_step, take_step
 from ..temporal_difference.q_learning import update
-from .learned_model import LearnedModel, carry_over, empty_model, recall, remember, tried_before
+from .learned_model import (
+    LearnedModel,
+    carry_over,
+    empty_model,
+    listed,
+    recall,
+    remember,
+    tried_before,
+)
 
 
 @kernel
@@ -65,3 +73,16 @@ class DynaQ(Learner):
         room = old.learned.used[1] + len(self.mdp.reward)
         self.learned = empty_model(self.mdp.n_states, self.mdp.n_actions, room)
         carry_over(old.learned, old.agent.Q, old.agent.gamma, self.learned, renumbered, actions)
+
+    def next_value_latex(self) -> str:
+        return r"\max_a Q(S',a)"
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return (*super().layers, "model")
+
+    def tried(self) -> Array:
+        return self.learned.first > 0
+
+    def learned_transitions(self, states: Array) -> Array:
+        return listed(self.learned, states)

@@ -69,6 +69,18 @@ def recall(model: LearnedModel, s: int, a: int, rng: Array) -> tuple[float, int]
     return seen.reward, seen.next_state
 
 
+def listed(model: LearnedModel, states: Array) -> Array:
+    """A row for each transition seen from these states: state, action, next state and count."""
+    which, actions = model.first[states].nonzero()
+    pairs, rows = np.c_[states[which], actions], [np.zeros((0, 4))]
+    k = model.first[states][which, actions]
+    while len(k):
+        seen = model.seen[k]
+        rows.append(np.c_[pairs, seen["next_state"], seen["count"]])
+        pairs, k = pairs[seen["other"] > 0], seen["other"][seen["other"] > 0]
+    return np.ceil(np.concatenate(rows)).astype(int)
+
+
 @kernel
 def carry_over(
     old: LearnedModel, Q: Table, gamma: float, new: LearnedModel, states: Array, actions: Array

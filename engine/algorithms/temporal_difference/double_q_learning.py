@@ -48,3 +48,6 @@ class DoubleQ(Learner):
 
     def halving(self, acting: Policy) -> float:
         return defaults.double_q_halving(self.model)
+
+    def next_value_latex(self) -> str:
+        return r"Q_2(S',\mathrm{argmax}_a\,Q_1(S',a))"

@@ -4,8 +4,19 @@ A visit sets an entry's trace to 1, and each step multiplies it by γλ. So an e
 steps ago has the trace (γλ)ᵏ, and walking back along the episode finds all that are not 0.
 """
 
+import numpy as np
+
+from ...mdp import Array
 from ...support import inline
-from ..machinery import SMALLEST_TRACE, TRACE, Trajectory, Transition, last_visit, length_of
+from ..machinery import (
+    SMALLEST_TRACE,
+    TRACE,
+    Learner,
+    Trajectory,
+    Transition,
+    last_visit,
+    length_of,
+)
 from ..machinery.tables import Table, Target, entry_of, move_by, move_toward, step_size, value_of
 
 
@@ -26,3 +37,20 @@ def trace_update(
         if last_visit(episode, entry) == i:  # Q(s, a) ← Q(s, a) + α × eligibility × TD error
             alpha = step_size(Q, entry.count) * eligibility
             move_by(Q, s, a, Target(entry.value, 1.0, td_error), alpha, TRACE)
+
+
+class Traced(Learner):
+    """A learner with the option λ, whose traces can be looked at."""
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return super().layers + ("traces",) * (self.options.lam > 0)
+
+    def traces(self) -> Array | None:
+        if not self.options.lam:
+            return None
+        age = self.now("steps") - self.entries()["last"]  # steps since the entry's last visit
+        visited = age < len(self.steps)
+        traces = np.zeros(age.shape)
+        traces[visited] = (self.mdp.gamma * self.options.lam) ** age[visited]
+        return np.where(traces < SMALLEST_TRACE, 0, traces)

@@ -23,3 +23,6 @@ class ExpectedSarsa(Learner):
 
     def play(self) -> None:
         expected_sarsa(self.agent)
+
+    def next_value_latex(self) -> str:
+        return r"\sum_a \pi(a|S')\,Q(S',a)"

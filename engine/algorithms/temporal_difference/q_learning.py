@@ -24,3 +24,6 @@ class QLearning(Learner):
 
     def play(self) -> None:
         q_learning(self.agent)
+
+    def next_value_latex(self) -> str:
+        return r"\max_a Q(S',a)"

@@ -1,10 +1,10 @@
 """SARSA (Sutton & Barto, §6.4): move Q toward the reward plus the Q of the action taken next."""
 
 from ...support import inline, kernel
-from ..machinery import ControlOptions, Learner, Table, Target, Transition, move_toward, value_of
+from ..machinery import ControlOptions, Table, Target, Transition, move_toward, value_of
 from ..machinery.episode_loop import Agent, choose_next_action, has_next_step, is_over, take_step
 from ..machinery.options import Lookahead
-from .eligibility_traces import trace_update
+from .eligibility_traces import Traced, trace_update
 from .n_step import n_step_update
 
 
@@ -28,7 +28,7 @@ def sarsa(agent: Agent, n: int, lam: float) -> None:
             update(Q, t, next_action, gamma)
 
 
-class Sarsa(Learner):
+class Sarsa(Traced):
     name, title = "sarsa", "SARSA"
     rule = "Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]"
 
@@ -37,3 +37,6 @@ class Sarsa(Learner):
 
     def play(self) -> None:
         sarsa(self.agent, self.options.n, self.options.lam)
+
+    def next_value_latex(self) -> str:
+        return "Q(S',A')"

@@ -1,11 +1,11 @@
 """TD(0) (Sutton & Barto, §6.1): move V toward the reward plus the next state's V."""
 
 from ...support import inline, kernel
-from ..machinery import Learner, Policy, PolicyOptions, Transition, defaults
+from ..machinery import Policy, PolicyOptions, Transition, defaults
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
 from ..machinery.options import LearnerOptions, Lookahead
 from ..machinery.tables import NO_ACTION, Table, Target, move_toward, value_of
-from .eligibility_traces import trace_update
+from .eligibility_traces import Traced, trace_update
 from .n_step import n_step_update
 
 
@@ -28,7 +28,7 @@ def td_prediction(agent: Agent, n: int, lam: float) -> None:
             update(V, t, gamma)
 
 
-class TDPrediction(Learner):
+class TDPrediction(Traced):
     name, title = "td-prediction", "TD prediction"
     rule = "V(S) ← V(S) + α [R + γ V(S′) − V(S)]"
     controls = False
@@ -41,3 +41,6 @@ class TDPrediction(Learner):
 
     def halving(self, acting: Policy) -> float:
         return defaults.td_prediction_halving(self.model, self.reach)
+
+    def next_value_latex(self) -> str:
+        return "V(S')"

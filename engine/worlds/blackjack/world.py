@@ -28,6 +28,11 @@ class Blackjack(Rules):
     named_policies = ("stick:20", "stick:18", "stick:17")
     layers: ClassVar = {"soft-hard": ("soft − hard", soft_minus_hard)}
 
+    @property
+    def task(self) -> str:
+        more = " You may also double or split." * (self.rules == "casino")
+        return f"Hit or stick, to end nearer to 21 than the dealer without going over.{more}"
+
     def compile(self) -> tuple[MDP, Array]:
         mdp, states = listing(self)
         return mdp, np.array([*(state.key for state in states[: mdp.n_states]), *Terminal])

@@ -16,6 +16,7 @@ from ..world import Printed, Reward, Sheet, World
 from .arrows import ARROWS, read_drawing, write_drawing
 from .generators import GENERATORS, generated_keys
 from .rules import compile_grid
+from .scenery import task_of
 from .tiles import BUILT_IN, MAX_SIDE, MOVES, Cell, Tile, check_size, parse_cell
 
 LARGEST_PRINTED = 40  # rows or columns
@@ -93,6 +94,10 @@ class Grid(World):
     def action_bits(self) -> Array:
         """Each action's bit in a drawing of arrows, which means the same under all rules."""
         return np.array([1 << list(MOVES).index(action) for action in self.actions])
+
+    @property
+    def task(self) -> str:
+        return task_of(self)
 
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.shape[0] and 0 <= cell[1] < self.shape[1]

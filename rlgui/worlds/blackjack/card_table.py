@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QRadialGradient
 from PySide6.QtWidgets import QWidget
 
 from rlgui.engine.algorithms.machinery import Episode
@@ -25,10 +25,14 @@ class Felt(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as p:
             p.setRenderHint(QPainter.RenderHint.Antialiasing)
-            p.fillRect(self.rect(), FELT)
+            felt = QRadialGradient(QRectF(self.rect()).center(), 0.7 * self.width())
+            felt.setStops([(0, FELT.lighter(122)), (1, FELT.darker(112))])
+            p.setPen(Qt.PenStyle.NoPen)
+            p.setBrush(felt)
+            p.drawRoundedRect(self.rect(), 8, 8)
             p.setPen(WHITE)
             if self.picture:
-                self.picture.paint(p, QRectF(self.rect()).adjusted(8, 6, -8, -4))
+                self.picture.paint(p, QRectF(self.rect()).adjusted(10, 8, -10, -4))
 
 
 class CardTable(QWidget):
@@ -79,7 +83,7 @@ class CardTable(QWidget):
         play, actions = self.play, self.bench.document.setup.world.actions
         hand = play.episode() if play else self.in_detail
         self.view.show_picture(HandPicture(hand) if hand else RatesPicture(snapshot))
-        self.view.setFixedHeight(em(self, 9))
+        self.view.setFixedHeight(em(self, 8.6))
         self.deal.setText("Deal" if play else "Play a hand yourself")
         self.leave.setVisible(play is not None)
         self.deal.setEnabled(snapshot is not None and (play is None or play.over))

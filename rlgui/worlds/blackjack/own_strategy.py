@@ -74,7 +74,7 @@ class OwnStrategy(QWidget):
                 setup = setup.using(name)
             return setup.but(**{role: "painted"})
 
-        if self._last and not self.bench.document.setup.painted:
+        if self._last and not self.bench.setup.painted:
             self._keep(self.policy() > 0)
         self.bench.edit(using, "options")
         self.bench.choose_view("chart")

@@ -11,10 +11,11 @@ from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Decisions, Layer, Snapshot, decisions
 from rlgui.engine.worlds import Sheet
 from rlgui.engine.worlds.blackjack import LETTERS
-from rlgui.widgets import BLACK, CENTRE, Cells, Ink, Legend, pen, set_font
+from rlgui.widgets import BLACK, CENTRE, Cells, Ink, Legend, against, pen, set_font
+from rlgui.widgets.painting import faded
 from rlgui.worlds.stock_picture import SheetPicture, Squares
 
-ACTION_COLOURS = ("#f6d776", "#a8d4f2", "#8fdcb0", "#dcb6ee", "#d9d9d9")
+ACTION_COLOURS = ("#fbe38a", "#a5cdf0", "#93ddb8", "#d9bcf2", "#d9d9d9")
 WRONG = "#c40000"
 
 
@@ -24,11 +25,13 @@ class ChartPicture(SheetPicture):
     both: bool | None = None  # whether to draw the two, if not as room allows
     names_actions = False
 
-    def with_policy_of(self, snapshot: Snapshot, small: bool) -> Self:
+    def as_pane(self) -> Self:
+        return replace(self, is_pane=True, layer=None if self.decisions else self.layer)
+
+    def with_policy_of(self, snapshot: Snapshot) -> Self:
         if not snapshot.algorithm.controls:
             return self
-        card = decisions(snapshot, snapshot.algorithm.policy)
-        return replace(self, decisions=card, layer=None if small else self.layer)
+        return replace(self, decisions=decisions(snapshot, snapshot.algorithm.policy))
 
     def for_export(self) -> Self:
         both = len(self.boxes) > len(self.sheets) if self.boxes else None
@@ -36,7 +39,7 @@ class ChartPicture(SheetPicture):
 
     def scale(self, area: QRectF, em: int) -> Layer | None:
         rows = max(len(sheet.states) for sheet in self.sheets or self.model.sheets)
-        both = area.height() > 2 * (0.85 * rows + 2.2) * em if self.both is None else self.both
+        both = area.height() > 2 * (1.75 * rows + 2.2) * em if self.both is None else self.both
         return self.layer if both or not self.decisions else None
 
     def bands(self, area: QRectF, em: int) -> list[tuple[Any, Any]]:
@@ -51,15 +54,25 @@ class ChartPicture(SheetPicture):
     def _letters(self, p: QPainter, squares: Squares, cells: Cells, _: Sheet) -> Legend:
         assert self.decisions
         card, letters = self.decisions, [*LETTERS.values(), ""]
-        set_font(p, min(0.68 * min(cells.width, cells.height), 22))
+        size, choice, unsure = (
+            min(cells.width, cells.height),
+            card.choice.tolist(),
+            card.unsure.tolist(),
+        )
+        set_font(p, min(0.58 * size, 34), size > 24)
         p.setBrush(Qt.BrushStyle.NoBrush)
-        choice, unsure = card.choice.tolist(), card.unsure.tolist()
         p.setPen(BLACK)
         for s, (box, _fill) in squares.items():
-            p.drawText(box, CENTRE, letters[choice[s]] + "?" * unsure[s])
+            p.drawText(box, CENTRE, letters[choice[s]] + "?" * (unsure[s] and size > 16))
+        hinted = squares.keys() & np.flatnonzero((card.choice < 0) & (card.optimal >= 0)).tolist()
+        set_font(p, min(0.42 * size, 24))
+        for s in hinted:
+            p.setPen(faded(against(squares[s][1]), 0.45))
+            p.drawText(squares[s][0], CENTRE, letters[card.optimal[s]])
         for s in squares.keys() & np.flatnonzero(card.differs).tolist():
             p.setPen(pen(WRONG, 1 if unsure[s] else 2.5))
             p.drawRect(squares[s][0].adjusted(1.5, 1.5, -1.5, -1.5))
         yield ", ".join(f"{LETTERS[action]} {action}" for action in self.model.actions)
+        yield from ["faint letter: the optimal action, where it has none yet"] * bool(hinted)
         yield from ["red frame: not optimal"] * bool(card.differs.any())
         yield from ["?: too close to call yet"] * bool(card.unsure.any())

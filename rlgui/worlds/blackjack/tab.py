@@ -18,21 +18,34 @@ from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.blackjack.card_table import CardTable
 from rlgui.worlds.blackjack.own_strategy import OwnStrategy
 from rlgui.worlds.blackjack.picture import ChartPicture
+from rlgui.worlds.blackjack.table_pictures import paint_thumbnail
 from rlgui.worlds.stock_picture import SheetView
 
-VIEWS = "chart", "values", "3d", "margin", "error", "visits", "soft-hard", "exact", "mine"
-TITLES = {"soft-hard": "Soft − hard", "mine": "My strategy"}
+VIEWS = (
+    "chart",
+    "values",
+    "3d",
+    "margin",
+    "error",
+    "visits",
+    "traces",
+    "model",
+    "soft-hard",
+    "exact",
+    "mine",
+)
 
 
 class BlackjackTab(WorldTab):
     policy_suffixes, still_views = (".csv",), ("mine",)
 
-    def __init__(self, presets: list[str], drafts: Path) -> None:
+    def __init__(self, presets: list[str], drafts: Path | None) -> None:
         presets.sort(key=lambda name: "casino" in name)
-        bench, chart = Bench("blackjack", presets, VIEWS, drafts), SheetView("Blackjack chart")
+        bench, chart = (
+            Bench("blackjack", presets, VIEWS, drafts, paint_thumbnail),
+            SheetView("Blackjack chart"),
+        )
         super().__init__(bench, chart)
-        for view, title in TITLES.items():
-            bench.views.setTabText(VIEWS.index(view), title)
         self.table, self.own = CardTable(bench), OwnStrategy(bench)
         stages = {i: f"Show hands{name or ' as dealt'}" for i, name in enumerate(STAGES)}
         self.stage, self.verdict, self.due = Choice("Stage", stages), "", 0.0
@@ -65,25 +78,39 @@ class BlackjackTab(WorldTab):
         self.stage.setVisible(casino)
         self.table.draw()
         self.own.remember()
-        snapshot = self.own.snapshot if view == "mine" else bench.snapshot
+        mine = view == "mine"
+        snapshot = self.own.snapshot if mine else bench.snapshot
         if snapshot is None:
             self.job.cancel()
-            self.show_picture(None, [])
+            self.show_pictures([], [])
             self._judged(("", ""))
             return
         sheets = card_sheets(snapshot.model.keys, self.stage.currentData() * casino)
-        layer = None if view == "mine" else layer_of(snapshot, view)
-        policy = self.own.policy() if view == "mine" else _policy_of(snapshot)
-        picture = ChartPicture(snapshot.model, layer, self.table.updated_states(), sheets=sheets)
-        picture.selected, picture.decisions = bench.state, _card(snapshot, view, policy)
-        self.show_picture(picture, sheets)
-        self._ask(snapshot, policy)
+        pictures = []
+        for each in [snapshot] if mine else bench.snapshots:
+            layer, policy = (
+                (None, self.own.policy()) if mine else (layer_of(each, view), _policy_of(each))
+            )
+            updated = self.table.updated_states() if each is snapshot else []
+            picture = ChartPicture(
+                each.model, layer, updated, "updated by this hand", sheets=sheets
+            )
+            picture.selected, picture.decisions = bench.state, _card(each, view, policy)
+            pictures.append(picture)
+        self.show_pictures(pictures, sheets)
+        self._ask(snapshot, self.own.policy() if mine else _policy_of(snapshot))
         self._tell()
 
     def _ask(self, snapshot: Snapshot, policy: Array | None) -> None:
         """The verdict takes an exact solve of its own, so it follows a few times a second."""
         bench, mine = self.bench, self.bench.view == "mine"
-        question = bench.player.snapshot, bench.concealed, mine, bench.document.setup.painted
+        question = (
+            bench.unconcealed,
+            bench.side.focus,
+            bench.concealed,
+            mine,
+            bench.document.setup.painted,
+        )
         if question == self.asked or (bench.player.playing and perf_counter() < self.due):
             return
         self.asked, self.due = question, perf_counter() + 0.25
@@ -111,7 +138,10 @@ class BlackjackTab(WorldTab):
             bench.tell(f"{verdict}\n{hint}".strip())
         elif snapshot and snapshot.algorithm.tick:
             in_detail = self.table.in_detail or not snapshot.algorithm.samples
-            bench.tell(f"{verdict}\n{snapshot.story if in_detail else ''}".strip())
+            story = snapshot.story if in_detail or not verdict else ""
+            bench.tell(
+                (story or verdict) if bench.frame.presenting else f"{verdict}\n{story}".strip()
+            )
         else:
             bench.tell("")
 
@@ -119,9 +149,10 @@ class BlackjackTab(WorldTab):
         if self.bench.view == "mine":  # its worth goes where the coach's words are
             self.table.leave.click()
 
-    def _click(self, state: int) -> None:
-        if self.bench.view == "mine":
-            self.own.turn(state)
+    def _click(self, key: int) -> None:
+        self.bench.pick(key)
+        if self.bench.view == "mine" and self.own.snapshot:
+            self.own.turn(int(self.own.snapshot.model.find(key)))
 
 
 def verdict(snapshot: Snapshot, policy: Array | None = None) -> str:

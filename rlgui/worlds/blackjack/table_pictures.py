@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from rlgui.engine.algorithms.machinery import Episode
@@ -65,11 +65,30 @@ class HandPicture:
                 _card(p, box, card, looks.choice("♠♥♦♣"), looks.choice(["10", "J", "Q", "K"]))
 
 
+def paint_fan(p: QPainter, area: QRectF, cards: tuple[int, ...] = (1, 10)) -> None:
+    height = 0.86 * area.height()
+    for i, card in enumerate(cards):
+        turn = i - (len(cards) - 1) / 2
+        p.save()
+        p.translate(area.center() + QPointF(0.5 * height * turn, 0))
+        p.rotate(16 * turn)
+        _card(p, QRectF(-0.35 * height, -height / 2, 0.7 * height, height), card, "♠♥♣"[i], "K")
+        p.restore()
+
+
+def paint_thumbnail(p: QPainter, box: QRectF, game: Blackjack, ink: object) -> None:
+    p.setPen(Qt.PenStyle.NoPen)
+    p.setBrush(FELT)
+    p.drawRoundedRect(box, 4, 4)
+    hands = {"book": (1, 10), "low-aces": (1, 2), "casino": (8, 8)}
+    paint_fan(p, box.adjusted(0, 2, 0, -2), hands[game.rules])
+
+
 def _card(p: QPainter, box: QRectF, card: int, suit: str, ten: str) -> None:
     """0 is a card face down."""
     p.setPen(QColor("#0d3a23") if card else WHITE)
     p.setBrush(WHITE if card else QColor("#2b4a8f"))
-    p.drawRoundedRect(box, 4, 4)
+    p.drawRoundedRect(box, box.width() / 8, box.width() / 8)
     if card:
         p.setPen(QColor("#c81e1e") if suit in "♥♦" else BLACK)
         set_font(p, 0.34 * box.height(), True)
@@ -84,21 +103,28 @@ class RatesPicture:
     snapshot: Snapshot | None
 
     def paint(self, p: QPainter, area: QRectF) -> None:
-        algorithm = self.snapshot and self.snapshot.algorithm
+        algorithm, em = self.snapshot and self.snapshot.algorithm, p.fontMetrics().height()
         if not algorithm or algorithm.score()[0] == 0:
             planner = "A planner deals no cards: it works from the probabilities."
             text = "Press Step, or play slowly, to see the cards."
-            p.drawText(area, WRAPPED, planner if algorithm and not algorithm.samples else text)
+            paint_fan(p, area.adjusted(0, 0, 0, -0.36 * area.height()))
+            p.setPen(WHITE)
+            set_font(p, 0.8 * em)
+            below = area.adjusted(0, 0.64 * area.height(), 0, 0)
+            p.drawText(below, WRAPPED, planner if algorithm and not algorithm.samples else text)
             return
-        em, height = p.fontMetrics().height(), area.height() / 4
+        height = area.height() / 4
         hands, _, wins, losses = algorithm.score()
         title = f"{hands:,} hands" + " as dealt" * (hands < algorithm.count)
         p.drawText(area.adjusted(0, 0, 0, -3 * height), CENTRE, title)
         results = {"Won": wins, "Pushed": hands - wins - losses, "Lost": losses}
         for i, (name, n) in enumerate(results.items(), 1):
             band = QRectF(area.left(), area.top() + i * height, area.width(), height)
-            bar = band.adjusted(3.6 * em, 0.25 * height, -3.4 * em, -0.25 * height)
-            p.fillRect(bar, FELT.darker(130))
-            p.fillRect(bar.adjusted(0, 0, (n / hands - 1) * bar.width(), 0), QColor("#f6d776"))
+            bar = band.adjusted(3.6 * em, 0.3 * height, -3.4 * em, -0.3 * height)
+            p.setPen(Qt.PenStyle.NoPen)
+            for share, colour in (1, FELT.darker(150)), (n / hands, QColor("#fbe38a")):
+                p.setBrush(colour)
+                p.drawRoundedRect(bar.adjusted(0, 0, (share - 1) * bar.width(), 0), 3, 3)
+            p.setPen(WHITE)
             p.drawText(band, LEFT, name)
             p.drawText(band, RIGHT, f"{n / hands:.1%}")

@@ -1,13 +1,17 @@
 """The tools of the grid tab."""
 
+from functools import cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QToolButton, QWidget
 
 from rlgui.engine.support import InputError, read_number
-from rlgui.widgets import Policy, column, having, holding, label, row, text_field
+from rlgui.widgets import IconButton, Policy, column, having, holding, icon, label, row, text_field
+from rlgui.widgets.controls import Style
+from rlgui.widgets.icons import drawn_icon
+from rlgui.worlds.grid.tile_art import draw_tile
 
 
 class Tool(NamedTuple):
@@ -31,6 +35,13 @@ TOOLS = {
     "Policy": Tool("O", "Drag along a way, or click a cell's side to toggle that arrow."),
     "Walk": Tool("K", "Steer with the arrow keys. Enter starts again."),
 }
+ICONS = {"Inspect": "mouse-pointer-2", "Policy": "move", "Walk": "footprints"}
+
+
+@cache
+def _icon(tool: str) -> QIcon:
+    """A brush shows the tile that it paints."""
+    return icon(ICONS[tool]) if tool in ICONS else drawn_icon(partial(draw_tile, tool.lower()))
 
 
 class Brushes(QWidget):
@@ -40,24 +51,28 @@ class Brushes(QWidget):
         super().__init__()
         self.tool = "Inspect"
         self.buttons: dict[str, QToolButton] = {}
-        self.group, grid = QButtonGroup(self), having(QGridLayout(), spacing=2)
+        self.group, grid = QButtonGroup(self), having(QGridLayout(), spacing=0)
         for i, (name, tool) in enumerate(TOOLS.items()):
             tip = f"{tool.hint} ({tool.key})"
-            button = having(QToolButton(), text=name, checkable=True, toolTip=tip)
+            style = (
+                Style.ToolButtonTextBesideIcon if name in ICONS else Style.ToolButtonTextUnderIcon
+            )
+            button = IconButton(
+                name, _icon(name), tip=tip, style=style, lines=1 if name in ICONS else 1.4
+            )
+            having(button, checkable=True, role="brush")
             button.setShortcut(tool.key)
             button.setSizePolicy(Policy.Ignored, Policy.Fixed)
             self.buttons[name] = button
             self.group.addButton(button)
             # The three that paint no cells get the top row.
-            place = {"Inspect": 0, "Policy": 1, "Walk": 2}.get(name)
-            if place is None:
-                grid.addWidget(button, 1 + (i - 1) // 4, (i - 1) % 4 * 3, 1, 3)
+            if name in ICONS:
+                grid.addWidget(button, 0, 5 * list(ICONS).index(name), 1, 5)
             else:
-                grid.addWidget(button, 0, 4 * place, 1, 4)
-        for i in range(12):
+                grid.addWidget(button, 1 + (i - 1) // 5, (i - 1) % 5 * 3, 1, 3)
+        for i in range(15):
             grid.setColumnStretch(i, 1)
-        self.hint, self.amount_name = label(wrap=True), label()
-        self.hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.hint, self.amount_name = label(wrap=True, role="faint"), label()
         self.amount_field = text_field("The brush's number", "auto")
         self.amount_row = holding(row(self.amount_name, self.amount_field))
         self.setLayout(column(grid, self.hint, self.amount_row))
@@ -75,6 +90,7 @@ class Brushes(QWidget):
     def _chosen(self, button: QToolButton) -> None:
         self.tool, tool = button.text(), TOOLS[button.text()]
         self.hint.setText(tool.hint)
+        self.hint.setVisible(self.tool != "Inspect")
         self.amount_name.setText(tool.amount)
         self.amount_field.clear()
         self.amount_row.setVisible(bool(tool.amount))

@@ -7,8 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from rlgui.engine.worlds.grid import Cell
-from rlgui.widgets import Cells, Key, PictureView
-from rlgui.worlds.grid.picture import GridPicture
+from rlgui.widgets import ARROWS, Cells, Key
+from rlgui.widgets.panel import PanelBox
+from rlgui.workbench import PaneView
 
 Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
 DIRECTIONS = {
@@ -28,7 +29,7 @@ class Touch:
     offset: tuple[float, float]  # down and right from the cell's centre, up to ½
 
 
-class GridCanvas(PictureView):
+class GridCanvas(PaneView):
     pressed = Signal(object)
     dragged = Signal(object)
     released = Signal()
@@ -36,38 +37,47 @@ class GridCanvas(PictureView):
     confirmed = Signal()
     erased = Signal()
     escaped = Signal()
-    picture: GridPicture | None
 
     def __init__(self) -> None:
         super().__init__()
         self.drag_pans = True  # with the left button too
+        self.steers = False  # whether the arrow keys are its own, even in a presentation
         self._stroking = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Grid")
 
     @property
+    def box(self) -> PanelBox:
+        """Of the pane in focus."""
+        return self.shown[self.focus]
+
+    @property
     def cells(self) -> Cells:
-        return self.shown[0].cells
+        return self.box.cells
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        for box in self.shown:
+        if self.shown:
+            under = (box for box in self.shown if about and box.panel.area.contains(about))
+            box = next(under, self.box)
             about = about or box.panel.area.center()
-            row, column = self.cells.place(about)
+            row, column = box.cells.place(about)
             box.look(box.zoom * factor, box.viewRect().center())
-            self._pan(about - self.cells.origin - QPointF(column, row) * self.cells.width)
+            self._pan(about - box.cells.origin - QPointF(column, row) * box.cells.width, box)
 
     def reveal(self, cell: Cell) -> None:
         if self.shown and not (area := self.cells.area).contains(box := self.cells.box(cell)):
             self._pan(area.center() - box.center())
 
-    def _pan(self, pixels: QPointF) -> None:
-        for box in self.shown:
-            box.translateBy(-pixels / self.cells.width)
-        self.redraw()
+    def _pan(self, pixels: QPointF, box: PanelBox | None = None) -> None:
+        if self.shown:
+            box = box or self.box
+            box.translateBy(-pixels / box.cells.width)
+            self.lead(box)
+            self.prepare()
 
     def _touch(self, event: QMouseEvent) -> Touch:
         """A drag that leaves the grid follows its edge."""
-        place, shape = self.cells.place(event.position()), self.shown[0].panel.shape
+        place, shape = self.cells.place(event.position()), self.box.panel.shape
         r, c = (min(max(math.floor(x), 0), n - 1) for x, n in zip(place, shape, strict=True))
         shift = bool(event.modifiers() & Modifier.ShiftModifier)
         return Touch((r, c), shift, (place[0] - r - 0.5, place[1] - c - 0.5))
@@ -75,7 +85,8 @@ class GridCanvas(PictureView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self.shown or self._stroking:
             return
-        left = event.button() == Button.LeftButton
+        if left := event.button() == Button.LeftButton:
+            self.choose_at(event.position())
         if self.drag_pans or not left:
             super().mousePressEvent(event)
         if left and self.cells.area.contains(event.position()):
@@ -112,6 +123,12 @@ class GridCanvas(PictureView):
             self.zoom(1 + event.value(), event.position())
             return True
         return super().viewportEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        overrides = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        if overrides and self.steers and event.key() in ARROWS and not event.modifiers():  # type: ignore[attr-defined]
+            event.accept()
+        return bool(super().event(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Key(event.key())

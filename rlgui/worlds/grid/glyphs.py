@@ -1,17 +1,18 @@
 """What is drawn for each action inside a cell: arrows, and patches coloured by Q."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPolygonF, QTransform
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.worlds.grid import MOVES
 from rlgui.widgets import BLACK, CENTRE, WHITE, Ink, against, colours_of, pen, set_font, short
-from rlgui.widgets.painting import colour, is_light
+from rlgui.widgets.painting import colour, faded, is_light, stamp
 
 Corners = list[tuple[float, float]]
 _STEPS = list(MOVES.values())
@@ -20,14 +21,28 @@ _STEPS = list(MOVES.values())
 def paint_arrows(
     p: QPainter, corners: Corners, size: float, bits: list[int], fills: list[int], at_edges: bool
 ) -> None:
-    stamped = p.paintEngine().type() == QPaintEngine.Type.Raster and size < 60
-    ratio = p.deviceTransform().m11()
     for (x, y), mask, fill in zip(corners, bits, fills, strict=True):
-        if mask and stamped:  # many small cells: an image is quicker to repeat than a shape
-            p.drawImage(QPointF(x, y), _stamp(mask, round(size), at_edges, is_light(fill), ratio))
-        elif mask:
-            shape = QTransform(size, 0, 0, size, x, y).map(_arrows(mask, at_edges))
-            p.fillPath(shape, against(fill))
+        if mask:
+            stamp(p, QRectF(x, y, size, size), _draw_arrows, mask, at_edges, is_light(fill))
+
+
+def _draw_arrows(p: QPainter, box: QRectF, mask: int, at_edges: bool, on_light: bool) -> None:
+    """Where many actions tie, they say little, and step back."""
+    shape = QTransform(box.width(), 0, 0, box.width(), box.x(), box.y()).map(
+        _arrows(mask, at_edges)
+    )
+    p.fillPath(shape, faded(BLACK if on_light else WHITE, 0.3 if mask.bit_count() > 3 else 0.82))
+
+
+def arrowhead(p: QPainter, tail: QPointF, tip: QPointF, size: float, colour: QColor) -> None:
+    along = QLineF(tip, tail).unitVector()
+    back, aside = (
+        QPointF(along.dx(), along.dy()) * size,
+        QPointF(along.dy(), -along.dx()) * size / 2,
+    )
+    p.setPen(Qt.PenStyle.NoPen)
+    p.setBrush(colour)
+    p.drawConvexPolygon([tip, tip + back + aside, tip + back - aside])
 
 
 @lru_cache(1024)
@@ -42,8 +57,8 @@ def _arrows(mask: int, at_edges: bool) -> QPainterPath:
             path.addEllipse(QPointF(*((0.3, 0.88) if at_edges else (0.5, 0.5))), 0.06, 0.06)
             continue
         if at_edges:
-            tip = 0.47 * (1.3 if down and right else 1)
-            half = [(tip, 0), (tip - 0.11, 0.085)]
+            tip = 0.48 * (1.3 if down and right else 1)
+            half = [(tip, 0), (tip - 0.105, 0.09)]
         else:
             tail = -0.32 if mask.bit_count() == 1 else 0
             half = [(0.42, 0), (0.17, 0.16), (0.17, 0.04), (tail, 0.04)]
@@ -53,26 +68,21 @@ def _arrows(mask: int, at_edges: bool) -> QPainterPath:
     return path
 
 
-@lru_cache(512)
-def _stamp(mask: int, size: int, at_edges: bool, on_light: bool, ratio: float) -> QImage:
-    image = QImage(QSize(size, size) * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    with QPainter(image) as p:
-        p.setRenderHint(QPainter.RenderHint.Antialiasing)
-        p.scale(image.width(), image.height())
-        p.fillPath(_arrows(mask, at_edges), BLACK if on_light else WHITE)
-    image.setDevicePixelRatio(ratio)
-    return image
-
-
 def paint_action_values(
-    p: QPainter, corners: Corners, size: float, ink: Ink, picture: Any, states: Array
+    p: QPainter,
+    corners: Corners,
+    size: float,
+    ink: Ink,
+    picture: Any,
+    states: Array,
+    between: Callable[[], None],
 ) -> None:
-    """Four moves get a triangle each, and a king's a ninth of the cell. The greedy are in bold."""
+    """Four moves get a triangle each, and a king's a ninth of the cell. The greedy are in bold.
+    `between` paints what lies over the patches and under their numbers."""
     layer, around = picture.layer, QRectF(-size, -size, 2 * size, 2 * size)
     Q, greedy = layer.q(states), layer.arrows(states)
     fills, four = colours_of(layer, Q, ink).tolist(), Q.shape[1] <= 4
-    p.save()
+    middles = []
     p.setRenderHint(QPainter.RenderHint.Antialiasing, size > 30)
     for a, (down, right) in enumerate(map(MOVES.__getitem__, picture.model.actions)):
         middle = QPointF(0.5 + right * (0.3 if four else 1 / 3), 0.5 + down / 3) * size
@@ -84,10 +94,13 @@ def paint_action_values(
         for (x, y), fill in zip(corners, fills, strict=True):
             p.setBrush(colour(fill[a]))
             p.drawConvexPolygon(shape.translated(x, y))
+        middles.append(middle)
+    p.setRenderHint(QPainter.RenderHint.Antialiasing)
+    between()
+    for a, middle in enumerate(middles):
         for bold in (False, True) if (picture.detail or size) >= 56 else ():
-            set_font(p, min(size * (0.125 if four else 0.11), 18), bold)
+            set_font(p, min(size * (0.14 if four else 0.11), 24), bold)
             for i in np.flatnonzero((greedy[:, a] == bold) & ~np.isnan(Q[:, a])):
                 p.setPen(against(fills[i][a]))
                 box = around.translated(middle + QPointF(*corners[i]))
                 p.drawText(box, CENTRE, short(Q[i, a], layer, 4 if size < 170 else 5))
-    p.restore()

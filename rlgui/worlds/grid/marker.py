@@ -6,15 +6,15 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from rlgui.engine.algorithms.machinery import Algorithm
 from rlgui.engine.algorithms.machinery.update_log import returns_in
-from rlgui.engine.runs import neighbours
+from rlgui.engine.runs import Snapshot, latest_update, neighbours
 from rlgui.engine.support import number
 from rlgui.engine.worlds.grid import Cell
 from rlgui.workbench import Bench
 from rlgui.worlds.grid.marks import Marks
-from rlgui.worlds.grid.picture import cells_of
+from rlgui.worlds.grid.picture import LONGEST_TRAIL, cells_of
 from rlgui.worlds.grid.tools import GridTools
 
-LONGEST_TRAIL, FLOW_FRAMES = 300, 15
+FLOW_FRAMES = 15
 
 
 class Marker(QObject):
@@ -27,8 +27,8 @@ class Marker(QObject):
         self._timer = QTimer(self, singleShot=True, interval=60)
         self._timer.timeout.connect(self._flow_on)
 
-    def marks(self) -> Marks:
-        marks, stroke, snapshot = Marks(self.tools.cell), self.tools.stroke, self.bench.snapshot
+    def marks(self, snapshot: Snapshot | None) -> Marks:
+        marks, stroke = Marks(self.tools.cell), self.tools.stroke
         if stroke and stroke.spans:
             marks = replace(marks, span=(stroke.first.cell, stroke.last))
         elif stroke and stroke.tool == "Teleport":
@@ -41,7 +41,20 @@ class Marker(QObject):
         if not algorithm.samples and s is not None:
             return replace(marks, read=cells_of(model, neighbours(model.mdp, s)))
         episode, at_speed = algorithm.episode(), self.bench.at_speed
-        if episode is None or (algorithm.done and algorithm.count > 1):
+        update = None if s is None or at_speed else latest_update(snapshot, s)
+        if update and update.next_state not in (None, s) and update.steps_ago == 0:
+            marks = replace(marks, read=cells_of(model, [update.next_state or 0]))
+        if episode is None:  # it waits at the start, if there is only one
+            starts = (
+                [algorithm.start]
+                if algorithm.start >= 0
+                else model.mdp.next_state[model.mdp.starts].tolist()
+            )
+            return replace(
+                marks,
+                trail=cells_of(model, starts) if len(starts) == 1 and algorithm.samples else (),
+            )
+        if algorithm.done and algorithm.count > 1:
             return marks
         trail = cells_of(model, episode.path(30 if at_speed else LONGEST_TRAIL))
         returns = self._returns(algorithm) if episode.over and not at_speed else []
@@ -50,8 +63,8 @@ class Marker(QObject):
     def _returns(self, learner: Algorithm) -> list[tuple[Cell, str]]:
         """A finished episode's returns, revealed from its end back to its start."""
         returns = returns_in(learner.updates(1))
-        if self._tick != learner.tick:
-            self._frame, self._tick = 0, learner.tick
+        if self._tick != (tick := sum(each.algorithm.tick for each in self.bench.snapshots)):
+            self._frame, self._tick = 0, tick
         if self._frame < FLOW_FRAMES and returns:
             self._timer.start()
         shown = dict(returns[: round(len(returns) * self._frame / FLOW_FRAMES)])

@@ -1,16 +1,20 @@
-"""What is laid over a grid: the selection, paths, the agent, and the returns behind it."""
+"""What is laid on a grid: paths under the numbers; and over them frames, tags and the agent."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from rlgui.engine.worlds.grid import Cell
-from rlgui.widgets import BLACK, CENTRE, WHITE, Cells, Ink, pen, set_font
-from rlgui.widgets.painting import ORANGE
+from rlgui.widgets import BLACK, LIGHT, WHITE, Cells, Ink, pen, set_font
+from rlgui.widgets.painting import ORANGE, faded, fit_font, plate, stamp
+from rlgui.worlds.grid.glyphs import arrowhead
+from rlgui.worlds.grid.tile_art import draw_agent, inset
 
-PINK, RED = "#ff4fa3", "#ff2d2d"
+PINK, RED = "#ff9fcb", "#e01e1e"
+AGENT_BESIDE_NUMBER = 40  # pixels a cell, from which its number moves up to make room
 
 
 @dataclass(frozen=True)
@@ -18,51 +22,96 @@ class Marks:
     selected: Cell | None = None
     span: tuple[Cell, Cell] | None = None  # the corners of a rectangle being dragged
     link: tuple[Cell, Cell] | None = None  # a teleporter being dragged
-    read: Sequence[Cell] = ()  # by the selected cell's backup
+    read: Sequence[Cell] = ()  # by the selected cell's update
     route: Sequence[Cell] = ()
     trail: Sequence[Cell] = ()  # the agent is on the last
     returns: Sequence[tuple[Cell, str]] = ()
 
 
-def paint_marks(p: QPainter, marks: Marks, flagged: list[Cell], seen: Cells, ink: Ink) -> None:
+def paint_paths(p: QPainter, marks: Marks, seen: Cells) -> None:
+    def stroke(colour: QColor, share: float) -> QPen:
+        round_ends = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+        return QPen(colour, max(seen.width * share, 1), *round_ends)
+
+    p.setPen(stroke(QColor(PINK), 0.17) if seen.width > 6 else pen("#ff2d8d"))
+    p.drawPolyline(QPolygonF([seen.box(cell).center() for cell in marks.route]))
+    # Each move once, however often it was made. A jump, as from a cliff to the start, is no move.
+    moves = set(pairwise(marks.trail))
+    near = [(a, b) for a, b in moves if a != b and abs(a[1] - b[1]) <= 1 and abs(a[0] - b[0]) <= 4]
+    p.setPen(stroke(QColor("#ffc078"), 0.08))
+    p.drawLines([QLineF(seen.box(a).center(), seen.box(b).center()) for a, b in near])
+
+
+def paint_traces(p: QPainter, traces: Mapping[Cell, float], seen: Cells) -> None:
+    """A disc whose area is the eligibility."""
+    p.setPen(pen(ORANGE, 1.5))
+    p.setBrush(faded("#ffd9ae", 0.8))
+    for cell, trace in traces.items():
+        p.drawEllipse(inset(seen.box(cell), 0.92 * trace**0.5))
+
+
+def paint_links(p: QPainter, links: Sequence[tuple[Cell, Cell, bool]], seen: Cells) -> None:
+    """A learned model's transitions, each an arrow; red and dashed if it is no longer true."""
+    size = seen.width
+    for source, target, true in links:
+        colour, start, end = (
+            BLACK if true else QColor(RED),
+            seen.box(source).center(),
+            seen.box(target).center(),
+        )
+        p.setPen(pen(colour, max(size / 36, 1), not true))
+        if source == target:
+            p.setBrush(Qt.BrushStyle.NoBrush)
+            p.drawEllipse(start, size / 12, size / 12)
+            continue
+        along = QLineF(start, end).unitVector()
+        ahead, aside = (
+            QPointF(along.dx(), along.dy()) * size,
+            QPointF(-along.dy(), along.dx()) * size,
+        )
+        start, end = start + ahead * 0.2 + aside * 0.09, end - ahead * 0.2 + aside * 0.09
+        p.drawLine(start, end - ahead / 10)
+        arrowhead(p, start, end, size / 7, colour)
+
+
+def paint_marks(
+    p: QPainter, marks: Marks, flagged: list[Cell], tags: Mapping[Cell, str], seen: Cells, ink: Ink
+) -> None:
     size, box_of = seen.width, seen.box
-    width = min(max(size / 32, 1.5), 3)
+    width = min(max(size / 28, 1.5), 3.5)
     p.setBrush(Qt.BrushStyle.NoBrush)
 
-    def inner(cell: Cell) -> QRectF:
-        inset = width * 0.8 if size > 12 else -2
-        return box_of(cell).adjusted(inset, inset, -inset, -inset)
+    def frame(first: Cell, last: Cell, line: QPen) -> None:
+        margin = width * 0.6 if size > 12 else -2
+        box = (box_of(first) | box_of(last)).adjusted(margin, margin, -margin, -margin)
+        for each in pen(WHITE, line.widthF() + 2), line:
+            p.setPen(each)
+            p.drawRoundedRect(box, width, width)
 
-    def path(cells: Sequence[Cell], name: str, offset: float) -> None:
-        # Off centre, so that the numbers stay readable.
-        shift = QPointF(offset, offset) * size
-        p.setPen(pen(name, width if len(cells) < 400 else 1))
-        p.drawPolyline(QPolygonF([box_of(cell).center() + shift for cell in cells]))
-
-    for cells, frame in ((marks.read, pen(WHITE, width * 0.6, True)), (flagged, pen(RED, width))):
-        for cell in cells:
-            p.setPen(pen(QColor(0, 0, 0, 150), width * 0.7))
-            p.drawRect(inner(cell))
-            p.setPen(frame)
-            p.drawRect(inner(cell))
-    path(marks.route, PINK, -0.3)
-    path(marks.trail, ORANGE, 0.34)
+    for cell in marks.read:
+        frame(cell, cell, pen(LIGHT.next_value, width * 0.7, True))
+    for cell in flagged:
+        frame(cell, cell, pen(RED, width))
     if marks.link:
-        path(marks.link, ink.accent, 0)
+        p.setPen(pen(ink.accent, width))
+        p.drawLine(*(box_of(cell).center() for cell in marks.link))
     for corners in filter(None, (marks.span, marks.selected and (marks.selected,) * 2)):
-        for outline in pen(BLACK, width + 2), pen(WHITE, width):
-            p.setPen(outline)
-            p.drawRect(inner(corners[0]) | inner(corners[1]))
-    if marks.trail:
-        radius = max(size * 0.12, 4)
-        p.setPen(pen(BLACK, 1.5))
-        p.setBrush(QColor(ORANGE))
-        p.drawEllipse(box_of(marks.trail[-1]).center() + QPointF(0.34, 0.34) * size, radius, radius)
-    set_font(p, min(max(size * 0.17, 9), 17), True)
+        frame(*corners, pen(BLACK, width))
     for cell, text in marks.returns if size >= 28 else ():
-        plate = p.boundingRect(box_of(cell), CENTRE, text).adjusted(-3, 0, 3, 0)
-        plate.moveBottom(box_of(cell).bottom() - 1)
-        p.setPen(BLACK)
-        p.setBrush(QColor(ORANGE))
-        p.drawRoundedRect(plate, 3, 3)
-        p.drawText(plate, CENTRE, text)
+        fit_font(p, text, 0.8 * size, min(max(size * 0.17, 9), 20), True)
+        plate(p, box_of(cell).center() + QPointF(0, 0.3 * size), text, ORANGE, BLACK)
+    if marks.trail:
+        box = box_of(marks.trail[-1])
+        roomy = size >= AGENT_BESIDE_NUMBER
+        stamp(p, inset(box, 0.6, 0.16) if roomy else inset(box, max(0.9, 12 / size)), draw_agent)
+    set_font(p, min(max(size * 0.2, 11), 22), True)
+    for cell, text in tags.items():
+        frame(cell, cell, pen(LIGHT.accent, width))
+        plate(
+            p,
+            QPointF(box_of(cell).center().x(), box_of(cell).top() + p.fontMetrics().height() / 2),
+            text,
+            LIGHT.accent,
+            WHITE,
+        )
+        p.setBrush(Qt.BrushStyle.NoBrush)

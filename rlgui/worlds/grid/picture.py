@@ -1,6 +1,5 @@
 """The picture of a grid: one image for the colours, and details for the cells in sight."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,18 +10,36 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs import Layer
+from rlgui.engine.runs import Layer, Snapshot
 from rlgui.engine.support import number
 from rlgui.engine.worlds import Model
 from rlgui.engine.worlds.grid import Cell, Grid
 from rlgui.widgets import Caption, Cells, Ink, Legend, Panel, rule
-from rlgui.widgets.painting import CENTRE, EXACT_KEY, against, colours_of, set_font, short
+from rlgui.widgets.painting import (
+    CENTRE,
+    EQUAL_KEY,
+    EXACT_KEY,
+    against,
+    all_short,
+    colours_of,
+    faded,
+    fit_font,
+    set_font,
+)
 from rlgui.workbench import WorldPicture
 from rlgui.worlds.grid import terrain
 from rlgui.worlds.grid.glyphs import paint_action_values, paint_arrows
-from rlgui.worlds.grid.marks import Marks, paint_marks
+from rlgui.worlds.grid.marks import (
+    AGENT_BESIDE_NUMBER,
+    Marks,
+    paint_links,
+    paint_marks,
+    paint_paths,
+    paint_traces,
+)
 
-ARROWS_FROM, NUMBERS_FROM, EXACT_FROM = 13, 32, 50  # pixels a cell
+ARROWS_FROM, NUMBERS_FROM, EXACT_FROM = 13, 27, 44  # pixels a cell
+LONGEST_TRAIL, MOST_LINKS = 300, 1500
 
 
 @dataclass
@@ -43,8 +60,16 @@ class GridPicture(WorldPicture):
         return cls(model, layer, flagged, why, grid=model.world)
 
     @property
-    def aspect(self) -> float:
+    def aspect(self) -> float:  # type: ignore[override]
         return self.grid.shape[1] / self.grid.shape[0]
+
+    def alone(self) -> Self:
+        return replace(super().alone(), detail=None)
+
+    def with_agent_of(self, snapshot: Snapshot) -> Self:
+        episode = snapshot.algorithm.episode()
+        trail = cells_of(snapshot.model, episode.path(LONGEST_TRAIL) if episode else [])
+        return replace(self, marks=replace(self.marks, trail=trail))
 
     def for_export(self) -> Self:
         detail, view = self.painted_as or (None, None)
@@ -53,9 +78,10 @@ class GridPicture(WorldPicture):
 
     def arrange(self, area: QRectF, em: int) -> Iterator[Panel | Caption]:
         shape, ticks = self.grid.shape, dict[str, Any]()
-        ticks["left"], ticks["top"] = map(range, shape)
-        area = area.adjusted(1.7 * em, em, 0, -1.2 * em * any(self.grid.wind))
-        if any(wind := self.grid.wind):
+        if not self.is_pane:
+            ticks["left"], ticks["top"] = map(range, shape)
+            area = area.adjusted(1.7 * em, em, 0, -1.2 * em * any(self.grid.wind))
+        if any(wind := self.grid.wind) and not self.is_pane:
             word = "wind " * (min(area.width() / shape[1], area.height() / shape[0]) > 3.2 * em)
             ticks["bottom"] = [f"{word}{'↑' if w > 0 else '↓'}{abs(w)}" * (w != 0) for w in wind]
         glyphs = partial(self._glyphs, area)
@@ -81,19 +107,21 @@ class GridPicture(WorldPicture):
         size, (rows, columns) = cells.width, self.grid.shape
         zoom = size / min(area.width() / columns, area.height() / rows)
         self.painted_as = size, (zoom, QPointF(*cells.place(area.center())[::-1]))
+        if size >= 7:
+            rule(p, cells, faded(ink.paper, min(0.9, size / 40)))
+        terrain.paint_ground(p, self.grid, cells)
+        paint_paths(p, self.marks, cells)
         if (self.detail or size) >= ARROWS_FROM and self.layer:
             yield from self._details(p, ink, self.layer, cells, shades)
-        if size >= 7:
-            (line := QColor(ink.paper)).setAlpha(int(min(200, 6 * size)))
-            rule(p, cells, line)
-        terrain.paint_labels(p, self.grid, cells, shades, ink)
+        terrain.paint_tiles(p, self.grid, cells, ink)
         flagged = cells_of(self.model, self.flagged) if self.model else []
-        paint_marks(p, self.marks, flagged, cells, ink)
+        tags = {Grid.cell(key): text for key, text in self.tags.items()}
+        paint_marks(p, self.marks, flagged, tags, cells, ink)
         p.setPen(QColor(ink.text))
         set_font(p, min(0.6 * size, 24))
         for cell, symbol in self.unclear.items():
             p.drawText(cells.box(cell), CENTRE, symbol[:2])
-        yield from ["dashed: read by the selected cell"] * bool(self.marks.read)
+        yield from ["dashed: read by the update"] * bool(self.marks.read)
         yield from [f"red frame: {self.flag_name}"] * bool(flagged)
         yield from ["pink: greedy route"] * bool(self.marks.route)
 
@@ -111,8 +139,19 @@ class GridPicture(WorldPicture):
         for i in np.flatnonzero(np.isinf(values)):
             hatch = QBrush(QColor(ink.faint), Qt.BrushStyle.BDiagPattern)
             p.fillRect(QRectF(*corners[i], size, size), hatch)
+        if layer.links and len(states) <= MOST_LINKS:
+            yield from self._links(p, layer.links(states), cells)
+            return
+        if layer.traces is not None and len(traced := states[layer.traces[states] > 0.003]):
+            traces = zip(
+                cells_of(self.model, traced.tolist()), layer.traces[traced].tolist(), strict=True
+            )
+            paint_traces(p, dict(traces), cells)
+            yield "orange disc: eligibility trace"
         if layer.per_action:
-            paint_action_values(p, corners, size, ink, self, states)
+            paint_action_values(
+                p, corners, size, ink, self, states, partial(paint_paths, p, self.marks, cells)
+            )
             yield "a patch for each action; the greedy ones in bold"
             return
         assert isinstance(self.model.world, Grid)
@@ -123,25 +162,66 @@ class GridPicture(WorldPicture):
             yield "▸ your policy; no arrow means random"
         elif bits.any():
             yield f"▸ {layer.arrows_name}"
-        if detail < NUMBERS_FROM:
-            return
-        exact = layer.exact if detail >= EXACT_FROM else None
-        yield from [EXACT_KEY] * (exact is not None)
-        room = 6 if detail >= 90 else 5 if detail >= 40 else 4
-        unknown = "–"
+        if detail >= NUMBERS_FROM and len(states):
+            yield from self._numbers(
+                p, layer, states, [QRectF(*corner, size, size) for corner in corners], fills
+            )
+
+    def _numbers(
+        self, p: QPainter, layer: Layer, states: Array, boxes: list[QRectF], fills: list[int]
+    ) -> Legend:
+        """As large as the cells allow. The exact value steps back where the estimate equals it."""
+        size, values = boxes[0].width(), layer.values[states]
+        detail, unknown = self.detail or size, ""
+        beside = layer.exact is not None and detail >= EXACT_FROM
+        columns = [values, layer.exact[states]] if beside and layer.exact is not None else [values]
+        room = 6 if detail >= 130 else 5 if detail >= 50 else 4 if detail >= 34 else 3
+        texts, *exact = all_short(columns, layer, room)
         if layer.initial is not None and np.isnan(values).any():
             unknown = f"({number(layer.initial, 3)})"
             yield "(…): the starting value, not yet updated"
-        height = {6: 0.17, 5: 0.195, 4: 0.28}[room]
-        lines = [(values, 0 if exact is None else -0.06, height, detail >= EXACT_FROM)]
-        lines += [] if exact is None else [(exact[states], 0.17, 0.8 * height, False)]
-        for numbers, lower, height, bold in lines:
-            set_font(p, min(size * height, 150 * height), bold)
-            for (x, y), value, fill in zip(corners, numbers.tolist(), fills, strict=True):
-                p.setPen(against(fill))
-                missing = math.isnan(value) and numbers is values
-                text = unknown if missing else short(value, layer, room)
-                p.drawText(QRectF(x, y + lower * size, size, size), CENTRE, text)
+        texts = [unknown if text == "–" else text for text in texts]
+        longest = max(*texts, *(exact[0] if exact else ()), "−00", key=len)
+        pixels = fit_font(
+            p, longest.replace("1", "0"), 0.7 * size, size * (0.3 if beside else 0.36), detail >= 50
+        )
+        agent = (
+            self.model.find(Grid.key(*self.marks.trail[-1]))
+            if self.model and self.marks.trail
+            else -1
+        )
+        under_agent = np.flatnonzero(states == agent).tolist()
+        lines = [(texts, -0.07 * beside, pixels, 1.0)]
+        if exact:
+            equal = [mine == right for mine, right in zip(texts, exact[0], strict=True)]
+            small = ["✓" if same else right for same, right in zip(equal, exact[0], strict=True)]
+            lines.append((small, 0.2, min(max(0.68 * pixels, 9), 0.19 * size), 0.66))
+            yield from [EXACT_KEY] * (not all(equal)) + [EQUAL_KEY] * any(equal)
+        for line, lower, height, opacity in lines:
+            set_font(p, height, opacity == 1 and detail >= 50)
+            for i, (box, text, fill) in enumerate(zip(boxes, line, fills, strict=True)):
+                if text and i not in under_agent:
+                    p.setPen(faded(against(fill), opacity * (0.7 if text == "✓" else 1)))
+                    p.drawText(box.translated(0, lower * size), CENTRE, text)
+        for i in under_agent if size >= AGENT_BESIDE_NUMBER else ():
+            set_font(p, min(pixels, 0.2 * size), True)
+            p.setPen(against(fills[i]))
+            p.drawText(boxes[i].translated(0, -0.26 * size), CENTRE, texts[i])
+
+    def _links(self, p: QPainter, rows: Array, cells: Cells) -> Legend:
+        assert self.model
+        model, links = self.model, []
+        for s, a, next_state, true in rows.tolist():
+            ends = model.mdp.next_state[
+                model.mdp.transitions(s, a)
+            ]  # a model has one terminal state
+            ends = ends[ends >= model.n_states]
+            node = next_state if next_state < model.n_states else int(ends[0]) if len(ends) else s
+            source, target = cells_of(model, [s, node])
+            links.append((source, target, bool(true)))
+        paint_links(p, links, cells)
+        yield "arrows: the transitions in its model; ring: it stayed"
+        yield from ["red, dashed: no longer true"] * (not rows[:, 3].all())
 
 
 def cells_of(model: Model, states: Sequence[int]) -> list[Cell]:

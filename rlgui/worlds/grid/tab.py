@@ -1,9 +1,10 @@
 """The Grid world tab."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -17,20 +18,21 @@ from rlgui.engine.runs.greedy_policy import greedy_route, termination_probabilit
 from rlgui.engine.support import InputError, number
 from rlgui.engine.worlds import Model
 from rlgui.engine.worlds.grid import Cell, Grid, read_drawing
-from rlgui.widgets import Picture, ask_settings, button, having, holding, row
-from rlgui.widgets.controls import Fold
+from rlgui.widgets import IconButton, Picture, ask_settings, button, having, holding, row
+from rlgui.widgets.controls import Fold, Style
 from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.grid.brushes import Brushes
 from rlgui.worlds.grid.canvas import GridCanvas
 from rlgui.worlds.grid.cell_editor import CellEditor
-from rlgui.worlds.grid.marker import LONGEST_TRAIL, Marker
+from rlgui.worlds.grid.marker import Marker
 from rlgui.worlds.grid.marks import Marks
 from rlgui.worlds.grid.picture import GridPicture, cells_of
 from rlgui.worlds.grid.size_dialog import Size
 from rlgui.worlds.grid.strokes import resized
+from rlgui.worlds.grid.terrain import paint_thumbnail
 from rlgui.worlds.grid.tools import GridTools
 
-VIEWS = "values", "q", "error", "visits", "exact", "termination", "3d"
+VIEWS = "values", "q", "error", "visits", "traces", "model", "exact", "termination", "3d"
 _drawing = lru_cache(1)(read_drawing)
 
 
@@ -48,9 +50,13 @@ class GridTab(WorldTab):
     wants_new = Signal()
     still_views = ("termination",)
 
-    def __init__(self, presets: list[str], drafts: Path) -> None:
+    def __init__(self, presets: list[str], drafts: Path | None) -> None:
         presets.sort(key=lambda name: name != "teleport-5x5")
-        bench, canvas, brushes = Bench("grid", presets, VIEWS, drafts), GridCanvas(), Brushes()
+        bench, canvas, brushes = (
+            Bench("grid", presets, VIEWS, drafts, paint_thumbnail),
+            GridCanvas(),
+            Brushes(),
+        )
         super().__init__(bench, canvas)
         self.canvas, self.brushes = canvas, brushes
         self.tools, self.editor = GridTools(bench, self.canvas, self.brushes), CellEditor()
@@ -61,12 +67,16 @@ class GridTab(WorldTab):
         improve = button("Improve it", lambda: self._use_painted("policy-iteration"))
         self.use_painted = holding(row(evaluate, improve))
         tip = "Blank, or a generated maze, rooms or lake"
-        self.new_button = button("New grid…", self.wants_new.emit, tip)
-        sizes = row(self.new_button, button("Resize…", self.resize_grid, "Keeps the drawing"))
-        world = [sizes, brushes, self.use_painted, bench.rules, Fold("Selected cell", self.editor)]
-        bench.arrange(world, [self.followed, self.route], self.stack)
+        beside = Style.ToolButtonTextBesideIcon
+        self.new_button = IconButton("New grid…", "plus", self.wants_new.emit, tip, beside, 1)
+        self.new_button.setVisible(drafts is not None)
+        resize = IconButton("Resize…", "scaling", self.resize_grid, "Keeps the drawing", beside, 1)
+        world = [brushes, self.use_painted, bench.rules, Fold("Selected cell", self.editor)]
+        bench.arrange(
+            world, [self.followed, self.route], self.stack, tools=[self.new_button, resize]
+        )
 
-        self.insight: Insight | None = None
+        self.insights: list[Insight] = []  # one for each pane
         self.asked: object = None
         self.marker = Marker(bench, self.tools)
         self.marker.changed.connect(self.draw)
@@ -79,16 +89,16 @@ class GridTab(WorldTab):
         self._opened()
 
     def animation(self, shown: Any) -> Callable[[Snapshot], Picture]:
-        view, greedy, route = self.bench.view, self._greedy, self._wants_route
+        view, followed, route = self.bench.view, self.followed.isChecked(), self.route.isChecked()
 
         def at(moment: Snapshot) -> Picture:
-            picture = replace(shown, layer=layer_of(moment, view, greedy))
+            picture = replace(
+                shown, layer=layer_of(moment, view, not (followed or moment.algorithm.controls))
+            )
             if view == "3d":
                 return picture
-            episode = moment.algorithm.episode() if shown.marks.trail else None
-            trail = cells_of(moment.model, episode.path(LONGEST_TRAIL) if episode else [])
-            marks = Marks(route=_route(moment, view) if route else (), trail=trail)
-            return replace(picture, marks=marks, flagged=())
+            marks = Marks(route=_route(moment, view) if route else ())
+            return replace(picture, marks=marks, flagged=()).with_agent_of(moment)
 
         return at
 
@@ -99,14 +109,8 @@ class GridTab(WorldTab):
     def show_greedy(self, greedy: bool) -> None:
         self.followed.setChecked(not greedy)
 
-    @property
-    def _greedy(self) -> bool:
-        return not (self.followed.isChecked() or self.document.setup.algorithm.controls)
-
-    @property
-    def _wants_route(self) -> bool:
-        snapshot = self.bench.snapshot
-        return self.route.isChecked() and snapshot is not None and snapshot.algorithm.has_q
+    def show_route(self, shown: bool) -> None:
+        self.route.setChecked(shown)
 
     def resize_grid(self) -> None:
         rows, columns = self.tools.grid.shape
@@ -129,81 +133,98 @@ class GridTab(WorldTab):
         self.bench.player.play()
 
     def draw(self) -> None:
-        bench, snapshot, grid = self.bench, self.bench.snapshot, self.tools.grid
+        bench, grid = self.bench, self.tools.grid
         tile = grid.tile(self.tools.cell)
         if self.editor.tile != tile or self.editor.form.shown is None:
             self.editor.show_tile(tile)
         self.use_painted.setVisible(self.brushes.tool == "Policy")
-        if snapshot:  # with V alone and no model, a learner has no greedy actions
-            self.followed.setVisible(snapshot.algorithm.has_q and not snapshot.algorithm.controls)
-            self.route.setVisible(snapshot.algorithm.has_q)
+        if bench.snapshots:  # with V alone and no model, a learner has no greedy actions
+            with_q = [each.algorithm for each in bench.snapshots if each.algorithm.has_q]
+            self.followed.setVisible(any(not algorithm.controls for algorithm in with_q))
+            self.route.setVisible(bool(with_q))
         self._ask()
-        picture = GridPicture(None, None, grid=grid, marks=self.marker.marks())
+        hint = (
+            f"The agent never rests in cell {grid.label(bench.selected or 0)}, so it has no value."
+        )
+        bench.panels.inspector.hint = hint if bench.snapshots else ""
+        panes: Sequence[Snapshot | None] = bench.snapshots or [None]
+        pictures = list(map(self._picture, panes, chain(self.insights, repeat(None))))
+        self.show_pictures(pictures, bench.snapshot.model.sheets if bench.snapshot else [])
+        bench.tell(self._headline())
+
+    def _picture(self, snapshot: Snapshot | None, insight: Insight | None) -> GridPicture:
+        grid = self.tools.grid
+        picture = GridPicture(None, None, grid=grid, marks=self.marker.marks(snapshot))
         if snapshot:
-            picture.model, picture.layer = snapshot.model, self._layer(snapshot)
-            picture.flagged, picture.flag_name = snapshot.algorithm.highlight(bench.player.unit)
-        cell = grid.label(bench.selected or 0)
-        hint = f"The agent never rests in cell {cell}, so it has no value."
-        bench.panels.inspector.hint = hint if snapshot else ""
-        if self.insight and self._wants_route:
-            picture.marks = replace(picture.marks, route=self.insight.route)
+            algorithm = snapshot.algorithm
+            picture.model, picture.layer = snapshot.model, self._layer(snapshot, insight)
+            picture.flagged, picture.flag_name = algorithm.highlight(self.bench.unit_of(snapshot))
+        if insight and self.route.isChecked():
+            picture.marks = replace(picture.marks, route=insight.route)
         if self.brushes.tool == "Policy":  # the run's arrows give way to the policy being painted
             with suppress(InputError):  # a file's may be in another form; the run says so
                 picture.painted = _drawing(self.document.setup.painted, grid.shape)
-        self.show_picture(picture, snapshot.model.sheets if snapshot else [])
-        bench.tell(self._headline())
+        return picture
 
-    def _layer(self, snapshot: Snapshot) -> Layer:
-        layer = layer_of(snapshot, self.bench.view, self._greedy)
+    def _layer(self, snapshot: Snapshot, insight: Insight | None) -> Layer:
+        greedy = not (self.followed.isChecked() or snapshot.algorithm.controls)
+        layer = layer_of(snapshot, self.bench.view, greedy)
         if self.bench.view != "termination":
             return layer
-        if self.insight and self.insight.probabilities and not snapshot.concealed:
-            return probability_layer(layer, *self.insight.probabilities)
+        if insight and insight.probabilities and not snapshot.concealed:
+            return probability_layer(layer, *insight.probabilities)
         ends = snapshot.model.mdp.n_terminal
         why = "Working it out…" if ends else "This world has no terminal state."
         blank = probability_layer(layer, "probability of terminating", snapshot.values * np.nan)
         return replace(blank, missing="The exact answer is hidden." if snapshot.concealed else why)
 
     def _headline(self) -> str:
-        snapshot, insight = self.bench.snapshot, self.insight
+        snapshot, insight = (
+            self.bench.snapshot,
+            dict(enumerate(self.insights)).get(self.bench.side.focus),
+        )
         if snapshot and (play := self.tools.walk()):
             again = " Press Enter to start again." * play.over
             return f"{play.score(snapshot.optimal)} {play.advice(snapshot.optimal)}{again}"
         if not (snapshot and insight) or snapshot.concealed:
             return ""
-        if insight.returns and self._wants_route:
+        if insight.returns and self.route.isChecked():
             mine, optimal = map(number, insight.returns)
             truth = f"The greedy policy's expected return is {mine}; the optimal is {optimal}."
-            return f"{snapshot.story}\n{truth}"
+            return truth if self.bench.frame.presenting else f"{snapshot.story}\n{truth}"
         if self.bench.view == "termination":
             policy = "greedy policy" if snapshot.algorithm.controls else "policy being evaluated"
             return f"Exact probabilities under the {policy}. Click a goal or a pit to see its own."
         return ""
 
     def _ask(self) -> None:
-        bench, snapshot = self.bench, self.bench.player.snapshot
+        bench, panes = self.bench, self.bench.unconcealed
         view = "values" if bench.concealed else bench.view
-        if self.insight and (snapshot is None or self.insight.model is not snapshot.model):
-            self.insight = None
-        route, key = self._wants_route, bench.selected
-        ends = bench.view == "termination" and bool(snapshot and snapshot.model.mdp.n_terminal)
-        question = snapshot, route and view, ends and key
-        if snapshot and (route or ends) and (question, ends) != self.asked:
-            self.asked = question, ends
+        if self.insights and (
+            len(panes) != len(self.insights) or self.insights[0].model is not panes[0].model
+        ):
+            self.insights = []
+        route, key = self.route.isChecked(), bench.selected
+        ends = bench.view == "termination" and bool(panes and panes[0].model.mdp.n_terminal)
+        question = panes, route and view, ends and key, ends
+        if panes and (route or ends) and question != self.asked:
+            self.asked = question
 
-            def work(task: object) -> Insight:
+            def insight(snapshot: Snapshot) -> Insight:
                 path = _route(snapshot, view) if route else []
-                returns = expected_returns(snapshot) if route else None
+                returns = expected_returns(snapshot) if path else None
                 probabilities = termination_probabilities(snapshot, key) if ends else None
                 return Insight(snapshot.model, path, returns, probabilities)
 
-            self.job.start_next(work)
+            self.job.start_next(lambda task: list(map(insight, panes)))
 
-    def _learn(self, insight: Insight) -> None:
-        self.insight = insight
+    def _learn(self, insights: list[Insight]) -> None:
+        self.insights = insights
         self.bench.refresh()
 
 
 def _route(snapshot: Snapshot, view: str) -> list[Cell]:
     exact = snapshot.target if view == "exact" else None
-    return cells_of(snapshot.model, greedy_route(snapshot, exact))
+    return cells_of(
+        snapshot.model, greedy_route(snapshot, exact) if snapshot.algorithm.has_q else []
+    )

@@ -71,6 +71,7 @@ class GridTools(QObject):
         if self.brushes.tool == "Policy":
             self.redraw_policy()
         self.canvas.drag_pans = self.brushes.tool in ("Inspect", "Walk")
+        self.canvas.steers = self.brushes.tool == "Walk"
         arrow, cross = Qt.CursorShape.ArrowCursor, Qt.CursorShape.CrossCursor
         self.canvas.viewport().setCursor(arrow if self.canvas.drag_pans else cross)
         self.canvas.setFocus()
@@ -90,7 +91,7 @@ class GridTools(QObject):
                 self.bench.banner.say(str(error))
             self._extend(touch.cell)
         else:
-            self.bench.select(Grid.key(*touch.cell))
+            self.bench.pick(Grid.key(*touch.cell))
 
     def _drag(self, touch: Touch) -> None:
         if self.stroke and touch.cell != self.stroke.last:

@@ -1,0 +1,85 @@
+"""View › Present: the picture fills the screen, and the keyboard or a clicker works it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+
+from rlgui.widgets import icon
+from rlgui.workbench import Bench, plots_of
+
+if TYPE_CHECKING:
+    from rlgui.app.window import Window
+
+
+class Presentation(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.on, self.before = window, False, Qt.WindowState.WindowNoState
+        self.benches: list[Bench] = []  # that are presenting
+        self.keys: list[QAction] = []
+        # A clicker sends the page keys or the arrows, and B or a full stop for its "blank" button.
+        self._key("Step", lambda bench: bench.step(1), "PgDown", "Right", "Down")
+        self._key("Back", lambda bench: bench.step(-1), "PgUp", "Left", "Up")
+        self._key("Finish", Bench.finish, "End")
+        self._key("Reset", Bench.restart, "Home")
+        self._key("Next view", lambda bench: bench.view_bar.turn(), "V")
+        self.buttons = [
+            self._key("Show or hide the exact answer", self._reveal, "X", "B", ".", picture="eye"),
+            self._key("Inspector", self._inspect, "I", picture="panel-right"),
+            self._key("Next curve", self._next_curve, "C", picture="chart-line"),
+            leave := self._key("Stop presenting", lambda bench: None, "Esc", picture="minimize"),
+        ]
+        leave.triggered.connect(lambda: self.switch(False))
+
+    def switch(self, on: bool) -> None:
+        if on == self.on:
+            return
+        window, self.on = self.window, on
+        window.menus.commands["Present"].setChecked(on)
+        for part in window.menuBar(), window.header:
+            part.setVisible(not on)
+        for action in self.keys:
+            action.setEnabled(on)
+        self.follow()
+        window.appearance.present(window.screen().size().height() if on else 0)
+        if on:
+            self.before = window.windowState()
+        window.setWindowState(Qt.WindowState.WindowFullScreen if on else self.before)
+
+    def follow(self) -> None:
+        """To the workbench in front."""
+        tab = self.window.world_tab if self.on else None
+        if self.benches != (benches := [tab.bench] if tab else []):
+            for bench in self.benches:
+                bench.present([])
+            self.benches = benches
+            if tab:
+                tab.bench.present(self.buttons)
+                tab.view.setFocus()
+        self.window.compare.show_controls(not self.on)
+
+    def _key(
+        self, text: str, act: Callable[[Bench], object], *keys: str, picture: str = ""
+    ) -> QAction:
+        action = QAction(text, self, enabled=False, toolTip=f"{text} ({keys[0]})")
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        if picture:
+            action.setIcon(icon(picture))
+        action.triggered.connect(lambda: self.window.bench and act(self.window.bench))
+        self.window.addAction(action)
+        self.keys.append(action)
+        return action
+
+    def _reveal(self, bench: Bench) -> None:
+        self.window.menus.commands["Hide the exact answer"].trigger()
+
+    def _inspect(self, bench: Bench) -> None:
+        bench.frame.fold("inspector", not bench.frame.shows("inspector"))
+
+    def _next_curve(self, bench: Bench) -> None:
+        """Each in turn, and then none."""
+        following = (bench.panels.single or 0) + 1 if bench.frame.shows("curves") else 0
+        bench.panels.single = following % len(plots_of(bench.document.setup))
+        bench.frame.fold("curves", following == bench.panels.single)

@@ -1,0 +1,184 @@
+"""One update, as the inspector leads with it: a diagram, and equations with their numbers."""
+
+from dataclasses import dataclass, replace
+from html import escape
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+
+from rlgui.engine.algorithms.machinery import update_log as log
+from rlgui.engine.runs import Snapshot, Update, backup_terms, latest_update, layer_of
+from rlgui.engine.support import count, number, term
+from rlgui.widgets import Ink, colours_of
+from rlgui.workbench.backup_diagram import Branch, Leaf, Tree
+
+MOST_TERMS = 3
+P, R, NEXT = (rf"{{\color{{{name}}}%s}}" for name in ("probability", "reward", "next_value"))
+BACKUP = (
+    "q(s,a) = \\sum " + P % "p(s',r|s,a)" + "\\,[" + R % "r" + " + \\gamma " + NEXT % "V(s')" + "]"
+)
+
+
+class Line(NamedTuple):
+    latex: str
+    numbers: str = ""  # HTML
+
+
+@dataclass(frozen=True)
+class Explanation:
+    title: str
+    tree: Tree
+    lines: tuple[Line, ...] = ()
+
+
+class Explainer:
+    def __init__(self, snapshot: Snapshot, s: int, ink: Ink) -> None:
+        self.snapshot, self.s, self.ink = snapshot, s, ink
+        self.model, self.algorithm = snapshot.model, snapshot.algorithm
+        self.layer = layer_of(snapshot, "values")
+
+    def explain(self, opened: int | None, at_speed: bool) -> Explanation:
+        if not self.algorithm.samples:
+            return self._backup(opened)
+        return self._sample(None if at_speed else latest_update(self.snapshot, self.s), at_speed)
+
+    def _backup(self, opened: int | None) -> Explanation:
+        backup, gamma = backup_terms(self.snapshot, self.s), number(self.model.mdp.gamma)
+        policy, q = backup.probabilities, backup.q
+        counts = backup.greedy if policy is None else policy > 0
+        if opened not in backup.terms:
+            opened = max(backup.terms, key=lambda a: counts[a])
+        branches = []
+        for a, terms in backup.terms.items():
+            leaves = (self._leaf(t.next_state, t.probability, t.reward, t.value) for t in terms)
+            branches.append(Branch(a, self.model.actions[a], q[a], tuple(leaves), bool(counts[a])))
+        tree = Tree(
+            self._fill(self.s), tuple(branches), opened, ("p", "r", "V(s′)"), policy is None
+        )
+        products = [
+            f"{self._tint(number(t.probability, 3), 'probability')} × "
+            f"({self._tint(number(t.reward), 'reward')} + {gamma} × "
+            f"{self._tint(term(t.value), 'next_value')})"
+            for t in backup.terms[opened]
+        ]
+        action = Line(BACKUP, f"{escape(self.model.actions[opened])}: {_sum(products, q[opened])}")
+        if policy is None:
+            choices = ", ".join(number(q[a]) for a in backup.terms) if len(q) <= 5 else "…"
+            result = Line(r"V(s) \gets \max_a q(s,a)", f"max({choices}) = {_result(np.nanmax(q))}")
+        else:
+            taken = np.flatnonzero(policy)
+            parts = [f"{number(policy[a], 3)} × {term(q[a])}" for a in taken]
+            if len(taken) > 1 and np.ptp(policy[taken]) == 0:
+                parts = [f"{number(policy[taken[0]], 3)} × ({' + '.join(map(term, q[taken]))})"]
+            result = Line(
+                r"V(s) \gets \sum \pi(a|s)\,q(s,a)", _sum(parts, float(policy[taken] @ q[taken]))
+            )
+        return Explanation(
+            "The update that made it" if backup.happened else "Its next update",
+            tree,
+            (action, result),
+        )
+
+    def _sample(self, update: Update | None, at_speed: bool) -> Explanation:
+        algorithm, s = self.algorithm, self.s
+        Q, actions = algorithm.q(np.array([s]))[0], np.flatnonzero(self.model.mdp.allowed[s])
+        branches = {a: Branch(a, self.model.actions[a], Q[a]) for a in actions.tolist()}
+        if update is None:
+            tree = Tree(self._fill(s), tuple(branches.values()), -2, ("", "", ""))
+            title = "No update yet" if np.isnan(self.snapshot.values[s]) else "No recent update"
+            lines = [line._replace(numbers="") for line in self._lines(Update.usual(algorithm))]
+            return Explanation("Pause to see one update" if at_speed else title, tree, tuple(lines))
+        a, own = update.action, update.source not in (log.TRACE, log.ORDINARY, log.WEIGHTED)
+        leaf = self._leaf(update.next_state, nan, update.reward, update.next_value)
+        branch = branches.get(a, Branch(a, "A", nan))
+        branches[a] = replace(branch, leaves=(leaf,) * own, counts=True)
+        headings = "", "R", "G′ from there" if update.source == log.RETURN else "next value"
+        tree = Tree(self._fill(s), tuple(branches.values()), a, headings if own else ("", "", ""))
+        how = {log.PLANNED: ", replayed from the model", log.TRACE: ", by its trace"}.get(
+            update.source, ""
+        )
+        when = (
+            f"The update of {count(update.steps_ago, 'step')} ago"
+            if update.steps_ago
+            else "The latest update"
+        )
+        return Explanation(when + how, tree, tuple(self._lines(update)))
+
+    def _lines(self, u: Update) -> list[Line]:
+        table = {log.FIRST_TABLE: "Q_1", log.SECOND_TABLE: "Q_2"}.get(u.source, "Q")
+        entry = f"{table}(S,A)" if u.of_q else "V(S)"
+        reward, next_value = (
+            self._tint(number(u.reward), "reward"),
+            self._tint(term(u.next_value), "next_value"),
+        )
+        alpha, error, old = number(u.step_size, 3), term(u.error), term(u.old)
+        new = f"{old} + {alpha} × {error} = {_result(u.new)}"
+        numbers = f"{reward} + {number(u.discount)} × {next_value} = {_result(u.target)}"
+        if u.source == log.TRACE:
+            return [
+                Line(
+                    rf"{entry} \gets {entry} + \alpha z\,\delta",
+                    f"{new}<br>αz = {alpha}, TD error δ = {error}",
+                )
+            ]
+        if u.source == log.WEIGHTED:
+            step = f"{old} + {alpha} × ({next_value} − {old}) = {_result(u.new)}"
+            return [
+                Line(
+                    rf"{entry} \gets {entry} + \frac{{W}}{{\Sigma W}}[{NEXT % 'G'} - {entry}]", step
+                )
+            ]
+        if u.source == log.ORDINARY:
+            target = Line(
+                rf"\text{{target}} = W {NEXT % 'G'}",
+                f"{number(u.discount)} × {next_value} = {_result(u.target)}",
+            )
+        elif u.source == log.RETURN:
+            target = Line(r"\text{target} = G = " + R % "R" + r" + \gamma " + NEXT % "G'", numbers)
+        else:
+            ahead = self.algorithm.next_value_latex()
+            if u.source == log.SECOND_TABLE:
+                ahead = ahead.translate({ord("1"): "2", ord("2"): "1"})
+            rewards, discount = "R", r"\gamma"
+            if getattr(self.algorithm.options, "n", 1) > 1:
+                rewards, discount = r"R_1 + \gamma R_2 + \dots", r"\gamma^n"
+                ahead = ahead.replace("'", "_n")
+            target = Line(rf"\text{{target}} = {R % rewards} + {discount} {NEXT % ahead}", numbers)
+        name = "error" if u.source in log.WHOLE_RETURNS else "TD error"
+        return [
+            target,
+            Line(
+                rf"\text{{{name} }} \delta = \text{{target}} - {entry}",
+                f"{number(u.target)} − {old} = {_result(u.error)}",
+            ),
+            Line(rf"{entry} \gets {entry} + \alpha\,\delta", new),
+        ]
+
+    def _leaf(self, node: int | None, probability: float, reward: float, value: float) -> Leaf:
+        if node is None:
+            return Leaf("S′", probability, reward, value, 0)
+        name = self.model.world.brief(self.model.label(node))
+        return Leaf(
+            name,
+            probability,
+            reward,
+            value,
+            self._fill(node) if node < self.model.n_states else None,
+        )
+
+    def _fill(self, s: int) -> int:
+        return int(colours_of(self.layer, self.layer.shown(np.array([s])), self.ink)[0])
+
+    def _tint(self, text: str, name: str) -> str:
+        return f'<span style="color: {getattr(self.ink, name)}">{text}</span>'
+
+
+def _sum(terms: list[str], total: float) -> str:
+    shown = terms if len(terms) <= MOST_TERMS else [*terms[: MOST_TERMS - 1], "…"]
+    whole = (f"<nobr>{term}</nobr>" if len(terms) > 1 else term for term in shown)
+    return f"{' + '.join(whole)} = {_result(total)}"
+
+
+def _result(value: float) -> str:
+    return f"<b>{number(float(value))}</b>"
