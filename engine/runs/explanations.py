@@ -98,8 +98,14 @@ def latest_update(snapshot: Snapshot, s: int) -> Update | None:
     if source != log.PLANNED and len(visits) and (first or at_once or len(visits) == 1):
         visit = visits[0 if first else -1]
         action, next_state = int(visit["action"]), int(mdp.next_state[visit["transition"]])
-    elif source != log.PLANNED and action >= 0:  # an earlier episode's: known if no other fits
+    elif action >= 0:  # an earlier episode's, or the model's: known if no other fits
         possible = set(mdp.next_state[mdp.transitions(s, action)].tolist())
+        if (
+            source == log.PLANNED
+            and (seen := algorithm.learned_transitions(np.array([s]))) is not None
+        ):
+            held = set(seen[seen[:, 1] == action, 2].tolist())
+            possible = possible if held == {min(node, mdp.n_states) for node in possible} else set()
         next_state = possible.pop() if len(possible) == 1 else None
     old, reward, discount, next_value, step_size, new = line.item()[:6]
     of_q = bool(line["action"] >= 0)

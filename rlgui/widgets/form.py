@@ -1,6 +1,7 @@
 """A form made from a declaration: one field for each option."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -49,6 +50,9 @@ class Field(QWidget):
     def show_value(self, value: Any) -> None:
         form = ".12g" if isinstance(value, float) else "," * (type(value) is int and value > 9999)
         self.shown = "" if value is None else format(value, form)
+        if isinstance(value, float) and len(self.shown) > 8 and abs(value) < 1:
+            simple = Fraction(value).limit_denominator(100)
+            self.shown = str(simple) if float(simple) == value else self.shown  # 2/3
         if isinstance(self.editor, QCheckBox):
             self.editor.setChecked(value)
         elif isinstance(self.editor, Choice):

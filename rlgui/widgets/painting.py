@@ -29,7 +29,7 @@ EXACT_KEY, EQUAL_KEY = "small number: exact value", "✓ equals the exact value"
 def colour_map(scale: str) -> pg.ColorMap:
     red_to_blue = ["#e0675c", "#f3b49b", "#f6f5f1", "#a5cbe6", "#5b97d3"]
     # It gets lighter all the way, and is never dark: dark is for walls and pits.
-    dusk_to_sun = ["#8384d6", "#6fb0dd", "#7fd4c1", "#c2e89f", "#fff09c"]
+    dusk_to_sun = ["#9d98e6", "#8cc2ee", "#93dfd0", "#cdeda3", "#fff2a0"]
     return pg.ColorMap(None, red_to_blue if scale == "diverging" else dusk_to_sun)
 
 
@@ -158,6 +158,11 @@ def all_short(columns: list[Array], layer: Layer, room: int) -> list[list[str]]:
         return short(value, layer, room)
 
     return [list(map(text, column.tolist())) for column in columns]
+
+
+def is_equal(values: Array, exact: Array, layer: Layer) -> Array:
+    """To a two-thousandth of the colour scale, which is finer than a picture's numbers."""
+    return np.isclose(values, exact, 0, (layer.high - layer.low) / 2000)
 
 
 def round_ticks(low: float, high: float, most: int = 6) -> Array:

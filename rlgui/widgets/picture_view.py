@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 
 from rlgui.engine.runs import Layer
 from rlgui.widgets.painting import (
-    CENTRE,
+    LEFT,
     WRAPPED,
     colour_map,
     fit_font,
@@ -35,6 +35,7 @@ class Caption(NamedTuple):
     upright: bool = False
     series: int | None = None  # a run's, whose colour it has as a dot
     look: str = ""  # "faint", "bold", or "chosen" among others
+    aside: str = ""  # faint, after the text
 
 
 class Picture:
@@ -162,6 +163,8 @@ class PictureView(pg.GraphicsView):
         bar.axis.setPen(ink.line)
         bar.axis.setTextPen(ink.faint)
         bar.axis.setTicks([list(scale_ticks(layer).items())])
+        bar.layout.invalidate()  # or it would keep the sizes of larger text, and drop its labels
+        bar.layout.activate()
         bar.setGeometry(rect)
         bar.layout.activate()
 
@@ -197,18 +200,19 @@ class PictureView(pg.GraphicsView):
 
 def _write(p: QPainter, caption: Caption, em: int, ink: Ink) -> None:
     """A long one shrinks a little before it is cut."""
-    text, dot, bold = (
-        caption.text,
-        em * (caption.series is not None),
-        caption.look in ("bold", "chosen"),
-    )
+    text, bold = caption.text, caption.look in ("bold", "chosen")
+    aside, dot = f"  {caption.aside}" * bool(caption.aside), em * (caption.series is not None)
     room = caption.room - dot
-    if fit_font(p, text, room, caption.size * em, bold) < 0.55 * em:
-        set_font(p, 0.55 * em, bold)
-        text = p.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(room))
+    pixels = max(fit_font(p, text + aside, room, caption.size * em, bold), 0.55 * em)
+    set_font(p, pixels)
+    aside = p.fontMetrics().elidedText(aside, Qt.TextElideMode.ElideRight, int(0.75 * room))
+    after = p.fontMetrics().horizontalAdvance(aside)
+    set_font(p, pixels, bold)
+    if p.fontMetrics().horizontalAdvance(text) > room - after:
+        text = p.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(room - after))
+    half = (p.fontMetrics().horizontalAdvance(text) + dot + after) / 2
     p.translate(caption.centre)
     p.rotate(-90 * caption.upright)
-    half = (p.fontMetrics().horizontalAdvance(text) + dot) / 2
     p.setPen(Qt.PenStyle.NoPen)
     if caption.look == "chosen":
         p.setBrush(QColor(ink.wash))
@@ -217,7 +221,10 @@ def _write(p: QPainter, caption: Caption, em: int, ink: Ink) -> None:
         p.setBrush(QColor(ink.series[caption.series]))
         p.drawEllipse(QPointF(0.3 * em - half, 0), 0.3 * em, 0.3 * em)
     p.setPen(QColor(ink.faint if caption.look == "faint" else ink.text))
-    p.drawText(QRectF(dot / 2 - room, -em, 2 * room, 2 * em), CENTRE, text)
+    p.drawText(QRectF(dot - half, -em, 2 * half + em, 2 * em), LEFT, text)
+    set_font(p, pixels)
+    p.setPen(QColor(ink.faint))
+    p.drawText(QRectF(half - after, -em, after + em, 2 * em), LEFT, aside)
 
 
 def notice(p: QPainter, rect: QRectF, ink: Ink, text: str) -> None:

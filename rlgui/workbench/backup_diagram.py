@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from rlgui.engine.support import number
 from rlgui.widgets import CENTRE, Ink, Policy, em, ink_of, pen, set_font
-from rlgui.widgets.painting import LEFT, RIGHT, faded, fit_font
+from rlgui.widgets.painting import LEFT, faded, fit_font
 
 MOST_LEAVES = 12  # in all; of more, only one action's are drawn
+ENLARGED = 1.13  # its lines, against those of the text around it
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Tree:
         """In lines."""
         leaves = len(self.leaves_of(branch))
         leaves += 0 < leaves < len(branch.leaves)
-        return max(1.1 * leaves + 0.25, 1.85)
+        return max(1.1 * leaves + 0.3, 2.05)
 
 
 class BackupDiagram(QWidget):
@@ -66,11 +67,13 @@ class BackupDiagram(QWidget):
         self.tree = tree
         self.setVisible(tree is not None)
         if tree:
-            self.setFixedHeight(em(self, 1.3 + sum(map(tree.height_of, tree.branches))))
+            self.setFixedHeight(
+                em(self, ENLARGED * 1.3 + ENLARGED * sum(map(tree.height_of, tree.branches)))
+            )
             self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        below = event.position().y() / em(self) - 1.2
+        below = event.position().y() / em(self, ENLARGED) - 1.2
         for branch in self.tree.branches if self.tree and below > 0 else ():
             if (below := below - self.tree.height_of(branch)) < 0:  # type: ignore[union-attr]
                 self.opened.emit(branch.action)
@@ -80,7 +83,7 @@ class BackupDiagram(QWidget):
         if self.tree:
             with QPainter(self) as p:
                 p.setRenderHint(QPainter.RenderHint.Antialiasing)
-                _Painter(p, self.tree, self.width(), em(self), ink_of()).paint()
+                _Painter(p, self.tree, self.width(), em(self, ENLARGED), ink_of()).paint()
 
 
 class _Painter:
@@ -96,7 +99,7 @@ class _Painter:
             self.circle,
             self.value,
             self.end,
-        ) = (width * share for share in (0.115, 0.31, 0.37, 0.49, 0.615, 0.675, 0.825, 1))
+        ) = (width * share for share in (0.115, 0.31, 0.37, 0.49, 0.61, 0.675, 0.83, 1))
 
     def paint(self) -> None:
         p, tree, em, ink = self.p, self.tree, self.em, self.ink
@@ -117,7 +120,10 @@ class _Painter:
             self.branch(branch, root, top + height / 2)
             top += height
         if tree.maximum:
-            self.text("max", 0, self.fork, root.y() + 1.15 * em, ink.faint, LEFT)
+            p.setPen(pen(ink.text, 1.2))
+            p.drawArc(
+                QRectF(-1, -1, 2, 2).translated(root).adjusted(-em, -em, em, em), -80 * 16, 160 * 16
+            )
         self.node(root, tree.fill, 0.55 * em)
 
     def branch(self, branch: Branch, root: QPointF, y: float) -> None:
@@ -159,8 +165,8 @@ class _Painter:
             )
         self.text(number(leaf.reward, 3), self.probability, self.reward, above, ink.reward, CENTRE)
         self.node(QPointF((self.reward + self.circle) / 2, y), leaf.fill, 0.4 * em)
-        self.text(number(leaf.value, 3), self.circle, self.value, y, ink.next_value, LEFT)
-        self.text(leaf.name, self.value, self.end - 2, y, ink.faint, RIGHT)
+        self.text(number(leaf.value, 3), self.circle, self.value - 3, y, ink.next_value, LEFT)
+        self.text(leaf.name, self.value, self.end - 2, y, ink.faint, LEFT)
 
     def node(self, centre: QPointF, fill: int | None, radius: float) -> None:
         """As in the book, a terminal state is a grey square."""

@@ -161,6 +161,12 @@ class Bench(QWidget):
         text = headline or (self.snapshot.story if self.snapshot else "")
         if self.snapshot and self.frame.presenting and not (headline or self.frame.has_curves):
             text = self.task.text()
+        elif (
+            self.snapshot
+            and self.document.setup.pins
+            and not (headline or self.snapshot.algorithm.tick)
+        ):
+            text = f"Before the first {self.snapshot.algorithm.unit}, nothing is known yet."
         elif len(self.snapshots) > 1 and self.document.setup.beside:
             text = f"{self.side.names[self.side.focus]}: {text}"
         self.story.tell(text)
@@ -195,6 +201,7 @@ class Bench(QWidget):
         if bool(actions) != self.frame.presenting:
             self.bar.setVisible(not actions)
             self.task.setVisible(not actions)
+            self.story.lines = 1.3 if actions else 2.1
             self.transport.present(actions)
             self.panels.single = 0 if actions else None
             self.frame.present(bool(actions))
@@ -287,7 +294,8 @@ class Bench(QWidget):
         self.refresh()
 
     def _opened(self) -> None:
-        self.side.focus = 0
+        self.side.focus, self.frame.has_curves = 0, False
+        self.frame.arrange()
         self.restart()
         self.side.rest_on_a_pin()
 

@@ -62,6 +62,7 @@ class Inspector(QFrame):
         self.setLayout(
             column(Scrolling(self.above, head, self.notes, update, folds), margin=2 * GAP)
         )
+        self.folds["Its value over time"].toggle.setChecked(True)
         self.diagram.opened.connect(self._open)
         for fold in self.folds.values():
             fold.toggle.toggled.connect(lambda: self.explain(*self.asked))

@@ -1,7 +1,7 @@
 """The curves and the inspector. They take turns, so that no single frame has to draw them all."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
 
@@ -92,9 +92,10 @@ class Panels(QObject):
         names = plots_of(self.subject.setup)
         self.plots[index].setVisible(shown := index < len(names) and self.single in (None, index))
         if shown and (even_if_folded or not self.curves.isHidden()):
-            self.plots[index].show_graph(
-                run_graph(names[index], self.subject.setup, self.subject.runs)
-            )
+            graph = run_graph(names[index], self.subject.setup, self.subject.runs)
+            if index and self.single is None and self.subject.setup.beside:  # one legend is enough
+                graph = replace(graph, series=[replace(each, name="") for each in graph.series])
+            self.plots[index].show_graph(graph)
 
     def _restyle(self, index: int, style: object, names: object) -> None:
         name = "state" if index == len(self.plots) else plots_of(self.subject.setup)[index]

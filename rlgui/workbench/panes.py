@@ -48,7 +48,7 @@ class Panes(Picture):
         if not (n := len(self.pictures)):
             return
         aspect = self.pictures[0].aspect
-        head = em * (2.4 if any(title.detail for title in self.titles) else 1.5)
+        head = 1.5 * em
 
         def size_with(columns: int) -> float:
             down = area.height() / math.ceil(n / columns) - head - em / 2
@@ -62,10 +62,10 @@ class Panes(Picture):
             x, y = area.left() + i % columns * width, top + i // columns * height
             self.boxes.append(box := QRectF(x, y, width, height))
             look, x = "chosen" if i == self.focus else "bold", box.center().x()
+            middle = QPointF(x, y + 0.7 * em)
             yield Caption(
-                title.name, QPointF(x, y + 0.7 * em), width - em, 0.84, False, title.series, look
+                title.name, middle, width - em, 0.84, False, title.series, look, title.detail
             )
-            yield Caption(title.detail, QPointF(x, y + 1.85 * em), width - em / 2, look="faint")
             yield from picture.arrange(box.adjusted(em / 2, head, -em / 2, -em / 2), em)
 
 

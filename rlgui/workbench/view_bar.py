@@ -57,7 +57,8 @@ class ViewBar(QWidget):
             shown = name in kept or name not in ONLY_IF_KEPT
             if not shown and i == self.tabs.currentIndex():
                 self.tabs.setCurrentIndex(0)
-            self.tabs.setTabVisible(i, shown)
+            if shown != self.tabs.isTabVisible(i):  # or Qt would forget that the tabs have moved
+                self.tabs.setTabVisible(i, shown)
         self.list.offer({i: self.tabs.tabText(i) for i in self.offered})
         self.list.select(self.tabs.currentIndex())
         self._fit()

@@ -20,6 +20,7 @@ from rlgui.widgets.painting import (
     ORANGE,
     colours_of,
     faded,
+    is_equal,
     pen,
     plate,
     scale_ticks,
@@ -147,9 +148,9 @@ class SheetPicture(WorldPicture):
         if self.names_actions and (arrows := layer.arrows(states)).any():
             lines[f"words: {layer.arrows_name}"] = self.model.action_names(arrows)
         if layer.exact is not None and not layer.per_action:
-            pairs = zip(layer.values[states].tolist(), layer.exact[states].tolist(), strict=True)
-            texts = ((text_of(mine), text_of(right)) for mine, right in pairs)
-            lines[EXACT_KEY] = exact = ["✓" if mine == right else right for mine, right in texts]
+            equal = is_equal(layer.values[states], layer.exact[states], layer).tolist()
+            pairs = zip(equal, layer.exact[states].tolist(), strict=True)
+            lines[EXACT_KEY] = exact = ["✓" if same else text_of(right) for same, right in pairs]
         fit = max(int(cells.height / (1.15 * size)) * (size > 8.7), 1)
         self.lines_shown = n = min(len(lines), self.most_lines or fit)
         size = min(size, cells.height / (1.15 * n))

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtGui import QMouseEvent, QTextDocument
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox
 
 from rlgui.app.window import Window
 
@@ -133,8 +133,18 @@ class Hand:
         return self.snapshot.values[self.snapshot.model.state(label)]
 
     def inspected(self):
+        """All that the inspector says, with its folds open."""
+        inspector, page = self.bench.panels.inspector, QTextDocument()
+        for fold in inspector.folds.values():
+            fold.toggle.setChecked(True)
         self.settle()
-        return self.bench.panels.inspector.text.toPlainText()
+        texts = []
+        for label in inspector.findChildren(QLabel):
+            if label.isVisible():
+                rich = label.textFormat() == Qt.TextFormat.RichText
+                (page.setHtml if rich else page.setPlainText)(label.text())
+                texts.append(page.toPlainText())
+        return "\n".join(texts)
 
 
 @pytest.fixture

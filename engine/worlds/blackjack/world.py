@@ -30,8 +30,8 @@ class Blackjack(Rules):
 
     @property
     def task(self) -> str:
-        more = " You may also double or split." * (self.rules == "casino")
-        return f"Hit or stick, to end nearer to 21 than the dealer without going over.{more}"
+        actions = "hit, stick, double or split" if self.rules == "casino" else "hit or stick"
+        return f"Get nearer to 21 than the dealer, without going over: {actions}."
 
     def compile(self) -> tuple[MDP, Array]:
         mdp, states = listing(self)

@@ -62,5 +62,6 @@ def task_of(grid: "Grid") -> str:
         facts.append(f"a bump costs {-grid.bump:g}")
     facts += [f"{100 * grid.slip:.3g}% of moves slip"] * bool(grid.slip)
     facts += ["wind pushes the agent along"] * any(grid.wind)
+    facts += ["sooner is better"] * (not facts and grid.gamma < 1 and "goal" in found)
     rules = f" {'; '.join(facts).capitalize()}." if facts else ""
     return f"{aim}{''.join(f' and avoid {danger}' for danger in avoided)}.{rules}"

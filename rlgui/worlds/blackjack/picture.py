@@ -59,11 +59,14 @@ class ChartPicture(SheetPicture):
             card.choice.tolist(),
             card.unsure.tolist(),
         )
-        set_font(p, min(0.58 * size, 34), size > 24)
+        set_font(p, min(0.54 * size, 34), size > 24)
         p.setBrush(Qt.BrushStyle.NoBrush)
         p.setPen(BLACK)
         for s, (box, _fill) in squares.items():
-            p.drawText(box, CENTRE, letters[choice[s]] + "?" * (unsure[s] and size > 16))
+            p.drawText(box, CENTRE, letters[choice[s]])
+        set_font(p, max(0.34 * size, 7))
+        for s in squares.keys() & np.flatnonzero(card.unsure).tolist() if size > 15 else ():
+            p.drawText(squares[s][0].translated(0.33 * size, -0.22 * size), CENTRE, "?")
         hinted = squares.keys() & np.flatnonzero((card.choice < 0) & (card.optimal >= 0)).tolist()
         set_font(p, min(0.42 * size, 24))
         for s in hinted:
@@ -75,4 +78,4 @@ class ChartPicture(SheetPicture):
         yield ", ".join(f"{LETTERS[action]} {action}" for action in self.model.actions)
         yield from ["faint letter: the optimal action, where it has none yet"] * bool(hinted)
         yield from ["red frame: not optimal"] * bool(card.differs.any())
-        yield from ["?: too close to call yet"] * bool(card.unsure.any())
+        yield from ["?: too close to call yet"] * bool(card.unsure.any() and size > 15)

@@ -24,6 +24,7 @@ from rlgui.widgets.painting import (
     colours_of,
     faded,
     fit_font,
+    is_equal,
     set_font,
 )
 from rlgui.workbench import WorldPicture
@@ -38,7 +39,7 @@ from rlgui.worlds.grid.marks import (
     paint_traces,
 )
 
-ARROWS_FROM, NUMBERS_FROM, EXACT_FROM = 13, 27, 44  # pixels a cell
+ARROWS_FROM, NUMBERS_FROM, EXACT_FROM = 13, 27, 40  # pixels a cell
 LONGEST_TRAIL, MOST_LINKS = 300, 1500
 
 
@@ -82,7 +83,7 @@ class GridPicture(WorldPicture):
             ticks["left"], ticks["top"] = map(range, shape)
             area = area.adjusted(1.7 * em, em, 0, -1.2 * em * any(self.grid.wind))
         if any(wind := self.grid.wind) and not self.is_pane:
-            word = "wind " * (min(area.width() / shape[1], area.height() / shape[0]) > 3.2 * em)
+            word = "wind " * (min(area.width() / shape[1], area.height() / shape[0]) > 4.2 * em)
             ticks["bottom"] = [f"{word}{'↑' if w > 0 else '↓'}{abs(w)}" * (w != 0) for w in wind]
         glyphs = partial(self._glyphs, area)
         yield Panel(area, shape, glyphs, self._colours, ticks, True, self.view)
@@ -121,6 +122,7 @@ class GridPicture(WorldPicture):
         set_font(p, min(0.6 * size, 24))
         for cell, symbol in self.unclear.items():
             p.drawText(cells.box(cell), CENTRE, symbol[:2])
+        yield from ["↑: wind"] * any(self.grid.wind)
         yield from ["dashed: read by the update"] * bool(self.marks.read)
         yield from [f"red frame: {self.flag_name}"] * bool(flagged)
         yield from ["pink: greedy route"] * bool(self.marks.route)
@@ -175,15 +177,23 @@ class GridPicture(WorldPicture):
         detail, unknown = self.detail or size, ""
         beside = layer.exact is not None and detail >= EXACT_FROM
         columns = [values, layer.exact[states]] if beside and layer.exact is not None else [values]
-        room = 6 if detail >= 130 else 5 if detail >= 50 else 4 if detail >= 34 else 3
+        # Fewer digits rather than smaller ones, down to what it takes to tell values apart.
+        fewest = 4 if layer.low < 0 and 1 < max(-layer.low, layer.high) < 10 else 3
+        room = min(max(int(1.2 * size / p.fontMetrics().height()), fewest), 6)
         texts, *exact = all_short(columns, layer, room)
         if layer.initial is not None and np.isnan(values).any():
             unknown = f"({number(layer.initial, 3)})"
             yield "(…): the starting value, not yet updated"
+        elif layer.title.startswith("value") and np.isnan(values).any():
+            yield "grey: no estimate yet"
         texts = [unknown if text == "–" else text for text in texts]
         longest = max(*texts, *(exact[0] if exact else ()), "−00", key=len)
         pixels = fit_font(
-            p, longest.replace("1", "0"), 0.7 * size, size * (0.3 if beside else 0.36), detail >= 50
+            p,
+            longest.replace("1", "0"),
+            0.66 * size,
+            size * (0.3 if beside else 0.36),
+            detail >= 50,
         )
         agent = (
             self.model.find(Grid.key(*self.marks.trail[-1]))
@@ -193,7 +203,7 @@ class GridPicture(WorldPicture):
         under_agent = np.flatnonzero(states == agent).tolist()
         lines = [(texts, -0.07 * beside, pixels, 1.0)]
         if exact:
-            equal = [mine == right for mine, right in zip(texts, exact[0], strict=True)]
+            equal = is_equal(values, columns[1], layer).tolist()
             small = ["✓" if same else right for same, right in zip(equal, exact[0], strict=True)]
             lines.append((small, 0.2, min(max(0.68 * pixels, 9), 0.19 * size), 0.66))
             yield from [EXACT_KEY] * (not all(equal)) + [EQUAL_KEY] * any(equal)
