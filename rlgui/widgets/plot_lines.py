@@ -78,11 +78,12 @@ class Line:
             p.fillPath(pg.arrayToQPath(*frame.pixels(self.band), finiteCheck=False), tint)
         if self.raw.size:
             quick, (x, y) = _on_screen(p), frame.pixels(self.raw)
-            tint.setAlpha(70)
+            fine = quick and len(x) > 500  # so many are seen even as single pixels
+            tint.setAlpha(130 if fine else 70)
             p.setRenderHint(QPainter.RenderHint.Antialiasing, not quick)
             p.setPen(QPen(tint, 0 if quick else 2.5, c=Qt.PenCapStyle.RoundCap))
             points = pg.functions.arrayToQPolygonF(x, y)
-            for dx, dy in [(0, 0), (-1, 0), (0, -1), (-1, -1)] if quick else [(0, 0)]:
+            for dx, dy in [(0, 0), (-1, 0), (0, -1), (-1, -1)] if quick and not fine else [(0, 0)]:
                 p.drawPoints(points.translated(dx, dy))
 
     def draw(self, p: QPainter, frame: Frame, ink: Ink, radius: float, turn: float | None) -> None:
