@@ -205,7 +205,7 @@ def test_no_internal_name_is_shown(hand):
     graph, table = view.plots[0].graph, view.table
     names = ["Q-learning, α halves after 5", "Q-learning, α halves after 50"]
     assert [tab.runs.item(i).text() for i in range(2)] == [s.name for s in graph.series] == names
-    assert view.gallery.picture.titles[0] == f"{names[0]}, ε halves after 5"
+    assert view.gallery.picture.titles[0].name == f"{names[0]}, ε halves after 5"
     texts = [table.horizontalHeaderItem(c).text() for c in range(table.columnCount())]
     texts += [graph.x_title, graph.y_title, table.item(0, 0).text(), view.outcome.text()]
     texts += [view.subject.text(), tab.form.fields["measure"].editor.currentText()]
