@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, field_validator
 
 from ..runs import PlotStyle, Setup, load_setup
+from ..runs.plain_names import run_name
 from ..runs.world_file import parse_world
 from ..support import InputError, as_read_from, as_written_to, place, read_text, unknown, write_text
 from ..support.options import Declared, option
 from ..support.toml_files import parse_toml, write_toml
 from ..worlds import World
-from .plain_names import run_name
 
 MEASURES = {
     "error": "RMS error against exact",

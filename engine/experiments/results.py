@@ -8,8 +8,8 @@ import numpy as np
 
 from ..mdp import Array
 from ..runs import Layer, Snapshot, layer_of, plain
+from ..runs.plain_names import option_title, setting
 from .experiment import LOOKS, MEASURES, Entry, Experiment
-from .plain_names import option_title, setting
 from .policy_flips import Flip, differ
 from .trial import Trial
 

@@ -4,8 +4,8 @@ import math
 import re
 from typing import NamedTuple
 
+from ..runs.plain_names import capitalised, setting
 from ..support import cell_text, count, number
-from .plain_names import capitalised, setting
 from .results import Line, Results
 
 NEEDS_EXACT = ("error", "bias", "squared-error", "earned")

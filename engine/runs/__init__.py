@@ -6,11 +6,11 @@ from .greedy_policy import Decisions, decisions, expected_returns
 from .layers import Layer, layer_of, on_one_scale, probability_layer, table_layer
 from .measures import GreedyReturn, MeanReturn, rms_error
 from .own_episodes import Play
+from .plain_names import run_names
 from .plot_style import PlotStyle
 from .replay import Animation, animated, pinned
 from .result import Result, plain
 from .run import SLICE, Run, solve_exactly
-from .run_names import run_names
 from .setup import MOST_PINS, MOST_RUNS, Setup
 from .snapshot import Snapshot
 from .world_file import (

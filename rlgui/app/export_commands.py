@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
-from rlgui.compare.graphs import experiment_graphs
 from rlgui.engine.experiments import Results
 from rlgui.engine.runs import Animation, Result, Snapshot, animated, run_names
 from rlgui.engine.support import InputError
@@ -61,7 +60,7 @@ class ExportCommands(QObject):
         title, shown = self.title(), self.shown()
         if isinstance(shown, Results):
             assert self.window.runner
-            graphs = experiment_graphs(shown, self.window.runner.concealed)
+            graphs = self.window.runner.view.graphs()
         else:
             assert self.window.bench
             graphs = self.window.bench.panels.graphs()

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from rlgui.engine.experiments import Curve, Results
-from rlgui.engine.experiments.plain_names import capitalised
 from rlgui.engine.experiments.summary import NEEDS_EXACT
+from rlgui.engine.runs.plain_names import capitalised
 from rlgui.widgets import Graph, Series
 from rlgui.workbench import HIDDEN
 

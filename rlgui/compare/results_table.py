@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from rlgui.engine.experiments import INFINITE, Results
-from rlgui.engine.experiments.plain_names import capitalised
 from rlgui.engine.experiments.summary import NEEDS_EXACT
+from rlgui.engine.runs.plain_names import capitalised
 from rlgui.engine.support import cell_text, number
 from rlgui.widgets import GAP, em
 

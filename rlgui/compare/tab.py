@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 from rlgui.compare.runner import Runner
 from rlgui.engine.experiments import Experiment
 from rlgui.engine.experiments.experiment import MEASURES, unlabelled
-from rlgui.engine.experiments.plain_names import capitalised
 from rlgui.engine.runs import PlotStyle, Setup, built_in_worlds, load_setup, title_of_world
+from rlgui.engine.runs.plain_names import capitalised
 from rlgui.engine.support import InputError, Option, read_number
 from rlgui.engine.worlds import Model
 from rlgui.widgets import GAP, Choice, Form, IconButton, em, heading, label, named, text_field

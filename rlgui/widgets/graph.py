@@ -51,6 +51,7 @@ class Graph:
     level: tuple[str, float] | None = None  # a dashed line across, such as the exact value
     events: tuple[str, Sequence[float]] = ("", ())  # dotted lines down
     message: str = ""  # why it is empty
+    floor: float = -np.inf  # below which the y axis does not follow the data by itself
     style: PlotStyle = field(default_factory=PlotStyle)  # the user's wishes, which come first
     run_names: Sequence[str] = ()  # those that the settings offer to change
 

@@ -86,6 +86,8 @@ class Drawing:
         whole = all((line.series.x == line.series.x.round()).all() for line in self.lines)
         if (seen := (x.low <= xs) & (xs <= x.high)).any():
             ys = ys[seen]
+        if not graph.is_log("y") and (ys > graph.floor).any():
+            ys = np.maximum(ys, graph.floor)
         ys = np.append(ys, self.level[1])
         if self.marks.size and len(ys):  # keep the marks of infinities clear of the data
             ups, margin = self.marks[1], ys.max() / 6 - ys.min() / 6

@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from rlgui.engine.runs import Setup, Snapshot, load_setup
+from rlgui.engine.runs.plain_names import capitalised
 from rlgui.engine.support import InputError
 from rlgui.widgets import Form, Policy, SidePanel, card, column, having, row
 from rlgui.widgets.controls import Banner, Story, heading
@@ -154,7 +155,7 @@ class Bench(QWidget):
             self.document.apply(make(self.document.setup), text, gesture)
         except InputError as error:
             self.show_setup()
-            self.banner.say(_sentence(str(error)))
+            self.banner.say(capitalised(str(error)))
 
     def tell(self, headline: str) -> None:
         """Put a sentence under the picture: this one, or else what just happened."""
@@ -327,9 +328,5 @@ class Bench(QWidget):
             self.refresh()
 
     def _failed(self, message: str) -> None:
-        self.banner.say(_sentence(message))
+        self.banner.say(capitalised(message))
         self.refresh()
-
-
-def _sentence(message: str) -> str:
-    return message[:1].upper() + message[1:]

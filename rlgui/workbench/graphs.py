@@ -47,6 +47,8 @@ def run_graph(name: str, setup: Setup, snapshots: Sequence[Snapshot]) -> Graph:
     if max(len(snapshot.curves.points) for snapshot in snapshots) < 2:
         begun = f"The first {first.algorithm.unit} is under way."
         return replace(graph, message=begun if first.algorithm.tick else "Press Play.")
+    if name in ("return", "earned"):
+        graph = replace(graph, floor=_floor(series))
     if name == "earned":
         if not np.isfinite(values).any():
             lost, costly = np.isinf(values).any(), "Too costly to follow in so large a world."
@@ -86,6 +88,15 @@ def weights_graph(sizes: Array, counts: Array) -> Graph:
     zero = f"and {counts[0] / counts.sum():.0%} are 0" if counts.any() else ""
     series = [Series(zero, sizes[1:], counts[1:], dots=True)]
     return Graph("weight W (to a power of 2)", "returns", series, True, True)
+
+
+def _floor(series: Sequence[Series]) -> float:
+    """The first returns can be a thousand times the later ones, and would flatten all the rest."""
+    later = [y[len(y) // 3 :] for each in series if len(y := each.y[np.isfinite(each.y)]) > 8]
+    if not later:
+        return -np.inf
+    low, high = min(np.quantile(y, 0.1) for y in later), max(y.max() for y in later)
+    return float(low - max(2 * (high - low), abs(low)))
 
 
 def _axes(name: str, title: str, setup: Setup, snapshots: Sequence[Snapshot]) -> Graph:

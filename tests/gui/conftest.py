@@ -129,6 +129,10 @@ class Hand:
         self.menu("New grid")
         self.settle()
 
+    def export_animation(self, **settings):
+        self.in_dialog(lambda dialog: (self.fill(dialog.form, **settings), dialog.accept()))
+        self.menu("Export animation")
+
     def value(self, label):
         return self.snapshot.values[self.snapshot.model.state(label)]
 

@@ -145,13 +145,13 @@ def test_the_picture_goes_to_the_clipboard_and_the_table_to_a_file(hand, tmp_pat
 def test_an_animation_is_written_unless_cancelled(hand, tmp_path):
     hand.open("corners-4x4")
     hand.file = tmp_path / "run.gif"
-    hand.menu("Export animation")
+    hand.export_animation()
     hand.until(lambda: not hand.window.exports.job.busy)
     with Image.open(hand.file) as gif:
         assert gif.n_frames == 5  # before the first of four sweeps, and after each
     written = hand.file.read_bytes()
     hand.use("sarsa", episodes="1e12")
-    hand.menu("Export animation")
+    hand.export_animation()
     hand.window.exports.progress.canceled.emit()
     hand.window.exports.shut_down()
     assert hand.file.read_bytes() == written

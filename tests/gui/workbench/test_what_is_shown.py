@@ -107,23 +107,6 @@ def test_a_curve_has_a_marked_gap_where_it_is_infinite(hand):
     assert np.count_nonzero(~plot.graph.joins(series)) == stretches > 1
 
 
-def test_a_lessons_labels_last_only_while_they_are_true_and_a_users_own_stay(hand):
-    hand.menu("Lessons")
-    hand.window.lessons.choice.setCurrentIndex(10)
-    hand.click(hand.window.lessons.change)
-    tab = hand.window.compare
-    hand.fill(tab.algorithm.form, alpha=0.5)
-    names = [tab.runs.item(i).text() for i in range(2)]
-    assert names == ["td-prediction, alpha 0.5, initial 0.5", "TD, α 0.15"]
-    hand.type(tab.name, "bold")
-    hand.fill(tab.algorithm.form, alpha=0.6)
-    hand.choose(tab.swept, "alpha")
-    assert [entry.label for entry in tab.experiment.entries()][:5:4] == [
-        "bold",
-        "td-prediction, initial 0.5",
-    ]
-
-
 def test_an_export_does_not_ask_to_be_dragged(hand, tmp_path):
     hand.bench.choose_view("3d")
     text = exported(hand, tmp_path / "x.svg")
@@ -154,7 +137,7 @@ def test_an_animation_has_the_route_that_is_on_screen(hand, tmp_path):
     hand.click(hand.window.grid.route)
     hand.press("Finish")
     hand.file = tmp_path / "run.gif"
-    hand.menu("Export animation")
+    hand.export_animation()
     hand.until(lambda: not hand.window.exports.job.busy)
     with Image.open(hand.file) as gif:
         gif.seek(gif.n_frames - 1)

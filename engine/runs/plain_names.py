@@ -1,10 +1,10 @@
 """Runs and options by the names that people read. Files and flags have keys instead."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..runs import Setup
 from ..support import cell_text
+from .setup import Setup
 
 
 def capitalised(text: str) -> str:
@@ -40,3 +40,14 @@ def run_name(setup: Setup, keys: Iterable[str]) -> str:
         elif key in owner.options() and (value := getattr(owner, key)) is not None:
             parts.append(setting(owner.options()[key].title, value))
     return ", ".join(parts)
+
+
+def run_names(runs: Sequence[Setup]) -> list[str]:
+    """For runs side by side: a label, or the algorithm and what sets it apart from its like."""
+
+    def apart(run: Setup) -> list[str]:
+        alike = [other.options for other in runs if other.algorithm is run.algorithm]
+        return [key for key in run.options.options() if len({getattr(o, key) for o in alike}) > 1]
+
+    names = [run.label or run_name(run, apart(run)) for run in runs]
+    return [f"{name} ({i})" if names.count(name) > 1 else name for i, name in enumerate(names, 1)]
