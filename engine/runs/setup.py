@@ -34,11 +34,11 @@ class Setup:
 
     def __post_init__(self) -> None:
         if len(self.beside) >= MOST_RUNS:
-            raise InputError(f"at most {MOST_RUNS} runs fit side by side.")
+            raise InputError(f"At most {MOST_RUNS} runs fit side by side.")
         if len(self.pins) > MOST_PINS:
-            raise InputError(f"at most {MOST_PINS} moments fit side by side.")
+            raise InputError(f"At most {MOST_PINS} moments fit side by side.")
         if self.pins and self.beside:
-            raise InputError("pinned moments are those of one run, so none can be beside it.")
+            raise InputError("Pinned moments are those of one run, so none can be beside it.")
 
     @classmethod
     def of(cls, world: World, run: Mapping[str, Any] | None = None) -> "Setup":

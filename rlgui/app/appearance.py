@@ -16,7 +16,6 @@ class Appearance(QObject):
         super().__init__(settings)
         self.settings, self.usual_font = settings, QApplication.font()
         self.screen_height = 0  # while presenting
-        self._apply()
 
     @property
     def theme(self) -> str:
@@ -29,18 +28,18 @@ class Appearance(QObject):
 
     def choose_theme(self, theme: str) -> None:
         self.settings.setValue("theme", theme)
-        self._apply()
+        self.apply()
 
     def enlarge(self, steps: int) -> None:
         self.settings.setValue("text", self.text_steps + steps)
-        self._apply()
+        self.apply()
 
     def present(self, screen_height: int) -> None:
         """Text for the back row, on a screen of this height; with 0, no longer."""
         self.screen_height = screen_height
-        self._apply()
+        self.apply()
 
-    def _apply(self) -> None:
+    def apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self.theme == "System" else self.theme == "Dark"
         font = QFont(self.usual_font)

@@ -56,6 +56,7 @@ class Window(QMainWindow):
             for signal in document.edited, document.replaced, document.saved:
                 signal.connect(self._update)
             document.history.indexChanged.connect(self._update)
+        self.appearance.apply()  # last: under a style sheet, nesting widgets is many times slower
         for bench in self.benches:
             self.appearance.changed.connect(bench.refresh)
             bench.frame.changed.connect(self.menus.update)

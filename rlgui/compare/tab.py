@@ -12,13 +12,14 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 from rlgui.compare.runner import Runner
 from rlgui.engine.experiments import Experiment
 from rlgui.engine.experiments.experiment import MEASURES, unlabelled
-from rlgui.engine.runs import PlotStyle, Setup, built_in_worlds, load_setup, title_of_world
+from rlgui.engine.runs import PlotStyle, Setup, built_in_worlds, load_setup
 from rlgui.engine.runs.plain_names import capitalised
 from rlgui.engine.support import InputError, Option, read_number
 from rlgui.engine.worlds import Model
 from rlgui.widgets import GAP, Choice, Form, IconButton, em, heading, label, named, text_field
 from rlgui.widgets.layouts import Policy, SidePanel, card, row
-from rlgui.workbench import AlgorithmPanel, ExperimentDocument, WorldDocument
+from rlgui.workbench import AlgorithmPanel, ExperimentDocument, WorldDocument, WorldList
+from rlgui.worlds import thumbnail_of
 
 FIRST_RUNS = [{"algorithm": a, "alpha": 0.5, "episodes": 500} for a in ("sarsa", "q-learning")]
 FIRST_PLOT = PlotStyle(y_min=-125)  # as in the book, the first few falls are off the plot
@@ -41,8 +42,7 @@ class CompareTab(QWidget):
         self.waiting = False
         self.setups: list[Setup] = []
         self.runner = Runner(editable=True)
-        titles = {name: title_of_world(name) for name in built_in_worlds()}
-        self.worlds = Choice("World", {name: name for name in drawn} | titles)
+        self.worlds = WorldList(built_in_worlds(), thumbnail_of, "World", drawn)
         self.runs, self.algorithm = named("Runs", QListWidget()), AlgorithmPanel()
         self.runs.setSizePolicy(Policy.Ignored, Policy.Fixed)
         self.runs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -201,9 +201,10 @@ class CompareTab(QWidget):
     def _show(self) -> None:
         experiment, sweep = self.experiment, self.experiment.sweep
         self.setups = experiment.setups()
-        self.worlds.setPlaceholderText("The experiment's own world")
         built_in = experiment.world if isinstance(experiment.world, str) else None
-        self.worlds.select(self.source or built_in)
+        world = self._setups()[0].world
+        title = self.source or world.title or "The experiment's own world"
+        self.worlds.show_world(world, title, self.source or built_in)
         with QSignalBlocker(self.runs):
             current = min(max(self.runs.currentRow(), 0), len(experiment.runs) - 1)
             self.runs.clear()

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter
 from rlgui.engine.mdp import Array
 from rlgui.widgets.theme import Ink
 
-LARGEST_CELL = 200  # pixels, when zooming in
+LARGEST_CELL = 320  # pixels, when zooming in
 MOST_BLENDED = 300_000  # cells
 Legend = Iterator[str]  # what painted glyphs mean, for the key
 pg.setConfigOption("mouseRateLimit", 0)

@@ -75,6 +75,7 @@ def apply_theme(ink: Ink) -> None:
     app: Any = QApplication.instance()
     text = sheet.substitute(asdict(ink), **{name: f"{size:.1f}pt" for name, size in sizes.items()})
     if text != app.styleSheet():
+        app.setStyleSheet("")  # replacing one by another restyles each widget many times over
         app.setStyleSheet(text)
 
 

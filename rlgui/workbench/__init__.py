@@ -8,4 +8,5 @@ from .frame import PANELS
 from .graphs import HIDDEN, plots_of, run_graph
 from .panes import Panes, PaneView, Title, pictures_in, run_titles
 from .surface import SurfacePicture
+from .world_list import Thumbnail, WorldList
 from .world_tab import WorldPicture, WorldTab

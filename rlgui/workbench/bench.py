@@ -155,7 +155,7 @@ class Bench(QWidget):
             self.document.apply(make(self.document.setup), text, gesture)
         except InputError as error:
             self.show_setup()
-            self.banner.say(capitalised(str(error)))
+            self.banner.say(str(error))
 
     def tell(self, headline: str) -> None:
         """Put a sentence under the picture: this one, or else what just happened."""

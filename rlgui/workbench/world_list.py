@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -24,21 +24,33 @@ def _parts(title: str) -> tuple[str, str]:
 
 
 class WorldList(Choice):
-    def __init__(self, presets: list[str], thumbnail: Thumbnail) -> None:
-        super().__init__("Preset")
+    def __init__(
+        self,
+        presets: Iterable[str],
+        thumbnail: Thumbnail,
+        name: str = "Preset",
+        drawn: Mapping[str, Any] = {},
+    ) -> None:
+        """`drawn` has the documents of other tabs, by title, whose worlds it offers too."""
+        super().__init__(name)
+        self.drawn = drawn
         self.thumbnail, self.worlds = thumbnail, {name: load_setup(name).world for name in presets}
         self.open: tuple[World, str] | None = None
         sources = {name: _parts(w.title)[1].split(",")[0] for name, w in self.worlds.items()}
         sizes = Counter(sources.values())
         groups = {name: s if s and sizes[s] > 1 else "" for name, s in sources.items()}
+        groups = dict.fromkeys(drawn, "Open now") | groups
         for group in sorted(dict.fromkeys(groups.values()), key=lambda group: not group):
             if any(groups.values()):
                 self.addItem(group or "More worlds")
                 model: Any = self.model()
                 model.item(self.count() - 1).setEnabled(False)
-            for name in filter(lambda name: groups[name] == group, presets):
-                self.addItem(self.worlds[name].title or name, name)
+            for name in filter(lambda name: groups[name] == group, groups):
+                self.addItem(name if name in drawn else self.worlds[name].title or name, name)
         self.setItemDelegate(Rows(self))
+
+    def world_of(self, name: str) -> World:
+        return self.drawn[name].setup.world if name in self.drawn else self.worlds[name]
 
     def show_world(self, world: World, title: str, preset: str | None) -> None:
         """The one that is open, which may be the user's own."""
@@ -98,7 +110,7 @@ class Rows(QStyledItemDelegate):
         chosen = name and option.state & QStyle.StateFlag.State_Selected
         p.fillRect(box, QColor(ink.wash if chosen else ink.paper if name else ink.window))
         if name:
-            self.list.paint_world(p, box, self.list.worlds[name], index.data())
+            self.list.paint_world(p, box, self.list.world_of(name), index.data())
         else:
             set_font(p, 0.76 * em(self.list), True)
             p.setPen(QColor(ink.faint))

@@ -8,26 +8,29 @@ from rlgui.engine.runs.layers import Layer
 from rlgui.engine.runs.world_file import built_in_worlds, load_setup
 from rlgui.engine.worlds.model import Model
 from rlgui.engine.worlds.world import World
-from rlgui.workbench.world_tab import WorldPicture, WorldTab
+from rlgui.workbench import Thumbnail, WorldPicture, WorldTab
+from rlgui.worlds.blackjack import table_pictures
 from rlgui.worlds.blackjack.picture import ChartPicture
 from rlgui.worlds.blackjack.tab import BlackjackTab
+from rlgui.worlds.grid import terrain
 from rlgui.worlds.grid.picture import GridPicture
 from rlgui.worlds.grid.tab import GridTab
 from rlgui.worlds.stock_picture import SheetPicture
-from rlgui.worlds.stock_tab import StockTab
+from rlgui.worlds.stock_tab import StockTab, paint_thumbnail
 
 
 class Kind(NamedTuple):
     title: str
     picture: Callable[..., WorldPicture]
     tab: Callable[[list[str], Path | None], WorldTab]  # from its presets, and the folder for drafts
+    thumbnail: Thumbnail
 
 
 KINDS = {
-    "grid": Kind("Grid world", GridPicture.of, GridTab),
-    "blackjack": Kind("Blackjack", ChartPicture, BlackjackTab),
+    "grid": Kind("Grid world", GridPicture.of, GridTab, terrain.paint_thumbnail),
+    "blackjack": Kind("Blackjack", ChartPicture, BlackjackTab, table_pictures.paint_thumbnail),
 }
-STOCK = Kind("Other worlds", SheetPicture, StockTab)
+STOCK = Kind("Other worlds", SheetPicture, StockTab, paint_thumbnail)
 
 
 def kind_for(world: World) -> Kind:
@@ -36,6 +39,10 @@ def kind_for(world: World) -> Kind:
 
 def picture_of(model: Model, layer: Layer, flagged: Sequence[int] = (), why: str = "") -> Any:
     return kind_for(model.world).picture(model, layer, flagged, why)
+
+
+def thumbnail_of(p: Any, box: Any, world: World, ink: Any) -> None:
+    kind_for(world).thumbnail(p, box, world, ink)
 
 
 def new_tabs(drafts: Path) -> dict[str, WorldTab]:

@@ -15,7 +15,7 @@ VIEWS = "values", "q", "error", "visits", "traces", "model", "exact", "3d"
 
 class StockTab(WorldTab):
     def __init__(self, presets: list[str], drafts: Path | None) -> None:
-        bench, view = Bench("world", presets, VIEWS, drafts, _thumbnail), SheetView()
+        bench, view = Bench("world", presets, VIEWS, drafts, paint_thumbnail), SheetView()
         super().__init__(bench, view)
         bench.arrange([bench.rules], [], self.stack)
         view.moved.connect(bench.select)
@@ -37,6 +37,6 @@ class StockTab(WorldTab):
         )
 
 
-def _thumbnail(p: QPainter, box: QRectF, world: object, ink: Ink) -> None:
+def paint_thumbnail(p: QPainter, box: QRectF, world: object, ink: Ink) -> None:
     margin = (box.width() - box.height()) / 2
     draw_icon(p, "waypoints", box.adjusted(margin, 0, -margin, 0), ink.accent)

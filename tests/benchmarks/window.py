@@ -43,6 +43,23 @@ def main():
                 f"{alone / took:.0%} of the speed without a window; {gaps(times)}",
             )
 
+        learners = "sarsa", "q-learning", "expected-sarsa", "mc-control"
+        for world, episodes in ("cliff", 10**6), ("blackjack", 2 * 10**7):
+            runs = [
+                Setup.of(rlgui.load(world), {"algorithm": a, "episodes": episodes})
+                for a in learners
+            ]
+            put(window, runs[0].with_runs(runs))
+            took, times = timed(lambda: finish(window))
+            alone = sum(
+                timed(lambda a=a, w=world, n=episodes: rlgui.run(a, w, episodes=n))[0]
+                for a in learners
+            )
+            show(
+                f"Four runs side by side on {world}",
+                f"{alone / took:.0%} of their speed without a window; {gaps(times)}",
+            )
+
         put(window, Setup.of(rlgui.load("blackjack")))
         show("Ten million hands", seconds(timed(lambda: finish(window))[0]))
         put(window, Setup.of(rlgui.load("cliff"), {"algorithm": "sarsa", "episodes": 10**7}))

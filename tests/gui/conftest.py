@@ -177,6 +177,7 @@ def hand(qtbot, qapp, tmp_path, monkeypatch):
     qtbot.waitUntil(lambda: threading.active_count() <= threads)
     window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    qapp.setStyleSheet("")
     qapp.setFont(font)
     gc.collect(0)
     gc.enable()

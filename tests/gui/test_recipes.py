@@ -71,7 +71,7 @@ def test_an_added_world_has_a_tab_with_the_stock_picture(pig, hand, tmp_path):
     assert hand.value("16") == 16
     hand.mouse(tab.view, [tab.view.shown[-1].cells.box((0, 3)).center()])
     hand.qtbot.keyClick(tab.view, Qt.Key.Key_Right)
-    assert hand.inspected().startswith("4\nV = ")
+    assert hand.inspected().startswith("4\nEstimate V\n5.64062")
     assert "dashed: exact value" in tab.view.key
     hand.use("q-learning")
     hand.press("Step")

@@ -128,6 +128,7 @@ class GridCanvas(PaneView):
         overrides = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
         if overrides and self.steers and event.key() in ARROWS and not event.modifiers():  # type: ignore[attr-defined]
             event.accept()
+            return True
         return bool(super().event(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

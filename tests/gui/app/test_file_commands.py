@@ -102,6 +102,7 @@ def test_check_my_answer_marks_the_wrong_cell(hand):
         assert dialog.view.picture.flagged == [dialog.view.picture.model.state("2,2")]
 
     hand.open("corners-4x4")
+    hand.use("value-iteration")
     hand.in_dialog(check)
     hand.menu("Check my answer")
 
@@ -122,7 +123,8 @@ def test_exports_hold_the_picture_and_keep_a_title_as_text(hand, tmp_path, comma
         for group in ElementTree.parse(hand.file).iter():  # scaled pens draw as blots
             scale = re.match(r"matrix\(([^,]+),", group.get("transform", "matrix(1,"))[1]
             stroked = [part for part in group if not part.tag.endswith("image")]
-            assert abs(float(scale)) < 2 or group.get("stroke") == "none" or not stroked
+            width = abs(float(scale)) * float(group.get("stroke-width", 1))
+            assert width < 8 or group.get("stroke") == "none" or not stroked
         assert ("−1.90" if command == "Export picture" else "sweeps") in text
     elif form == "png":
         image = Image.open(hand.file).convert("RGB")
@@ -144,6 +146,7 @@ def test_the_picture_goes_to_the_clipboard_and_the_table_to_a_file(hand, tmp_pat
 
 def test_an_animation_is_written_unless_cancelled(hand, tmp_path):
     hand.open("corners-4x4")
+    hand.use("value-iteration")
     hand.file = tmp_path / "run.gif"
     hand.export_animation()
     hand.until(lambda: not hand.window.exports.job.busy)

@@ -31,9 +31,11 @@ def test_the_window_fits_a_small_screen(hand):
 
 
 def test_larger_text_and_dark_colours_reach_every_control(hand):
+    buttons = hand.window.grid.findChildren(QAbstractButton)
+    before = [b.font().pointSizeF() for b in buttons]
     hand.menu("Larger text")
     hand.menu("Dark colours")
     hand.settle()
-    size = hand.window.font().pointSizeF()
-    assert {b.font().pointSizeF() for b in hand.window.grid.findChildren(QAbstractButton)} == {size}
-    assert hand.window.grid.brushes.buttons["Wall"].palette().button().color().lightness() < 100
+    grown = [b.font().pointSizeF() / size for b, size in zip(buttons, before, strict=True)]
+    assert grown == pytest.approx([1.12] * len(buttons), abs=0.01)
+    assert hand.bench.presets.grab().toImage().pixelColor(4, 8).lightness() < 100

@@ -150,7 +150,7 @@ def test_every_algorithm_shows_in_every_view(hand, world):
     for name in ALGORITHMS:
         hand.use(name)
         hand.bench.player.step(5 if hand.snapshot.algorithm.samples is False else 3000)
-        assert "exact" in hand.inspected()
+        assert "\nExact" in hand.inspected()
         assert hand.message == ""
         for view in range(hand.bench.views.count()):
             hand.bench.views.setCurrentIndex(view)
@@ -195,6 +195,7 @@ def test_a_large_worlds_exact_answer_arrives_later_and_fills_in_the_curve(hand):
 
 def test_a_policy_that_has_learned_nothing_has_a_random_ones_expected_return(hand):
     hand.open("corners-4x4")
+    hand.use("value-iteration")
     assert hand.snapshot.curves.points["earned"][0] < -4
     hand.use("q-learning")
     assert hand.snapshot.curves.points["earned"][0] == pytest.approx(-256 / 14)

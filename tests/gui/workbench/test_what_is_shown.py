@@ -100,10 +100,10 @@ def test_a_curve_has_a_marked_gap_where_it_is_infinite(hand):
     plot = hand.bench.panels.plots[2]
     (series,) = plot.graph.series
     measured = series.y[~np.isnan(series.y)]
-    assert 0 < plot.marks[0].shape[1] == np.isinf(measured[1:]).sum()
-    stretches = np.count_nonzero(
-        np.isfinite(measured[1:-1]) & np.isinf(measured[2:])
-    ) + np.isfinite(measured[-1])
+    assert 0 < plot.marks[0].shape[1] == np.isinf(measured).sum()
+    stretches = np.count_nonzero(np.isfinite(measured[:-1]) & np.isinf(measured[1:])) + np.isfinite(
+        measured[-1]
+    )
     assert np.count_nonzero(~plot.graph.joins(series)) == stretches > 1
 
 
