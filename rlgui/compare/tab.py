@@ -202,7 +202,7 @@ class CompareTab(QWidget):
         experiment, sweep = self.experiment, self.experiment.sweep
         self.setups = experiment.setups()
         built_in = experiment.world if isinstance(experiment.world, str) else None
-        world = self._setups()[0].world
+        world = self.setups[0].world
         title = self.source or world.title or "The experiment's own world"
         self.worlds.show_world(world, title, self.source or built_in)
         with QSignalBlocker(self.runs):

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PIL import Image
 from rlgui.engine.algorithms import ALGORITHMS
 from rlgui.engine.runs.world_file import built_in_worlds
 
@@ -196,3 +197,10 @@ def test_opening_the_window_on_a_bad_file_complains_at_once(cli, tmp_path):
     result = cli(tmp_path / "bad.toml")
     assert result.exit_code == 2
     assert "did you mean 'gamma'" in result.stderr
+
+
+def test_an_animation_has_the_range_and_pace_of_its_flags(cli, qapp, tmp_path):
+    flags = "--gif-first", 2, "--gif-last", 5, "--gif-pace", 2, "--out", tmp_path / "run.gif"
+    assert cli("run", "policy-evaluation", "corners-4x4", *flags).exit_code == 0
+    with Image.open(tmp_path / "run.gif") as gif:
+        assert (gif.n_frames, gif.info["duration"]) == (4, 500)

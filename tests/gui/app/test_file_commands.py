@@ -123,8 +123,8 @@ def test_exports_hold_the_picture_and_keep_a_title_as_text(hand, tmp_path, comma
         for group in ElementTree.parse(hand.file).iter():  # scaled pens draw as blots
             scale = re.match(r"matrix\(([^,]+),", group.get("transform", "matrix(1,"))[1]
             stroked = [part for part in group if not part.tag.endswith("image")]
-            width = abs(float(scale)) * float(group.get("stroke-width", 1))
-            assert width < 8 or group.get("stroke") == "none" or not stroked
+            is_icon = (group.get("stroke-width"), group.get("stroke-linecap")) == ("2", "round")
+            assert abs(float(scale)) < 2 or is_icon or group.get("stroke") == "none" or not stroked
         assert ("−1.90" if command == "Export picture" else "sweeps") in text
     elif form == "png":
         image = Image.open(hand.file).convert("RGB")

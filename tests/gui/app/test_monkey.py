@@ -34,7 +34,7 @@ class Monkey:
         return self.dice.choice(widgets) if widgets else None
 
     def stroke(self):
-        if stack := getattr(self.window.tabs.currentWidget(), "stack", None):
+        if stack := getattr(self.window.world_tab, "stack", None):
             view, dice = stack.currentWidget(), self.dice
             points = [
                 QPointF(dice.uniform(-9, view.width()), dice.uniform(-9, view.height()))
@@ -86,11 +86,14 @@ class Monkey:
     def menu(self):
         forms = ["toml"] * 4 + ["csv", "png", "svg", "txt"]
         self.hand.file = self.folder / f"file.{self.dice.choice(forms)}"
-        name = self.dice.choice([*self.window.menus.commands, *["Undo", "Grid world"] * 4])
+        name = self.dice.choice([*self.window.menus.commands, *["Undo", "Grid world", "Split"] * 4])
         # Quitting is tried, and then thought better of, only when there is work to ask about.
         self.hand.answer = QMessageBox.Cancel if name == "Quit" else QMessageBox.Discard
         if name != "Quit" or self.window.grid.bench.document.unsaved:
             self.hand.menu(name)
+
+    def presenting_key(self):
+        self.dice.choice(self.window.presentation.keys).trigger()
 
     def dialog(self, dialog):
         for _ in range(3):
@@ -102,7 +105,7 @@ class Monkey:
         habits = {
             self.stroke: 6, self.key: 3, self.button: 6, self.choice: 3, self.field: 2,
             self.view: 2, self.scrub: 2, self.play: 2, self.preset: 0.5, self.menu: 4,
-            self.wheel: 1,
+            self.wheel: 1, self.presenting_key: 1,
         }  # fmt: skip
         self.dice.choices(list(habits), list(habits.values()))[0]()
 
@@ -113,6 +116,8 @@ def test_the_monkey_breaks_nothing(hand, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(QDialog, "exec", lambda dialog: monkey.dialog(dialog))
     monkeypatch.setattr(QMessageBox, "about", lambda *arguments: None)
     monkeypatch.setattr(QInputDialog, "getInt", lambda *arguments: (7, True))
+    pins = ["0 1 2 3 10 end", "2", "", "x", "5 1e9"]
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (monkey.dice.choice(pins), True))
     QApplication.clipboard().setText("S..#\n.#..\n...G")
     (tmp_path / "file.txt").write_text("SFFF\nFHFH\nFFFG")
     widgets = 0
@@ -128,5 +133,6 @@ def test_the_monkey_breaks_nothing(hand, tmp_path, monkeypatch, capsys):
     assert len(QApplication.allWidgets()) < 1.5 * widgets
     hand.answer = QMessageBox.Discard
     hand.open("cliff")
+    hand.use("value-iteration")
     hand.press("Finish")
     assert hand.value("3,0") == -13

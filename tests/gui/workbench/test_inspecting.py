@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from rlgui.engine.algorithms import ALGORITHMS
 from rlgui.engine.runs.explanations import backup_terms
 from rlgui.engine.support.number_formats import number
+
+from rlgui.widgets import LIGHT
+from rlgui.widgets.typesetting import typeset
 
 
 @pytest.mark.parametrize(
@@ -199,3 +202,69 @@ def test_a_policy_that_has_learned_nothing_has_a_random_ones_expected_return(han
     assert hand.snapshot.curves.points["earned"][0] < -4
     hand.use("q-learning")
     assert hand.snapshot.curves.points["earned"][0] == pytest.approx(-256 / 14)
+
+
+def test_the_backup_diagram_has_the_worlds_numbers_and_opens_the_action_clicked(hand):
+    hand.open("aima-4x3")
+    hand.press("Finish")
+    hand.drag((0, 2))
+    hand.settle()
+    diagram = hand.bench.panels.inspector.diagram
+    (greedy,) = (branch for branch in diagram.tree.branches if branch.counts)
+    leaves = {leaf.name: (leaf.probability, leaf.reward, leaf.value) for leaf in greedy.leaves}
+    right = {"0,3": (0.8, -0.04, 1), "0,2": (0.1, -0.04, 0.918), "1,2": (0.1, -0.04, 0.660)}
+    assert greedy.name == "right"  # Russell and Norvig's values
+    assert leaves == {name: pytest.approx(numbers, abs=1e-3) for name, numbers in right.items()}
+    assert "\nright: " in hand.inspected()
+    hand.qtbot.mouseClick(diagram, Qt.LeftButton, pos=QPoint(60, diagram.height() - 10))
+    assert "\nleft: " in hand.inspected()
+
+
+def test_stepping_a_learner_follows_its_updates_until_a_state_is_clicked(hand):
+    hand.open("cliff")
+    hand.use("sarsa", alpha=0.5, initial=2)
+    for _ in range(4):
+        hand.press("Step")
+    step = hand.snapshot.algorithm.steps[-1]
+    (sampled,) = (b for b in hand.bench.panels.inspector.diagram.tree.branches if b.leaves)
+    assert (hand.bench.state, sampled.action) == (step["state"], step["action"])
+    target = step["reward"] + sampled.leaves[0].value
+    assert f"{number(target)} − 2 = {number(target - 2)}" in hand.inspected()
+    hand.drag((0, 9))
+    hand.bench.player.step(1)
+    assert "Cell 0,9" in hand.inspected()
+
+
+def test_traces_and_the_model_have_a_view_only_where_there_are_any(hand):
+    def views():
+        return {hand.bench.view_bar.names[i] for i in hand.bench.view_bar.offered} & {
+            "traces",
+            "model",
+        }
+
+    hand.open("dyna-maze")
+    hand.bench.choose_view("model")
+    hand.bench.player.step(50)
+    hand.settle()
+    assert views() == {"model"} and any("in its model" in entry for entry in hand.canvas.key)
+    hand.use("sarsa")
+    assert views() == set() and hand.bench.view == "values"
+    hand.fill(hand.bench.algorithm.form, lam=0.9)
+    hand.bench.player.step(9)
+    hand.settle()
+    assert views() == {"traces"} and "orange disc: eligibility trace" in hand.canvas.key
+
+
+@pytest.mark.parametrize("world", ["cliff", "blackjack"])
+def test_every_algorithms_equations_can_be_typeset(hand, world):
+    hand.open(world)
+    for name, options in [*((name, {}) for name in ALGORITHMS), ("sarsa", {"n": 4})]:
+        hand.bench.edit(lambda setup, n=name, o=options: setup.using(n).but(**o), "options")
+        hand.bench.step(300 if ALGORITHMS[name].samples else 2)
+        hand.settle()
+        shown = [
+            equation.latex
+            for equation, _ in hand.bench.panels.inspector.lines
+            if equation.isVisible()
+        ]
+        assert shown and all(typeset(latex, 15, LIGHT).size.width() > 50 for latex in shown), name

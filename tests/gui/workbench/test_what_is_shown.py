@@ -5,11 +5,15 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 from rlgui.engine.support.number_formats import number
 
+from rlgui.widgets import DARK, LIGHT
+from rlgui.widgets.painting import colour_map
 from rlgui.worlds.grid.marks import PINK
 from tests.engine.example_worlds import INPUTS, distances
+from tests.gui.clipping import painted_texts
 
 
 def exported(hand, path):
@@ -134,6 +138,7 @@ def test_an_export_has_exact_values_only_if_the_screen_has(hand, tmp_path, world
 
 def test_an_animation_has_the_route_that_is_on_screen(hand, tmp_path):
     hand.open("cliff")
+    hand.use("value-iteration")
     hand.click(hand.window.grid.route)
     hand.press("Finish")
     hand.file = tmp_path / "run.gif"
@@ -184,3 +189,36 @@ def test_the_colour_bar_has_room_for_long_numbers(hand):
     with QPainter(image) as p:
         labels = {text: axis.mapRectToScene(box) for box, _, text in axis.generateDrawSpecs(p)[2]}
     assert labels["−10,000,000"].right() <= hand.canvas.width()
+
+
+def test_the_exact_value_steps_back_once_the_estimate_equals_it(hand):
+    def texts():
+        hand.settle()
+        return [text for text, _, _ in painted_texts(hand.window)[hand.canvas.viewport()]]
+
+    assert "8.79" in texts() and "✓" not in texts()
+    hand.press("Finish")
+    assert (texts().count("8.79"), texts().count("✓")) == (1, 25)
+
+
+def test_the_colour_bar_keeps_its_numbers_when_the_text_shrinks(hand):
+    for command in ["Larger text"] * 4 + ["Smaller text"] * 4:
+        hand.menu(command)
+        hand.settle()
+    with QPainter(image := hand.canvas.grab()) as p:
+        assert len(hand.canvas.bar.axis.generateDrawSpecs(p)[2]) >= 4, image
+
+
+def test_no_value_is_as_dark_as_a_wall(hand):
+    lightness = colour_map("linear").getLookupTable(nPts=64, alpha=False) @ [0.3, 0.59, 0.11]
+    assert (np.diff(lightness) > -0.5).all()
+    assert all(lightness.min() > QColor(ink.wall).lightness() + 60 for ink in (LIGHT, DARK))
+
+
+def test_the_list_of_worlds_is_grouped_and_its_headings_cannot_be_chosen(hand):
+    worlds = hand.bench.presets
+    headings = [i for i in range(worlds.count()) if not worlds.itemData(i)]
+    assert [worlds.itemText(i) for i in headings][:2] == ["Sutton & Barto", "Berkeley CS188"]
+    hand.open("windy")
+    hand.qtbot.keyClick(worlds, Qt.Key_Down)
+    assert hand.world.title.startswith("Bridge")

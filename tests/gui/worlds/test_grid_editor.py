@@ -147,6 +147,7 @@ def test_a_wall_in_a_solved_maze_keeps_the_estimates_and_marks_the_curves(hand):
 def test_dragging_gamma_solves_again_and_is_one_undo_step(hand):
     hand.open("dyna-maze")
     hand.use("value-iteration")
+    hand.bench.document.history.clear()
     hand.press("Finish")
     slider = hand.bench.rules.fields["gamma"].slider
     slider.setSliderDown(True)
