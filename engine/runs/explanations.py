@@ -99,7 +99,13 @@ def latest_update(snapshot: Snapshot, s: int) -> Update | None:
         visit = visits[0 if first else -1]
         action, next_state = int(visit["action"]), int(mdp.next_state[visit["transition"]])
     elif action >= 0:  # an earlier episode's, or the model's: known if no other fits
-        possible = set(mdp.next_state[mdp.transitions(s, action)].tolist())
+        k, one_reward = (
+            mdp.transitions(s, action),
+            source == log.RETURN or (at_once and source not in (log.TRACE, log.PLANNED)),
+        )
+        possible = set(
+            mdp.next_state[k][(mdp.reward[k] == line["reward"]) | (not one_reward)].tolist()
+        )
         if (
             source == log.PLANNED
             and (seen := algorithm.learned_transitions(np.array([s]))) is not None

@@ -93,7 +93,13 @@ class Panels(QObject):
         self.plots[index].setVisible(shown := index < len(names) and self.single in (None, index))
         if shown and (even_if_folded or not self.curves.isHidden()):
             graph = run_graph(names[index], self.subject.setup, self.subject.runs)
-            if index and self.single is None and self.subject.setup.beside:  # one legend is enough
+            # One legend is enough, and the error's has the most room.
+            named = (
+                0
+                if self.subject.snapshot and self.subject.snapshot.concealed
+                else names.index("error")
+            )
+            if index != named and self.single is None and self.subject.setup.beside:
                 graph = replace(graph, series=[replace(each, name="") for each in graph.series])
             self.plots[index].show_graph(graph)
 

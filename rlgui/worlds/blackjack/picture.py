@@ -48,8 +48,13 @@ class ChartPicture(SheetPicture):
 
     def _action_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
         assert self.decisions
-        fills = np.array([QColor(name).rgba() for name in (*ACTION_COLOURS, ink.empty)], np.uint32)
-        return fills[self.decisions.choice[states[seen]]]
+        fills = np.array([QColor(name).getRgb() for name in (*ACTION_COLOURS, ink.empty)])
+        choice, optimal = self.decisions.choice[states[seen]], self.decisions.optimal[states[seen]]
+        hints = 0.16 * fills[optimal] + 0.84 * fills[-1]  # where nothing is learned yet
+        red, green, blue, _ = np.moveaxis(
+            np.where(choice[..., None] < 0, hints, fills[choice]).round().astype(np.uint32), -1, 0
+        )
+        return 0xFF << 24 | red << 16 | green << 8 | blue
 
     def _letters(self, p: QPainter, squares: Squares, cells: Cells, _: Sheet) -> Legend:
         assert self.decisions

@@ -34,7 +34,12 @@ def paint_paths(p: QPainter, marks: Marks, seen: Cells) -> None:
         return QPen(colour, max(seen.width * share, 1), *round_ends)
 
     p.setPen(stroke(QColor(PINK), 0.17) if seen.width > 6 else pen("#ff2d8d"))
-    p.drawPolyline(QPolygonF([seen.box(cell).center() for cell in marks.route]))
+    route = [seen.box(cell).center() for cell in marks.route]
+    if len(route) > 1:  # it stops short of the flag
+        route[-1] = QLineF(*route[-2:]).pointAt(
+            1 - 0.42 * seen.width / max(QLineF(*route[-2:]).length(), seen.width)
+        )
+    p.drawPolyline(QPolygonF(route))
     # Each move once, however often it was made. A jump, as from a cliff to the start, is no move.
     moves = set(pairwise(marks.trail))
     near = [(a, b) for a, b in moves if a != b and abs(a[1] - b[1]) <= 1 and abs(a[0] - b[0]) <= 4]

@@ -114,7 +114,7 @@ class GridPicture(WorldPicture):
         paint_paths(p, self.marks, cells)
         if (self.detail or size) >= ARROWS_FROM and self.layer:
             yield from self._details(p, ink, self.layer, cells, shades)
-        terrain.paint_tiles(p, self.grid, cells, ink)
+        terrain.paint_tiles(p, self.grid, cells, ink, bool(self.layer and self.layer.per_action))
         flagged = cells_of(self.model, self.flagged) if self.model else []
         tags = {Grid.cell(key): text for key, text in self.tags.items()}
         paint_marks(p, self.marks, flagged, tags, cells, ink)

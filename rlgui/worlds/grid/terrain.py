@@ -46,7 +46,8 @@ def paint_ground(p: QPainter, grid: Grid, cells: Cells) -> None:
         _jump(p, cells.box(source).center(), cells.box(target).center(), cells.width)
 
 
-def paint_tiles(p: QPainter, grid: Grid, cells: Cells, ink: Ink) -> None:
+def paint_tiles(p: QPainter, grid: Grid, cells: Cells, ink: Ink, crowded: bool) -> None:
+    """`crowded`: states have a number for each action, and no room for words."""
     size = cells.width
     for symbol, tile, found in _special(grid, cells):
         look, pay = look_of(tile, grid), signed(tile.reward) if tile.reward else ""
@@ -59,7 +60,8 @@ def paint_tiles(p: QPainter, grid: Grid, cells: Cells, ink: Ink) -> None:
             _cliff(p, grid, cells, found, pay)
         else:
             for box in map(cells.box, found):
-                _tile(p, box, tile, look, symbol, pay * (size >= LABELLED_FROM))
+                labelled = size >= LABELLED_FROM and not (crowded and tile.is_state)
+                _tile(p, box, tile, look, symbol * labelled, pay * labelled, ink)
         if look == "teleport" and tile.to and size >= LABELLED_FROM and symbol in grid.map:
             _corner(p, cells.box(tile.to), f"{symbol}′", Align.AlignLeft | Align.AlignBottom, BLACK)
 
@@ -98,10 +100,10 @@ def _special(grid: Grid, cells: Cells) -> Iterator[tuple[str, Tile, list[Cell]]]
             yield symbol, tile, [(r, c) for r, c in (found + corner).tolist()]
 
 
-def _tile(p: QPainter, box: QRectF, tile: Tile, look: str, symbol: str, pay: str) -> None:
+def _tile(p: QPainter, box: QRectF, tile: Tile, look: str, symbol: str, pay: str, ink: Ink) -> None:
     size = box.width()
     if look == "wall":
-        stamp(p, box, art.draw_wall)
+        stamp(p, box, art.draw_wall, ink.wall)
     elif not tile.is_state:
         stamp(p, box, art.draw_place, look, bool(pay))
         if pay:
@@ -109,7 +111,7 @@ def _tile(p: QPainter, box: QRectF, tile: Tile, look: str, symbol: str, pay: str
             p.setPen(WHITE)
             p.drawText(box.translated(0, 0.27 * size), CENTRE, pay)
     else:
-        side = min(max(0.25 * size, 9), 30)
+        side = min(max((0.25 if symbol else 0.18) * size, 9), 30)
         if look != "floor":
             badge = QRectF(box.left() + 0.05 * size, box.top() + 0.05 * size, side, side)
             stamp(p, badge, art.draw_badge, "start" if tile.start else look)
@@ -117,7 +119,7 @@ def _tile(p: QPainter, box: QRectF, tile: Tile, look: str, symbol: str, pay: str
             _corner(
                 p, box, pay, Align.AlignRight | Align.AlignTop, QColor(LIGHT.reward).darker(135)
             )
-        if look == "teleport" and size >= LABELLED_FROM:
+        if look == "teleport":
             _corner(p, box, symbol, Align.AlignLeft | Align.AlignBottom, BLACK)
 
 

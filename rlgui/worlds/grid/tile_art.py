@@ -40,7 +40,8 @@ def inset(box: QRectF, share: float, down: float = 0) -> QRectF:
     return inner
 
 
-def draw_wall(p: QPainter, box: QRectF) -> None:
+def draw_wall(p: QPainter, box: QRectF, colour: str) -> None:
+    p.fillRect(box, QColor(colour))
     p.setPen(pen(faded("#ffffff", 0.22), max(box.width() / 45, 0.7)))
     for course in range(3):
         top, height = box.top() + course * box.height() / 3, box.height() / 3
@@ -112,12 +113,10 @@ def draw_agent(p: QPainter, box: QRectF) -> None:
 def draw_tile(look: str, p: QPainter, box: QRectF, ink: Ink) -> None:
     """By itself, as on a brush."""
     p.setPen(Qt.PenStyle.NoPen)
-    p.setBrush(
-        QColor({"wall": ink.wall, "floor": "#a6dfb2", "wind": "#6fa6dd"}.get(look, "#00000000"))
-    )
+    p.setBrush(QColor({"floor": "#a6dfb2", "wind": "#6fa6dd"}.get(look, "#00000000")))
     p.drawRoundedRect(box, box.width() / 6, box.width() / 6)
     if look == "wall":
-        draw_wall(p, box)
+        draw_wall(p, box, ink.wall)
     elif look == "cliff":
         draw_cliff(p, box, (True, False, False, False))
     elif look == "wind":

@@ -22,6 +22,8 @@ def scenes(hand):
     hand.open("aima-4x3")
     hand.bench.player.step(3)
     yield "a planner"
+    hand.open("bridge")
+    hand.bench.finish()
     hand.bench.choose_view("q")
     yield "action values"
     hand.bench.choose_view("values")

@@ -111,7 +111,7 @@ def test_panes_share_their_colours_zoom_selection_and_plots(hand):
     assert [picture.marks.selected for picture in hand.canvas.picture.pictures] == [(2, 5)] * 2
     assert hand.bench.algorithm.choice.currentData() == "q-learning"
     assert "Cell 2,5" in hand.inspected()
-    assert [series.name for series in hand.bench.panels.plots[0].graph.series] == [
+    assert [series.name for series in hand.bench.panels.plots[1].graph.series] == [
         "Q-learning",
         "SARSA",
     ]
@@ -152,7 +152,7 @@ def test_blackjack_has_a_chart_for_each_run(hand):
 def test_it_is_saved_and_opens_with_its_names_and_plots(hand, tmp_path):
     cliff_pair(hand)
     hand.press("Finish")
-    plot = hand.bench.panels.plots[0]
+    plot = hand.bench.panels.plots[1]
 
     def restyle(dialog):
         hand.fill(dialog.form, title="Falls", y_min=-100)
