@@ -27,7 +27,7 @@ def decisions(snapshot: Snapshot, policy: Array | None = None) -> Decisions:
         optimal = snapshot.optimal.policy
         differs = (choice >= 0) & ~snapshot.optimal.optimal_actions[states, choice]
     if policy is None:
-        unsure = (choice >= 0) & snapshot.algorithm.undecided()
+        unsure = (choice >= 0) & snapshot.undecided
     return Decisions(choice, differs, unsure, optimal)
 
 

@@ -31,6 +31,7 @@ class Snapshot:
         """Work out now, on this thread, what takes a pass over all states to draw it."""
         _ = self.notes, self.value_range, self._final_arrows, self.model.sheets
         _ = self.target and self.target.onward_arrows
+        _ = self.model.world.short_episodes and self.undecided  # for a strategy card
         return self
 
     @cached_property
@@ -91,6 +92,10 @@ class Snapshot:
     def policy(self) -> Array:
         """Greedy for the estimates; -1 where there are none."""
         return self.algorithm.greedy()
+
+    @cached_property
+    def undecided(self) -> Array:
+        return self.algorithm.undecided()
 
     @cached_property
     def error(self) -> Array:

@@ -38,12 +38,12 @@ class Presentation(QObject):
             return
         window, self.on = self.window, on
         window.menus.commands["Present"].setChecked(on)
-        for part in window.menuBar(), window.header:
-            part.setVisible(not on)
+        window.menuBar().setVisible(not on)
+        window.tabs.show_bar(not on)
         for action in self.keys:
             action.setEnabled(on)
-        self.follow()
         window.appearance.present(window.screen().size().height() if on else 0)
+        self.follow()
         if on:
             self.before = window.windowState()
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self.before)

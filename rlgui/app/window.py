@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from rlgui.app.appearance import Appearance
 from rlgui.app.arrangement import Arrangement
@@ -13,21 +13,13 @@ from rlgui.app.export_commands import ExportCommands
 from rlgui.app.file_commands import FileCommands
 from rlgui.app.menus import Menus
 from rlgui.app.presentation import Presentation
+from rlgui.app.tabs import Tabs
 from rlgui.compare.runner import Runner
 from rlgui.compare.tab import CompareTab
 from rlgui.lessons.tab import LessonsTab
-from rlgui.widgets import GAP, IconButton, column, having, holding, icon, row
-from rlgui.widgets.controls import Style
 from rlgui.workbench import PANELS, Bench, Document, WorldTab
 from rlgui.worlds import KINDS, new_tabs
 from rlgui.worlds.grid.tab import GridTab
-
-ICONS = {
-    "Grid world": "grid-3x3",
-    "Blackjack": "spade",
-    "Compare": "chart-line",
-    "Lessons": "graduation-cap",
-}
 
 
 class Window(QMainWindow):
@@ -42,15 +34,14 @@ class Window(QMainWindow):
         drawn = {f"The {title} tab's world": tab.document for title, tab in self.worlds.items()}
         self.compare, self.lessons = CompareTab(drawn, home), LessonsTab()
         self.editors: list[Any] = [*self.worlds.values(), self.compare]
-        self.tabs = QTabWidget(documentMode=True)
         self.pages = self.worlds | {"Compare": self.compare, "Lessons": self.lessons}
-        for title, page in self.pages.items():
-            self.tabs.addTab(page, icon(ICONS.get(title, "waypoints"), "faint"), title)
+        self.tabs = Tabs(self.pages)
+        self.setCentralWidget(self.tabs)
         self.files, self.exports = FileCommands(self), ExportCommands(self)
         self.arrangement, self.presentation = Arrangement(self), Presentation(self)
         self.menus = Menus(self)
-        self.header = self._header()
-        self.setCentralWidget(holding(column(self.header, self.tabs, spacing=0)))
+        switches = "Hide the exact answer", *map(str.capitalize, PANELS), "Present"
+        self.tabs.offer([self.menus.commands[name] for name in switches])
         self.tabs.currentChanged.connect(self._update)
         for document in (tab.document for tab in self.editors):
             for signal in document.edited, document.replaced, document.saved:
@@ -62,25 +53,6 @@ class Window(QMainWindow):
             bench.frame.changed.connect(self.menus.update)
         self.setAcceptDrops(True)
         self._update()
-
-    def _header(self) -> QWidget:
-        """The tabs, and beside them the View menu's most used commands."""
-        bar = having(
-            QTabBar(expanding=False, usesScrollButtons=False), role="pages", accessibleName="Tabs"
-        )
-        for i in range(self.tabs.count()):
-            bar.addTab(self.tabs.tabIcon(i), self.tabs.tabText(i))
-        self.tabs.tabBar().hide()
-        bar.currentChanged.connect(self.tabs.setCurrentIndex)
-        self.tabs.currentChanged.connect(bar.setCurrentIndex)
-        buttons = []
-        for name in "Hide the exact answer", *map(str.capitalize, PANELS), "Present":
-            buttons.append(IconButton(name, "x"))
-            buttons[-1].setDefaultAction(self.menus.commands[name])
-        buttons[-1].setToolButtonStyle(Style.ToolButtonTextBesideIcon)
-        layout = row(bar, None, *buttons, spacing=2)
-        layout.setContentsMargins(0, 2, 2 * GAP, 0)
-        return holding(layout)
 
     @property
     def world_tab(self) -> WorldTab | None:

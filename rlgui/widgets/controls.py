@@ -79,7 +79,7 @@ class IconButton(QtWidgets.QToolButton):
         self.setIcon(icon(picture) if isinstance(picture, str) else picture)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
             self.setIconSize(QSize(1, 1) * em(self, self.lines))
         super().changeEvent(event)
 

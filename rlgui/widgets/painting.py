@@ -1,7 +1,7 @@
 """What all pictures share: colours for numbers, and text that fits."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -79,11 +79,20 @@ def fit_font(p: QPainter, text: str, width: float, pixels: float, bold: bool = F
 
 def stamp(p: QPainter, box: QRectF, draw: Callable[..., None], *details: Hashable) -> None:
     """`draw(p, box, *details)`. On screen an image of it is kept, which is quicker to repeat."""
-    if p.paintEngine().type() == QPaintEngine.Type.Raster:
-        ratio = p.deviceTransform().m11()
-        size = math.ceil(box.width()), math.ceil(box.height())
-        p.drawImage(box.topLeft(), _stamp(draw, details, size, ratio))
-    else:
+    stamp_all(p, [box], draw, *details)
+
+
+def stamp_all(
+    p: QPainter, boxes: Sequence[QRectF], draw: Callable[..., None], *details: Hashable
+) -> None:
+    """The same in many boxes of one size."""
+    if boxes and p.paintEngine().type() == QPaintEngine.Type.Raster:
+        size = math.ceil(boxes[0].width()), math.ceil(boxes[0].height())
+        image = _stamp(draw, details, size, p.deviceTransform().m11())
+        for box in boxes:
+            p.drawImage(box.topLeft(), image)
+        return
+    for box in boxes:
         p.save()
         draw(p, box, *details)
         p.restore()

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, Self
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from rlgui.engine.runs import Layer
@@ -180,9 +180,14 @@ class PictureView(pg.GraphicsView):
         p.setFont(self.font())
         p.setRenderHint(QPainter.RenderHint.Antialiasing)
         for caption in self.captions:
-            p.save()
-            _write(p, caption, em, ink)
-            p.restore()
+            reach = QSizeF(caption.room, 1.4 * em)
+            (box := QRectF(QPointF(), reach.transposed() if caption.upright else reach)).moveCenter(
+                caption.centre
+            )
+            if box.intersects(rect):
+                p.save()
+                _write(p, caption, em, ink)
+                p.restore()
         layer = self.picture and self.picture.layer
         if message := self.message or (layer and layer.missing):
             notice(p, QRectF(self.rect()), ink, message)

@@ -78,7 +78,9 @@ class WorldTab(QWidget):
         if len(shown) > 1:
             whole = Panes.joining(self.titles(bench.snapshots), shown, bench.side.focus)
         self.stack.setCurrentIndex(in_3d)
-        (self.surface if in_3d else self.view).show_picture(whole, bench.waiting)
+        view = self.surface if in_3d else self.view
+        view.streaming = bench.at_speed
+        view.show_picture(whole, bench.waiting)
 
     def picture(self) -> Any:
         return (self.surface if self.stack.currentIndex() else self.view).picture

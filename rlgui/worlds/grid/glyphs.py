@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
 from rlgui.engine.mdp import Array
 from rlgui.engine.worlds.grid import MOVES
 from rlgui.widgets import BLACK, CENTRE, WHITE, Ink, against, colours_of, pen, set_font, short
-from rlgui.widgets.painting import colour, faded, is_light, stamp
+from rlgui.widgets.painting import colour, faded, is_light, stamp_all
 
 Corners = list[tuple[float, float]]
 _STEPS = list(MOVES.values())
@@ -21,9 +21,12 @@ _STEPS = list(MOVES.values())
 def paint_arrows(
     p: QPainter, corners: Corners, size: float, bits: list[int], fills: list[int], at_edges: bool
 ) -> None:
+    alike: dict[tuple[int, bool], list[QRectF]] = {}
     for (x, y), mask, fill in zip(corners, bits, fills, strict=True):
         if mask:
-            stamp(p, QRectF(x, y, size, size), _draw_arrows, mask, at_edges, is_light(fill))
+            alike.setdefault((mask, is_light(fill)), []).append(QRectF(x, y, size, size))
+    for (mask, on_light), boxes in alike.items():
+        stamp_all(p, boxes, _draw_arrows, mask, at_edges, on_light)
 
 
 def _draw_arrows(p: QPainter, box: QRectF, mask: int, at_edges: bool, on_light: bool) -> None:

@@ -16,15 +16,18 @@ from rlgui.engine.worlds import Model
 from rlgui.engine.worlds.grid import Cell, Grid
 from rlgui.widgets import Caption, Cells, Ink, Legend, Panel, rule
 from rlgui.widgets.painting import (
+    BLACK,
     CENTRE,
     EQUAL_KEY,
     EXACT_KEY,
+    WHITE,
     against,
     all_short,
     colours_of,
     faded,
     fit_font,
     is_equal,
+    is_light,
     set_font,
 )
 from rlgui.workbench import WorldPicture
@@ -201,18 +204,23 @@ class GridPicture(WorldPicture):
             else -1
         )
         under_agent = np.flatnonzero(states == agent).tolist()
+        on_light = np.array(list(map(is_light, fills)))
         lines = [(texts, -0.07 * beside, pixels, 1.0)]
         if exact:
             equal = is_equal(values, columns[1], layer).tolist()
             small = ["✓" if same else right for same, right in zip(equal, exact[0], strict=True)]
-            lines.append((small, 0.2, min(max(0.68 * pixels, 9), 0.19 * size), 0.66))
+            lines.append((small, 0.2, min(max(0.68 * pixels, 9), 0.19 * size), 0.6))
             yield from [EXACT_KEY] * (not all(equal)) + [EQUAL_KEY] * any(equal)
         for line, lower, height, opacity in lines:
             set_font(p, height, opacity == 1 and detail >= 50)
-            for i, (box, text, fill) in enumerate(zip(boxes, line, fills, strict=True)):
-                if text and i not in under_agent:
-                    p.setPen(faded(against(fill), opacity * (0.7 if text == "✓" else 1)))
-                    p.drawText(box.translated(0, lower * size), CENTRE, text)
+            p.save()
+            p.translate(0, lower * size)
+            for light, ink in (True, BLACK), (False, WHITE):
+                p.setPen(faded(ink, opacity))
+                for i in np.flatnonzero(on_light == light).tolist():
+                    if line[i] and i not in under_agent:
+                        p.drawText(boxes[i], CENTRE, line[i])
+            p.restore()
         for i in under_agent if size >= AGENT_BESIDE_NUMBER else ():
             set_font(p, min(pixels, 0.2 * size), True)
             p.setPen(against(fills[i]))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from rlgui.engine.mdp import Array
 from rlgui.engine.worlds.grid import FLOOR, Cell, Grid, Tile, look_of, signed
 from rlgui.widgets import BLACK, CENTRE, LIGHT, WHITE, Cells, Ink, pen
-from rlgui.widgets.painting import Align, faded, fit_font, stamp
+from rlgui.widgets.painting import Align, faded, fit_font, stamp, stamp_all
 from rlgui.worlds.grid import tile_art as art
 from rlgui.worlds.grid.glyphs import arrowhead
 
@@ -33,9 +33,8 @@ def paint_ground(p: QPainter, grid: Grid, cells: Cells) -> None:
         return
     if any(grid.wind):
         for c in filter(grid.wind.__getitem__, cells.columns):
-            for r in cells.rows:
-                if grid.tile((r, c)).is_state:
-                    stamp(p, cells.box((r, c)), art.draw_wind, grid.wind[c])
+            states = (cells.box((r, c)) for r in cells.rows if grid.tile((r, c)).is_state)
+            stamp_all(p, list(states), art.draw_wind, grid.wind[c])
     jumps = [
         (cell, tile.to)
         for _, tile, found in _special(grid, cells)
@@ -56,12 +55,14 @@ def paint_tiles(p: QPainter, grid: Grid, cells: Cells, ink: Ink, crowded: bool) 
             p.setBrush(Qt.BrushStyle.NoBrush)
             for cell in found:
                 p.drawEllipse(cells.box(cell).center(), 7, 7)
+        elif look == "wall":
+            stamp_all(p, list(map(cells.box, found)), art.draw_wall, ink.wall)
         elif look == "cliff":
             _cliff(p, grid, cells, found, pay)
         else:
             for box in map(cells.box, found):
                 labelled = size >= LABELLED_FROM and not (crowded and tile.is_state)
-                _tile(p, box, tile, look, symbol * labelled, pay * labelled, ink)
+                _tile(p, box, tile, look, symbol * labelled, pay * labelled)
         if look == "teleport" and tile.to and size >= LABELLED_FROM and symbol in grid.map:
             _corner(p, cells.box(tile.to), f"{symbol}′", Align.AlignLeft | Align.AlignBottom, BLACK)
 
@@ -100,11 +101,9 @@ def _special(grid: Grid, cells: Cells) -> Iterator[tuple[str, Tile, list[Cell]]]
             yield symbol, tile, [(r, c) for r, c in (found + corner).tolist()]
 
 
-def _tile(p: QPainter, box: QRectF, tile: Tile, look: str, symbol: str, pay: str, ink: Ink) -> None:
+def _tile(p: QPainter, box: QRectF, tile: Tile, look: str, symbol: str, pay: str) -> None:
     size = box.width()
-    if look == "wall":
-        stamp(p, box, art.draw_wall, ink.wall)
-    elif not tile.is_state:
+    if not tile.is_state:
         stamp(p, box, art.draw_place, look, bool(pay))
         if pay:
             fit_font(p, pay, 0.9 * size, min(0.24 * size, 34), True)
