@@ -45,7 +45,7 @@ class Plot(pg.GraphicsView):
         for button in self.settings, self.reset:
             button.setParent(self)
             button.hide()
-        self._catch_up = QTimer(self, singleShot=True, interval=150)
+        self._catch_up = QTimer(self, singleShot=True, interval=400)
         self._catch_up.timeout.connect(self.viewport().update)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(Policy.Ignored, Policy.Preferred)

@@ -139,7 +139,9 @@ class Bench(QWidget):
     def settled(self) -> bool:
         """Whether all that was asked for is on screen."""
         return (
-            self.loaded and self.player.idle and not (self.panels.owed or self.side.pins.job.busy)
+            self.loaded
+            and self.player.idle
+            and not (self.panels.owed or self.panels.turns.waiting or self.side.pins.job.busy)
         )
 
     def unit_of(self, snapshot: Snapshot) -> str:
@@ -266,6 +268,7 @@ class Bench(QWidget):
     def shut_down(self) -> None:
         self.loaded = True
         self.panels.timer.stop()
+        self.panels.turns.close()
         self.side.pins.job.close()
         self.player.close()
         self.document.drafts.close()

@@ -11,6 +11,7 @@ from rlgui.engine.runs import Setup, Snapshot
 from rlgui.widgets import GAP, Graph, Plot, card, link_x, row
 from rlgui.workbench.graphs import history_graph, plots_of, run_graph
 from rlgui.workbench.inspector import Inspector
+from rlgui.workbench.turns import Turns
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class Panels(QObject):
             plot.restyled.connect(partial(self._restyle, i))
         plots = (partial(self._plot, i) for i in range(len(self.plots)))
         self._painters: list[Callable[[], None]] = [self._text, *plots, self._history]
-        self._turns, self.owed, self._remark = cycle(self._painters), 0, ""
+        self._order, self.owed, self._remark = cycle(self._painters), 0, ""
+        self.turns = Turns(self)
         self.timer = QTimer(self)
         self.timer.timeout.connect(self._take_turn)
 
@@ -67,14 +69,14 @@ class Panels(QObject):
         return [plot.shown_graph() for plot in self.plots if not plot.isHidden()]
 
     def _pause(self) -> int:
-        return 33 if self.subject.busy else 3
+        return 33 if self.subject.busy else 0
 
     def _take_turn(self) -> None:
         self.owed -= 1
         if self.owed <= 0:
             self.timer.stop()
         self.timer.setInterval(self._pause())
-        next(self._turns)()
+        self.turns.ask(painter := next(self._order), painter)
 
     def _text(self) -> None:
         s = self.subject

@@ -1,18 +1,18 @@
 """Several pictures side by side, on one colour scale."""
 
 import math
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, NamedTuple, Self
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QRegion
 
 from rlgui.engine.runs import Layer, Snapshot, on_one_scale
 from rlgui.engine.support import count
 from rlgui.widgets import Caption, Panel, Picture, PictureView
+from rlgui.workbench.turns import Turns
 
 
 class Title(NamedTuple):
@@ -88,30 +88,23 @@ class PaneView(PictureView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.streaming = False  # whether pictures follow each other too quickly to paint at once
-        self._stale: deque[QRegion] = deque()
-        self._turns = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=1)
-        self._turns.timeout.connect(self._paint_next)
+        self.turns: Turns | None = (
+            None  # while pictures follow each other too fast to paint at once
+        )
 
     def redraw(self) -> None:
-        """While they stream, the panes take turns, so that the window can answer in between."""
-        if not (self.streaming and isinstance(self.picture, Panes)):
-            super().redraw()
-        elif not self._turns.isActive():
-            self._turns.start()
-
-    def _paint_next(self) -> None:
-        if not self._stale and isinstance(self.picture, Panes):
-            self.prepare()
-            panes = [QRegion(box.toRect()) for box in self.picture.boxes]
-            self._stale.extend([*panes, reduce(QRegion.subtracted, panes, QRegion(self.rect()))])
-            self._begun = self.picture
-        elif self._stale:
-            self.viewport().repaint(self._stale.popleft())
-            if not self._stale and self._begun is self.picture:
-                self._turns.stop()
+        if self.turns and isinstance(self.picture, Panes):
+            for i in range(len(self.picture.pictures) + 1):
+                self.turns.ask((self, i), partial(self._redraw_pane, i))
         else:
-            self._turns.stop()
+            super().redraw()
+
+    def _redraw_pane(self, index: int) -> None:
+        """After the last one comes all that lies around them."""
+        boxes = self.picture.boxes if self.shown and isinstance(self.picture, Panes) else []
+        panes = [QRegion(box.toRect()) for box in boxes]
+        around = reduce(QRegion.subtracted, panes, QRegion(self.rect()))
+        self.viewport().update(panes[index] if index < len(panes) else around)
 
     @property
     def focus(self) -> int:

@@ -79,7 +79,7 @@ class WorldTab(QWidget):
             whole = Panes.joining(self.titles(bench.snapshots), shown, bench.side.focus)
         self.stack.setCurrentIndex(in_3d)
         view = self.surface if in_3d else self.view
-        view.streaming = bench.at_speed
+        view.turns = bench.panels.turns if bench.at_speed else None
         view.show_picture(whole, bench.waiting)
 
     def picture(self) -> Any:
