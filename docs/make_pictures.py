@@ -2,6 +2,8 @@
 
 import sys
 import tempfile
+from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from PIL import Image, ImageQt
@@ -15,7 +17,8 @@ home = tempfile.TemporaryDirectory()
 app, window = open_window(None, Path(home.name))
 sys.excepthook = sys.__excepthook__
 window.menus.commands["Light colours"].trigger()
-window.resize(1280, 720)
+SIZE = 1366, 768
+window.resize(*SIZE)
 
 
 def wait(milliseconds):
@@ -45,34 +48,59 @@ def run(world, algorithm=None, finish=True, **options):
     grab()
 
 
-def film(steps):
+def film(steps, hold=280):
     for step in steps:
-        window.bench.player.step(step)
-        frames.append(grab(rest=20))
+        window.bench.step(step)
+        frames.append((grab(rest=20), hold))
 
 
-frames = [grab()]
-film([1] * 6 + [2, 4, 78])
+def rest():
+    frames.append((grab(), 1800))
+
+
+frames = []
+rest()
+film([1] * 6 + [2, 4])
 save("grid")
-run("dyna-maze", finish=False)
-film([1] * 16)
+film([100], 1500)
+
+run("cliff", "q-learning", finish=False, alpha=0.5, alpha_halves=100, episodes=500)
+window.bench.side.split()
+for episodes in 1, 3, 10, 30, 100, 300:
+    window.bench.player.go_to(episodes)
+    frames.append((grab(rest=20), 400))
+window.grid.show_route(True)
+film([1] * 8, 220)
+save("side-by-side")
+window.menus.commands["Present"].trigger()
+window.appearance.present(SIZE[1])
+window.showNormal()
+window.resize(*SIZE)
+film([1] * 3, 400)
+save("present")
+film([1] * 3, 400)
+window.menus.commands["Present"].trigger()
+window.resize(*SIZE)
+window.grid.show_route(False)
+
+run("dyna-maze", "value-iteration", finish=False)
+film([2] * 8, 220)
 window.grid.brushes.buttons["Wall"].click()
 canvas = window.grid.canvas
 QTest.mouseClick(canvas.viewport(), Qt.LeftButton, pos=canvas.cells.box((3, 7)).center().toPoint())
 window.bench.player.seek(0)
-film([1] * 14 + [100])
+film([2] * 7 + [100], 220)
+rest()
 window.grid.brushes.buttons["Inspect"].click()
 run("blackjack", finish=False)
-film([1, 1, 1, 1, 60, 200, 600, 2000, 6000, 20_000, 60_000, 200_000, 10**6, 4 * 10**6, 10**8])
+film([1, 1, 1, 1, 60, 200, 600, 2000, 6000, 20_000, 60_000, 200_000])
 save("blackjack")
-palette = Image.new("RGB", (1280, 720 * 3))
-for i, frame in enumerate((frames[9], frames[30], frames[-1])):
-    palette.paste(frame, (0, 720 * i))
-palette = palette.quantize()
-frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
-pauses = [1800 if i in (9, 25, 40, len(frames) - 1) else 280 for i in range(len(frames))]
-frames[0].save(
-    FOLDER / "tour.gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0
+film([10**6, 4 * 10**6, 10**8])
+rest()
+images = [image.quantize(dither=Image.Dither.NONE) for image, _ in frames]
+pauses = [pause for _, pause in frames]
+images[0].save(
+    FOLDER / "tour.gif", save_all=True, append_images=images[1:], duration=pauses, loop=0
 )
 
 window.menus.commands["Dark colours"].trigger()
@@ -80,27 +108,37 @@ run("blackjack-casino", "mc-control", episodes=10**8)
 save("casino")
 window.menus.commands["Light colours"].trigger()
 
+run("corners-4x4", finish=False)
+window.grid.show_greedy(True)
+window.bench.change(lambda setup: replace(setup, pins=(0, 1, 2, 3, 10, inf)), "pins")
+window.bench.show_panels([])
+save("pins", window.grid.stack)
+window.arrangement.reset()
+window.grid.show_greedy(False)
+
 run("corners-4x4", "mc-prediction", finish=False, start="1,2", seed=5)
-window.bench.player.unit = "episode"
-window.bench.player.step(3)
+window.bench.player.go_to(3)
 wait(1500)
 save("episode")
 for view, world, algorithm, options in (
     ("q", "aima-4x3", "value-iteration", {}),
     ("error", "windy", "sarsa", {"episodes": 2000}),
     ("visits", "cliff", "sarsa", {"episodes": 20_000}),
+    ("traces", "windy", "sarsa", {"episodes": 200, "lam": 0.9}),
+    ("model", "dyna-maze", "dyna-q", {"episodes": 2}),
     ("termination", "frozen-lake-4x4", "value-iteration", {}),
     ("3d", "four-rooms", "value-iteration", {}),
     ("exact", "dyna-maze", "value-iteration", {}),
 ):
     run(world, algorithm, **options)
-    window.grid.route.setChecked(view == "exact")
+    window.grid.show_route(view == "exact")
     window.bench.choose_view(view)
     save(f"view-{view}", window.grid.stack)
 
-for name, tab in ("compare", window.compare), ("lesson", window.lessons):
-    window.tabs.setCurrentWidget(tab)
-    window.lessons.choice.setCurrentIndex(2)
-    window.runner.toggle()
-    save(name)
+window.tabs.setCurrentWidget(window.compare)
+wait(500)
+save("compare")
+window.tabs.setCurrentWidget(window.lessons)
+wait(500)
+save("lesson")
 window.close()
