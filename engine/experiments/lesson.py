@@ -1,90 +1,62 @@
-"""A lesson: a question, some paragraphs, experiments, and conclusions that must be measured."""
+"""A lesson: a question, steps to do, and conclusions that must be measured."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from string import Template
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator
-
-from ..support import Declared, InputError, built_in, is_file, parse_toml, place, read_text, unknown
+from ..support import (
+    Check,
+    Declared,
+    InputError,
+    as_read_from,
+    built_in,
+    carry_on,
+    is_file,
+    parse_toml,
+    place,
+    read_text,
+    unknown,
+)
 from .experiment import Experiment, one_to
-from .lesson_figures import Figure
+from .lesson_checks import Claim, Finding, failure
+from .lesson_format_1 import PlainLesson, Prose
+from .lesson_predictions import Outcome
+from .lesson_scene import SceneSource
+from .lesson_steps import CLOSING, Step, read_steps
 from .results import Results
 
 
-def _unwrapped(text: str) -> str:
-    """A file may break its lines anywhere; only a blank line ends a paragraph."""
-    return "\n\n".join(" ".join(part.split()) for part in re.split(r"\n\s*\n", text.strip()))
-
-
-Prose = Annotated[str, AfterValidator(_unwrapped)]
-
-
-@dataclass(frozen=True)
-class Finding:
-    passed: bool
-    sentence: str
-
-
-class Claim(Declared):
-    """One check: a conclusion with blanks, and the figures that fill them and must bear it out."""
-
-    says: Prose
-    figures: dict[str, Figure]
-
-    def verify(self, experiments: Sequence[Experiment]) -> None:
-        """Refuse a check that could not be judged, or could not fail."""
-        earlier: list[str] = []
-        blanks = []
-        for name, figure in self.figures.items():
-            with place(name):
-                for run in filter(None, (figure.run, figure.versus)):
-                    figure.locate(experiments, run)
-                for other in figure.needs:
-                    if other not in earlier:
-                        raise InputError(f"'{other}' is not a figure given before this one.")
-            earlier.append(name)
-            blanks += [name, f"{name}_which"] + [f"{name}_expected"] * (figure.equals is not None)
-        if not any(figure.bounds for figure in self.figures.values()):
-            raise InputError("it cannot fail; give a figure 'equals', 'above' or 'below'.")
-        if not Template(self.says).is_valid():
-            raise InputError("says: a $ begins a figure's name; write $$ for the sign itself.")
-        for blank in Template(self.says).get_identifiers():
-            if blank not in blanks:
-                raise unknown("figure", blank, blanks)
-
-    def judge(self, results: Sequence[Results]) -> Finding:
-        values: dict[str, float] = {}
-        blanks: dict[str, str] = {}
-        complaints = []
-        for name, figure in self.figures.items():
-            try:
-                reading = figure.read(results, values)
-            except InputError as error:  # such as a state that the world turns out not to have
-                return Finding(False, f"Could not be checked: {error}")
-            values[name] = reading.value
-            complaints.append(figure.complaint(reading.value, values))
-            blanks |= {name: figure.text(reading.value), f"{name}_which": reading.which}
-            if (expected := figure.equals) is not None:
-                expected = values[expected] if isinstance(expected, str) else expected
-                blanks[f"{name}_expected"] = figure.text(expected)
-        if any(complaints):
-            return Finding(False, f"Not confirmed: {'; '.join(filter(None, complaints))}.")
-        return Finding(True, Template(self.says).substitute(blanks))
-
-
-class Lesson(Declared):
+class LessonFile(Declared):
     kind: Literal["lesson"]
     title: str
     question: Prose
-    text: Prose
-    try_next: tuple[Prose, ...] = ()
-    opens_on: Literal["pictures", "plot"] = "pictures"
-    experiments: Annotated[tuple[Experiment, ...], one_to(3)]
-    checks: Annotated[tuple[Claim, ...], one_to(50)]
+    steps: Annotated[tuple[dict[str, Any], ...], one_to(30)]
+    experiments: Annotated[tuple[Experiment, ...], one_to(10)] = ()
+    checks: Annotated[tuple[Claim, ...], one_to(50)] = ()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    question: str
+    steps: tuple[Step, ...]
+    experiments: tuple[Experiment, ...]
+    checks: tuple[Claim, ...]
+    plain: bool  # its texts are not Markdown
+
+    def stage_of(self, index: int) -> int:
+        """The step whose scene or experiment this one shows."""
+        return max(i for i in range(index + 1) if self.steps[i].sets_stage)
+
+    def experiment_of(self, index: int) -> Experiment | None:
+        return self.steps[self.stage_of(index)].experiment_among(self.experiments)
+
+    def reached(self, index: int) -> float:
+        """How far a step's scene has run when the step begins."""
+        first = self.stage_of(index)
+        asked = [step.predict.until for step in self.steps[first:index] if step.predict]
+        return asked[-1] if asked else scene.after if (scene := self.steps[first].scene) else 0
 
 
 def built_in_lessons() -> dict[str, Path]:
@@ -98,15 +70,21 @@ def load_lesson(source: str | Path) -> Lesson:
         table = parse_toml(read_text(path))
         if table.get("kind") != "lesson":
             raise InputError('is not a lesson, which would have kind = "lesson".')
-        lesson = Lesson.parse(table)
+        plain = "steps" not in table and bool(set(table) & {"text", "try_next", "opens_on"})
+        file = PlainLesson.parse(table) if plain else LessonFile.parse(as_read_from(path, table))
         experiments = []
-        for index, experiment in enumerate(lesson.experiments, 1):
+        for index, experiment in enumerate(file.experiments, 1):
             with place(f"experiment {index}"):
                 experiments.append(experiment.beside(path))
-        for index, claim in enumerate(lesson.checks, 1):
+        for index, claim in enumerate(file.checks, 1):
             with place(f"check {index}"):
                 claim.verify(experiments)
-        return lesson.but(experiments=experiments)
+        steps = (
+            file.steps() if isinstance(file, PlainLesson) else read_steps(file.steps, experiments)
+        )
+        if file.checks and not any(step.conclusions for step in steps):
+            steps.append(CLOSING)
+        return Lesson(file.title, file.question, (*steps,), (*experiments,), file.checks, plain)
 
 
 def _find(source: str) -> Path:
@@ -125,3 +103,26 @@ def judge(lesson: Lesson, results: Sequence[Results]) -> list[Finding]:
     if len(results) < len(lesson.experiments) or any(r.finished < r.planned for r in results):
         return [Finding(False, "Not checked: the experiments did not finish.")] * len(lesson.checks)
     return [claim.judge(results) for claim in lesson.checks]
+
+
+def measure_step(
+    lesson: Lesson, index: int, results: Sequence[Results], check: Check = carry_on
+) -> Outcome | None:
+    """The outcome of its prediction, or else of its scene if that names a state in vain.
+    Among `results` must be those of its experiment, if it has one."""
+    step, stage = lesson.steps[index], lesson.steps[lesson.stage_of(index)]
+    if stage.scene is None:
+        own = next(each for each in results if each.experiment == lesson.experiment_of(index))
+        return step.predict.measure(own) if step.predict else None
+    try:
+        until = step.predict.until if step.predict else 0
+        source = SceneSource(stage.scene.but(after=lesson.reached(index)), until, check)
+        for look in step.scene, step.predict and step.predict.then:
+            if look and look.select is not None:
+                with place("select"):
+                    source.model.state(look.select)
+        for entry in source.entries:
+            entry.setup.start(source.model)  # finds a policy or a start that is not there
+    except InputError as error:
+        return Outcome(failure(error))
+    return step.predict.measure(source) if step.predict else None

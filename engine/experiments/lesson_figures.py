@@ -40,9 +40,9 @@ class Reading:
 
 
 class Figure(Declared):
-    run: str
+    run: str = ""  # otherwise the first
     experiment: int | None = Field(None, ge=1)  # otherwise the first that has the run
-    at: float | None = None  # the swept value
+    at: float | None = Field(None, allow_inf_nan=True)  # the swept value, or a scene's moment
     measure: str = "value"
     state: str | None = None
     action: str | None = None
@@ -91,19 +91,23 @@ class Figure(Declared):
     def __str__(self) -> str:
         given = {key: getattr(self, key) for key in ("at", *KEYS[self.measure], "minus", "over")}
         parts = ", ".join(f"{key} {cell_text(v)}" for key, v in given.items() if v is not None)
-        return f"'{self.measure}' of the run '{self.run}'" + (f" ({parts})" if parts else "")
+        run = f"the run '{self.run}'" if self.run else "the first run"
+        return f"'{self.measure}' of {run}" + (f" ({parts})" if parts else "")
 
     def text(self, value: float) -> str:
         return f"{value:,.0f}" if 1000 <= value < 1e12 else number(value, self.digits)
 
     def locate(self, experiments: Sequence[Experiment], run: str) -> tuple[int, Entry]:
         """Which experiment has this run, and its entry there."""
+        if not experiments:
+            raise InputError("the lesson has no experiment to read it from.")
         if (self.experiment or 1) > len(experiments):
             raise InputError(f"experiment: the lesson has only {len(experiments)}.")
         labels = []
         for index, experiment in enumerate(experiments):
             entries = experiment.entries() if self.experiment in (None, index + 1) else []
             labels += [entry.label for entry in entries]
+            run = run or next(iter(labels), "")
             # A run with two estimates has the lines "LABEL: ordinary" and "LABEL: weighted".
             named = [entry for entry in entries if entry.label in (run, run.rpartition(": ")[0])]
             for entry in named:
@@ -116,8 +120,8 @@ class Figure(Declared):
                 raise InputError(f"at: the run '{run}' is not swept.")
         raise unknown("run", run, dict.fromkeys(labels))
 
-    def read(self, results: Sequence[Results], known: Mapping[str, float]) -> Reading:
-        reading = self._measured(results)
+    def relative(self, reading: Reading, known: Mapping[str, float]) -> Reading:
+        """Less one earlier figure and over another, if it names them."""
         value = reading.value - (known[self.minus] if self.minus else 0)
         if self.over:
             value = value / known[self.over] if known[self.over] else np.nan
@@ -137,15 +141,15 @@ class Figure(Declared):
                 return f"{self} {got}, and should be {wish} {number(bound, 7)}"
         return None
 
-    def _line(self, results: Sequence[Results], run: str) -> tuple[Results, Line]:
+    def line(self, results: Sequence[Results], run: str) -> tuple[Results, Line]:
         index, entry = self.locate([each.experiment for each in results], run)
         lines = {ln.label: ln for ln in results[index].lines if ln.entry == entry}
-        if run not in lines:
+        if (run := run or entry.label) not in lines:
             raise unknown("run", run, lines)
         return results[index], lines[run]
 
-    def _measured(self, results: Sequence[Results]) -> Reading:
-        own, line = self._line(results, self.run)
+    def read(self, results: Sequence[Results]) -> Reading:
+        own, line = self.line(results, self.run)
         if self.measure in AVERAGED:
             return Reading(self._average(line))
         snapshot, model = line.snapshot, line.snapshot.model
@@ -160,10 +164,9 @@ class Figure(Declared):
             case "visits":
                 return Reading(float(snapshot.algorithm.visits()[state]))
             case "wrong":
-                choice, optimal = snapshot.policy, model.optimal().optimal_actions
-                return _count(line, (choice >= 0) & ~optimal[np.arange(len(optimal)), choice])
+                return _count(line, wrong_states(line))
             case "changed":
-                other = self._line(results, self.versus or "")[1].snapshot.model
+                other = self.line(results, self.versus or "")[1].snapshot.model
                 if not np.array_equal(other.keys, model.keys) or other.actions != model.actions:
                     raise InputError("versus: the two worlds have different states or actions.")
                 return _count(line, differ(*(m.optimal().optimal_actions for m in (model, other))))
@@ -186,6 +189,12 @@ class Figure(Declared):
         if not stretch.any():
             raise InputError(f"the run '{self.run}' was not measured after those {unit}.")
         return means[stretch].mean()
+
+
+def wrong_states(line: Line) -> Array:
+    """Where its greedy action is not optimal."""
+    choice, optimal = line.snapshot.policy, line.snapshot.model.optimal().optimal_actions
+    return (choice >= 0) & ~optimal[np.arange(len(optimal)), choice]
 
 
 def _count(line: Line, states: Array) -> Reading:

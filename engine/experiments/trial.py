@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..algorithms.machinery import FOREVER
 from ..exact import Solution
 from ..mdp import Array
 from ..runs import GreedyReturn, MeanReturn, Run, Setup, Snapshot, rms_error
@@ -25,7 +26,13 @@ class Trial:
 
 
 def run_trial(
-    setup: Setup, model: Model, experiment: Experiment, target: Solution, keep: bool, check: Check
+    setup: Setup,
+    model: Model,
+    experiment: Experiment,
+    target: Solution,
+    keep: bool,
+    check: Check,
+    until: int = FOREVER,  # sweeps or episodes
 ) -> Trial:
     run, greedy, returns = Run(setup, model), GreedyReturn(), MeanReturn()
     rows: dict[str, list[tuple[float, ...]]] = {}
@@ -39,14 +46,15 @@ def run_trial(
 
     for mark in _marks(getattr(setup.options, "episodes", None), experiment.log_x):
         check()
-        while not run.advance(count=mark, seconds=0.05):
+        while not run.advance(count=min(mark, until), seconds=0.05):
             check()
         point = dict.fromkeys(COLUMNS.split(), np.nan) | (work := algorithm.work())
         point |= {"seconds": run.seconds, "backups": algorithm.backups}
         if "steps" in work:
             point["length"] = (work["steps"] - steps) / max(work["episodes"] - episodes, 1)
             point["return"], episodes, steps = returns.of(algorithm), algorithm.count, work["steps"]
-        final = algorithm.done and (algorithm.controls or not algorithm.samples)
+        ended = algorithm.done or mark >= until
+        final = ended and (algorithm.controls or not algorithm.samples)
         if algorithm.has_q and (final or experiment.measure == "earned"):
             point["earned"] = greedy.of(algorithm)
         for name, values in algorithm.estimates().items():
@@ -55,7 +63,7 @@ def run_trial(
             if algorithm.diverged:  # it counts as infinite from here on
                 point |= {"episodes": mark, "length": np.nan, "error": np.inf, "estimate": np.inf}
             rows.setdefault(name, []).append(tuple(point.values()))
-        if algorithm.done and not algorithm.diverged:
+        if mark >= until or (algorithm.done and not algorithm.diverged):
             break
     run.optimal = model.optimal() if keep else None
     tables = {name: np.array(points, ROW) for name, points in rows.items()}

@@ -1,14 +1,24 @@
 """`rlgui lesson`."""
 
+import re
 import textwrap
-from dataclasses import asdict
 
 import click
 
 from rlgui.cli.compare import print_results, run_with_progress, threads_flag
 from rlgui.cli.flags import json_flag
 from rlgui.cli.printing import print_json
-from rlgui.engine.experiments import Finding, Lesson, Results, built_in_lessons, judge, load_lesson
+from rlgui.engine.experiments import (
+    Finding,
+    Lesson,
+    Outcome,
+    Results,
+    built_in_lessons,
+    judge,
+    load_lesson,
+    measure_step,
+    step_name,
+)
 from rlgui.engine.support import InputError, place
 
 WIDTH = 88
@@ -29,13 +39,24 @@ def check_lessons(name: str | None, every: bool, threads: int | None, as_json: b
         with place(source):
             results = [run_with_progress(each, threads) for each in lesson.experiments]
         findings = judge(lesson, results)
-        passed = [finding.passed for finding in findings]
-        checks = list(map(asdict, findings))
+        measured = (measure_step(lesson, i, results) for i in range(len(lesson.steps)))
+        outcomes = {number: outcome for number, outcome in enumerate(measured, 1) if outcome}
+        passed = [each.passed for each in (*findings, *(o.finding for o in outcomes.values()))]
         report = {"name": source, "title": lesson.title, "passed": all(passed)}
-        reports.append(report | {"checks": checks})
+        steps = [{"step": n, "answer": o.shown} | _json(o.finding) for n, o in outcomes.items()]
+        reports.append(report | {"checks": list(map(_json, findings)), "predictions": steps})
         verdicts += passed
-        if not as_json:
-            _print_lesson(lesson, results, findings, full=not every)
+        if as_json:
+            continue
+        click.echo(lesson.title)
+        if every:
+            for number, outcome in outcomes.items():
+                _print_outcome(f"{step_name(number, lesson.steps[number - 1].title)}: ", outcome)
+        else:
+            _print_steps(lesson, outcomes, results)
+        for finding in findings:
+            _print_verdict(finding.passed, finding.sentence)
+        click.echo()
     if as_json:
         print_json({"passed": all(verdicts), "lessons": reports})
     else:
@@ -43,23 +64,43 @@ def check_lessons(name: str | None, every: bool, threads: int | None, as_json: b
     click.get_current_context().exit(0 if all(verdicts) else 1)
 
 
-def _print_lesson(lesson: Lesson, results: list[Results], found: list[Finding], full: bool) -> None:
-    click.echo(lesson.title)
-    if full:
-        for paragraph in (lesson.question, *lesson.text.split("\n\n")):
-            click.echo("\n" + textwrap.fill(paragraph, WIDTH))
-        for each in results:
-            click.echo(f"\n{each.experiment.title}")
-            print_results(each)
-        click.echo()
-    for finding in found:
-        _print_item("  ok    " if finding.passed else "  FAIL  ", finding.sentence)
-    if full and lesson.try_next:
-        click.echo("\nThings to try")
-        for idea in lesson.try_next:
-            _print_item("  - ", idea)
+def _json(finding: Finding) -> dict[str, object]:
+    return {"passed": finding.passed, "sentence": " ".join(finding.sentence.split())}
+
+
+def _print_steps(lesson: Lesson, outcomes: dict[int, Outcome], results: list[Results]) -> None:
+    _print_text(lesson.question)
+    for number, step in enumerate(lesson.steps, 1):
+        repeated = number > 1 and step.text == lesson.steps[number - 2].text
+        if step.text.strip() or step.predict:
+            click.echo(f"\n{number}. {step.title}")
+            _print_text("" if repeated else step.text)
+        if step.predict:
+            choices = "".join(f"\n- {each}" for each in getattr(step.predict, "choices", ()))
+            _print_text(f"Predict: {step.predict.ask.strip()}{choices}")
+        if outcome := outcomes.get(number):
+            click.echo()
+            _print_outcome("", outcome)
+            _print_text(outcome.finding.sentence if outcome.finding.passed else "")
+    for each in results:
+        click.echo(f"\n{each.experiment.title}")
+        print_results(each)
     click.echo()
 
 
-def _print_item(mark: str, text: str) -> None:
+def _print_text(text: str) -> None:
+    """Refilled, but with each item of a list on lines of its own, and code as it is."""
+    for paragraph in filter(None, re.split(r"\n\s*\n", text.strip())):
+        items = re.split(r"\n(?=\s*(?:[-*+] |\d+\. |\|))", paragraph)
+        filled = "\n".join(textwrap.fill(" ".join(item.split()), WIDTH) for item in items)
+        click.echo("\n" + (paragraph if paragraph.startswith("```") else filled))
+
+
+def _print_outcome(name: str, outcome: Outcome) -> None:
+    passed = outcome.finding.passed
+    _print_verdict(passed, name + (outcome.shown if passed else outcome.finding.sentence))
+
+
+def _print_verdict(passed: bool, text: str) -> None:
+    mark, text = "  ok    " if passed else "  FAIL  ", " ".join(text.split())
     click.echo(textwrap.fill(text, WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark)))

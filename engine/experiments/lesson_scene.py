@@ -1,0 +1,129 @@
+"""What a step puts on the workbench, and what the engine measures there."""
+
+from dataclasses import replace
+from math import inf
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from ..algorithms.machinery import FOREVER
+from ..runs import MOST_RUNS, Setup, load_setup, parse_pins
+from ..runs.world_file import parse_setup
+from ..support import Check, Declared, InputError, carry_on, place, unknown
+from ..worlds import Model, World
+from .experiment import Experiment, one_to
+from .lesson_figures import Figure, Reading
+from .results import Line, Results
+from .trial import run_trial
+
+VIEWS = "values", "chart", "q", "margin", "error", "exact", "visits", "termination", "3d"
+
+
+def _moment(value: Any) -> Any:
+    if type(value) not in (int, float) or not (value == inf or (value >= 0 and value % 1 == 0)):
+        wish = "a whole number of sweeps or episodes, or inf for the end"
+        raise InputError(f"should be {wish}, not {repr(value)[:40]}.")
+    return value
+
+
+Moment = Annotated[float, Field(allow_inf_nan=True), BeforeValidator(_moment)]
+
+
+class Look(Declared):
+    """How the workbench shows a run."""
+
+    view: str | None = None
+    select: str | None = None  # a state
+    route: bool = False
+    arrows: Literal["policy", "greedy"] = "policy"
+    panels: tuple[Literal["controls", "inspector", "curves"], ...] = ()
+
+    def verify(self, world: World) -> None:
+        if self.view not in (None, *VIEWS, *world.layers):
+            raise unknown("view", self.view, [*VIEWS, *world.layers])
+
+
+class Scene(Look):
+    world: str | dict[str, Any]  # a name, a file, or a world file's keys
+    rules: dict[str, Any] = Field(default_factory=dict)
+    runs: Annotated[tuple[dict[str, Any], ...], one_to(MOST_RUNS)] | None = None
+    pins: tuple[Moment, ...] = ()
+    after: Moment = 0  # how far it has already run
+
+    @field_validator("world", mode="before")
+    @classmethod
+    def _is_a_world(cls, world: Any) -> Any:
+        if not isinstance(world, str | dict):
+            raise InputError("should be a name, a file, or a table with a world's keys.")
+        return world
+
+    @classmethod
+    def following(cls, earlier: "Scene | None", table: dict[str, Any]) -> Self:
+        """Without a world, it takes that of the scene before, with its rules and its runs."""
+        if earlier and "world" not in table:
+            table = {"world": earlier.world, "rules": earlier.rules, "runs": earlier.runs} | table
+        return cls.parse(table)
+
+    def experiment(self) -> Experiment:
+        """Its runs, each with the one seed that the workbench shows."""
+        with place("world"):
+            given = self.world
+            own = parse_setup(given) if isinstance(given, dict) else load_setup(given)
+        with place("rules"):
+            world = own.world.but(**self.rules)
+        runs = self.runs or [run.run_table() for run in own.runs]
+        for number, run in enumerate(runs, 1):
+            for key in {"world", *world.options()} & set(run):
+                where = "the scene" if key == "world" else "the scene's rules"
+                raise InputError(f"run {number}: all runs share '{key}', so it belongs in {where}.")
+        return Experiment.parse({"world": world.written(), "runs": runs, "seeds": 1})
+
+    def setup(self) -> Setup:
+        return replace(side_by_side(self.experiment()), pins=parse_pins(list(self.pins)))
+
+
+def side_by_side(experiment: Experiment) -> Setup:
+    """As many of an experiment's runs as fit on the workbench, on the world of the first."""
+    entries = experiment.entries()
+    first = entries[0]
+    alike = [e for e in entries if (e.setup.world, e.value) == (first.setup.world, first.value)]
+    named = {run.get("label") for run in experiment.runs}
+    runs = [replace(e.setup, label=e.label if e.label in named else "") for e in alike]
+    return first.setup.with_runs(runs[:MOST_RUNS])
+
+
+class SceneSource:
+    """Runs a scene to read figures off it, by default at the moment `until`."""
+
+    def __init__(self, scene: Scene, until: float, check: Check = carry_on) -> None:
+        self.experiment, self.after, self.until = scene.experiment(), scene.after, until
+        self.entries, self.check = self.experiment.entries(), check
+        self.model = Model(self.entries[0].setup.world, check)
+        self._results: dict[float, Results] = {}
+
+    def read(self, figure: Figure) -> Reading:
+        return figure.but(at=None).read([self._at(figure.at)])
+
+    def line(self, run: str, moment: float | None = None) -> Line:
+        return Figure().line([self._at(moment)], run)[1]
+
+    def _at(self, moment: float | None) -> Results:
+        moment = self.until if moment is None else moment
+        if moment not in self._results:
+            trials = []
+            for setup in (entry.setup for entry in self.entries):
+                target, until = setup.start(self.model).target(), int(min(moment, FOREVER))
+                trial = setup, self.model, self.experiment, target, True, self.check, until
+                trials.append((run_trial(*trial),))
+            results = Results(self.experiment, self.entries, tuple(trials), len(trials))
+            self._results[moment] = results
+        return self._results[moment]
+
+
+def find_in_scene(experiment: Experiment, figure: Figure, run: str) -> None:
+    """Refuse a figure that could not be read off a scene."""
+    if figure.measure.startswith("flip") or figure.measure == "changed":
+        raise InputError(f"'{figure.measure}' compares worlds, so it needs an experiment.")
+    with place("at"):
+        _moment(figure.at or 0)
+    figure.but(at=None).locate([experiment], run)
