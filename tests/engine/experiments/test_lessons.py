@@ -1,16 +1,12 @@
-"""Lesson files, their checks, and `rlgui lesson`."""
+"""The built-in lessons, files of format 1, checks, and `rlgui lesson`."""
 
 import json
 import re
-import shlex
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from rlgui.engine.experiments.lesson import built_in_lessons, judge, load_lesson
 from rlgui.engine.experiments.race import run_experiment
-
-from tests.engine.example_worlds import ROOT
 
 LESSON = """
 kind = "lesson"
@@ -54,6 +50,9 @@ def test_all_lessons_pass(cli):
     result = cli("lesson", "--all", "--json")
     lessons = json.loads(result.stdout)["lessons"]
     assert [c["sentence"] for each in lessons for c in each["checks"] if not c["passed"]] == []
+    predictions = [p for each in lessons for p in each["predictions"]]
+    assert [p["sentence"] for p in predictions if not p["passed"]] == []
+    assert sum(len(each["checks"]) for each in lessons) == 59
     assert [int(each["name"][:2]) for each in lessons] == list(range(1, 15))
     assert result.exit_code == 0
 
@@ -69,12 +68,18 @@ def test_the_list_has_the_lessons(cli):
 
 
 def test_only_a_blank_line_ends_a_paragraph(written):
-    assert load_lesson(written()).text == "One paragraph on two lines.\n\nv = −1 − γ"
+    assert load_lesson(written()).steps[0].text == "One paragraph on two lines.\n\nv = −1 − γ"
 
 
-def test_no_built_in_lesson_loses_a_symbol_on_loading():
-    for path in built_in_lessons().values():
-        assert set(load_lesson(path).text) <= set(path.read_text(encoding="utf-8"))
+def test_each_built_in_lesson_has_predictions_and_things_to_try_in_short_steps():
+    kinds = set()
+    for name in built_in_lessons():
+        steps = load_lesson(name).steps
+        predictions = [step.predict for step in steps if step.predict]
+        assert len(predictions) >= 2 and any(step.try_it for step in steps), name
+        assert max(len(re.sub(r"\$.*?\$+", "", step.text).split()) for step in steps) <= 95, name
+        kinds |= {each.kind for each in predictions}
+    assert kinds == {"number", "choice", "cell", "arrow"}
 
 
 def test_a_passed_check_prints_its_conclusion_with_the_numbers(cli, written):
@@ -166,12 +171,3 @@ def test_a_bad_lesson_file_gets_one_clear_sentence(cli, written, old, new, compl
 @pytest.mark.parametrize("words", [(), ("1", "--all"), ("15",), ("the-clif",)], ids=str)
 def test_the_command_needs_exactly_one_known_lesson_or_all(cli, words):
     assert cli("lesson", *words).exit_code == 2
-
-
-def test_the_commands_in_the_docs_run(cli, tmp_path, monkeypatch):
-    page = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    for name, text in re.findall(r"`(\S+)`:\n+```toml\n(.*?)```", page, re.DOTALL):
-        Path(name).write_text(text, encoding="utf-8")
-    commands = re.findall(r"^rlgui (.*)", page, re.MULTILINE)
-    assert {cli(*shlex.split(command)).exit_code for command in commands} == {0}

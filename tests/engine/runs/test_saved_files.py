@@ -13,9 +13,20 @@ from rlgui.engine.support.errors import InputError
 from rlgui.engine.support.text_files import write_text
 
 SAVED = Path(__file__).parents[1] / "saved"  # as each format's release wrote them; never edit these
+LESSONS = sorted(SAVED.glob("*-lesson.toml"))  # which are only ever read
 
 
-@pytest.mark.parametrize("old", sorted(SAVED.iterdir()), ids=lambda path: path.stem)
+@pytest.mark.parametrize("old", LESSONS, ids=lambda path: path.stem)
+def test_a_saved_lesson_opens_with_all_its_words_and_passes(old, cli):
+    table, result = tomllib.loads(old.read_text("utf-8")), cli("lesson", old)
+    texts = [table["question"], table.get("text", ""), *table.get("try_next", ())]
+    for text in texts + [step["text"] for step in table.get("steps", ())]:
+        assert " ".join(text.split()) in " ".join(result.stdout.split())
+    measured = len(table["checks"]) + sum("predict" in step for step in table.get("steps", ()))
+    assert f"Checks passed: {measured} of {measured}." in result.stdout
+
+
+@pytest.mark.parametrize("old", sorted({*SAVED.iterdir()} - {*LESSONS}), ids=lambda path: path.stem)
 def test_a_saved_file_opens_and_saves_again_with_all_it_held(old, tmp_path):
     new = tmp_path / "again.toml"
     if "experiment" in old.stem:
