@@ -10,13 +10,13 @@ from ..algorithms.machinery import FOREVER
 from ..runs import MOST_RUNS, Setup, load_setup, parse_pins
 from ..runs.world_file import parse_setup
 from ..support import Check, Declared, InputError, carry_on, place, unknown
-from ..worlds import Model, World
+from ..worlds import Model
 from .experiment import Experiment, one_to
 from .lesson_figures import Figure, Reading
 from .results import Line, Results
 from .trial import run_trial
 
-VIEWS = "values", "chart", "q", "margin", "error", "exact", "visits", "termination", "3d"
+VIEWS = "values chart q margin error exact visits traces model termination 3d".split()  # noqa: SIM905
 
 
 def _moment(value: Any) -> Any:
@@ -34,11 +34,15 @@ class Look(Declared):
 
     view: str | None = None
     select: str | None = None  # a state
+    focus: str | None = None  # a run, by its label
     route: bool = False
     arrows: Literal["policy", "greedy"] = "policy"
     panels: tuple[Literal["controls", "inspector", "curves"], ...] = ()
 
-    def verify(self, world: World) -> None:
+    def verify(self, setup: Setup) -> None:
+        world, labels = setup.world, [run.label for run in setup.runs]
+        if self.focus not in (None, *labels):
+            raise unknown("run", self.focus, labels)
         if self.view not in (None, *VIEWS, *world.layers):
             raise unknown("view", self.view, [*VIEWS, *world.layers])
 
@@ -49,6 +53,7 @@ class Scene(Look):
     runs: Annotated[tuple[dict[str, Any], ...], one_to(MOST_RUNS)] | None = None
     pins: tuple[Moment, ...] = ()
     after: Moment = 0  # how far it has already run
+    hide_exact: bool = False  # if it would give a later step's answer away
 
     @field_validator("world", mode="before")
     @classmethod

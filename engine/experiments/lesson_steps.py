@@ -64,12 +64,12 @@ def _step(table: dict[str, Any], earlier: list[Step], experiments: Sequence[Expe
         raise InputError("the first step needs a scene or an experiment.")
     if step.scene:
         with place("scene"):
-            step.scene.verify(step.scene.setup().world)
+            step.scene.verify(step.scene.setup())
     with place("predict"):
         if step.predict and stage.scene:
             step.predict.verify(partial(find_in_scene, stage.scene.experiment()), has_scene=True)
             if step.predict.then:
-                step.predict.then.verify(stage.scene.setup().world)
+                step.predict.then.verify(stage.scene.setup())
         elif step.predict and (own := stage.experiment_among(experiments)):
             step.predict.verify(lambda figure, run: figure.locate([own], run), has_scene=False)
     return step

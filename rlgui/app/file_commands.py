@@ -43,8 +43,7 @@ class FileCommands(QObject):
             bench.wants_preset.connect(self.open)
         for tab in window.editors:
             tab.document.drafts.failed.connect(window.say)
-        for runner in window.compare.runner, window.lessons.runner:
-            runner.opened.connect(self.open_run)
+        window.compare.runner.opened.connect(self.open_run)
 
     def guarded(self, act: Callable[[], object]) -> None:
         try:

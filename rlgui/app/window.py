@@ -32,7 +32,7 @@ class Window(QMainWindow):
         self.grid = cast(GridTab, self.worlds[KINDS["grid"].title])  # the menus edit grids
         self.benches = [tab.bench for tab in self.worlds.values()]
         drawn = {f"The {title} tab's world": tab.document for title, tab in self.worlds.items()}
-        self.compare, self.lessons = CompareTab(drawn, home), LessonsTab()
+        self.compare, self.lessons = CompareTab(drawn, home), LessonsTab(self.settings)
         self.editors: list[Any] = [*self.worlds.values(), self.compare]
         self.pages = self.worlds | {"Compare": self.compare, "Lessons": self.lessons}
         self.tabs = Tabs(self.pages)
@@ -51,6 +51,8 @@ class Window(QMainWindow):
         for bench in self.benches:
             self.appearance.changed.connect(bench.refresh)
             bench.frame.changed.connect(self.menus.update)
+        self.lessons.stage.rearranged.connect(self._update)
+        self.appearance.changed.connect(self.lessons.stage.refresh)
         self.setAcceptDrops(True)
         self._update()
 

@@ -90,7 +90,8 @@ def _print_steps(lesson: Lesson, outcomes: dict[int, Outcome], results: list[Res
 
 def _print_text(text: str) -> None:
     """Refilled, but with each item of a list on lines of its own, and code as it is."""
-    for paragraph in filter(None, re.split(r"\n\s*\n", text.strip())):
+    text = re.sub(r"\s?!\[\]\(icon:[\w-]+\)", "", text.strip())
+    for paragraph in filter(None, re.split(r"\n\s*\n", text)):
         items = re.split(r"\n(?=\s*(?:[-*+] |\d+\. |\|))", paragraph)
         filled = "\n".join(textwrap.fill(" ".join(item.split()), WIDTH) for item in items)
         click.echo("\n" + (paragraph if paragraph.startswith("```") else filled))

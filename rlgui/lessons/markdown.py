@@ -1,6 +1,5 @@
 """Markdown with mathematics, as a widget that is as high as its text."""
 
-from collections.abc import Callable
 from functools import cache
 from html import escape
 from math import ceil
@@ -12,10 +11,12 @@ from PySide6.QtWidgets import QTextBrowser
 
 from rlgui.engine.support import InputError
 from rlgui.widgets import GAP, Policy, em, ink_of
+from rlgui.widgets.icons import draw_icon
 from rlgui.widgets.typesetting import typeset
 
 MATH_SIZE = 1.17  # the mathematical font is small for its size
 MOST_LINES = 12  # that one formula may take
+ICON = "icon:"
 OBJECT = "\ufffc"  # where an image stands in a document's text
 
 
@@ -28,21 +29,23 @@ def _parser() -> Any:
     # With neither spaces inside the signs nor digits outside, "$5 or $10" stays money.
     rules = {"allow_space": False, "allow_digits": False, "allow_labels": False}
     parser.use(dollarmath_plugin, double_inline=True, **rules)
-    parser.validateLink = lambda url: url.lower().startswith(("https://", "http://"))
+    parser.validateLink = lambda url: url.lower().startswith(("https://", "http://", ICON))
     for name in "math_inline", "math_inline_double", "math_block":
-
-        def render(_: Any, tokens: Any, i: int, options: Any, env: Any) -> str:
-            html = env["formula"](tokens[i].content.strip(), tokens[i].type == "math_inline")
-            return f'<p align="center">{html}</p>' if tokens[i].block else html
-
-        parser.add_render_rule(name, render)
-    parser.add_render_rule("image", lambda _, tokens, i, *rest: escape(tokens[i].content))
+        parser.add_render_rule(name, _mathematics)
+    parser.add_render_rule("image", _image)
     return parser
 
 
-def to_html(text: str, formula: Callable[[str, bool], str]) -> str:
-    """`formula` gives the HTML for some LaTeX, inline or on a line of its own."""
-    return _parser().render(text, {"formula": formula})
+def _mathematics(_: Any, tokens: Any, i: int, options: Any, env: Any) -> str:
+    html = env["formula"](tokens[i].content.strip(), tokens[i].type == "math_inline")
+    return f'<p align="center">{html}</p>' if tokens[i].block else html
+
+
+def _image(_: Any, tokens: Any, i: int, options: Any, env: Any) -> str:
+    """An icon, such as ![](icon:play); of any other picture, only its description."""
+    source = tokens[i].attrGet("src")
+    drawn = source.startswith(ICON) and env["icon"](source.removeprefix(ICON))
+    return drawn or escape(tokens[i].content)
 
 
 class MarkdownText(QTextBrowser):
@@ -98,7 +101,7 @@ class MarkdownText(QTextBrowser):
         if self.plain:
             html = "".join(f"<p>{escape(part)}</p>" for part in self.markup.split("\n\n"))
         else:
-            html = to_html(self.markup, self._formula)
+            html = _parser().render(self.markup, {"formula": self._formula, "icon": self._icon})
         document.clear()
         document.setIndentWidth(em(self, 1.4))
         spacing = f"margin-top: 0; margin-bottom: {em(self, 0.55)}px; line-height: 112%"
@@ -131,12 +134,22 @@ class MarkdownText(QTextBrowser):
             middle = metrics.xHeight() / 4 if inline else (above - depth) / 2
             height = 2 * ceil(max(above - middle, depth + middle))
             top = height / 2 + middle - above
-        ratio, width = self.devicePixelRatioF(), ceil(size.width())
+        image, html = self._add_image(ceil(size.width()), height, on_baseline)
+        with QPainter(image) as p:
+            formula.renderer.render(p, QRectF(0, top, size.width(), size.height()))
+        return html
+
+    def _icon(self, name: str) -> str:
+        image, html = self._add_image(side := em(self), side, on_baseline=True)
+        with QPainter(image) as p:
+            draw_icon(p, name, QRectF(0, 0, side, side), ink_of().text)
+        return html
+
+    def _add_image(self, width: int, height: int, on_baseline: bool) -> tuple[QImage, str]:
+        """A clear one to draw on, as fine as the screen, and the HTML that shows it."""
+        ratio = self.devicePixelRatioF()
         image = QImage(QSize(width, height) * ratio, QImage.Format.Format_ARGB32_Premultiplied)
         image.setDevicePixelRatio(ratio)
         image.fill(Qt.GlobalColor.transparent)
-        with QPainter(image) as p:
-            formula.renderer.render(p, QRectF(0, top, size.width(), size.height()))
         self._images.append((image, on_baseline))
-        place = f'src="formula:{len(self._images) - 1}" width="{width}" height="{height}"'
-        return f'<img {place} alt="{escape(latex)}">'
+        return image, f'<img src="own:{len(self._images) - 1}" width="{width}" height="{height}">'

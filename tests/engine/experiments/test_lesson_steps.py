@@ -104,7 +104,10 @@ def test_a_step_with_an_experiment_is_measured_there(written):
 @pytest.mark.parametrize(
     ("pieces", "complaint"),
     [
-        ((NUMBER, 'kind = "choice"\nchoices = ["a", "b"]\nanswer = "a"', "below", "above"), "is −3"),
+        (
+            (NUMBER, 'kind = "choice"\nchoices = ["a", "b"]\nanswer = "a"', "below", "above"),
+            "is −3",
+        ),
         ((NUMBER, 'kind = "cell"\nany = "unvisited"'), "no state would be a right answer"),
         ((NUMBER, 'kind = "cell"\nany = "updated"'), "every state would be a right answer"),
         ((NUMBER, 'kind = "cell"\ntakes = "lft"'), "did you mean 'left'"),
