@@ -147,7 +147,7 @@ class CellPrediction(_OnThePicture):
             raise NotConfirmed(f"{'every' if states.any() else 'no'} state would be a right answer")
         labels = tuple(compress(source.model.labels, states))
         many = len(labels) > MOST_LISTED
-        return f"any of {len(labels)}" if many else " or ".join(labels), labels
+        return f"any of {len(labels)} states" if many else " or ".join(labels), labels
 
     def _states(self, source: SceneSource, line: Line, drawn: Array) -> Array:
         snapshot, actions = line.snapshot, source.model.actions

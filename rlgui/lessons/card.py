@@ -53,7 +53,7 @@ class LessonCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.setSizePolicy(Policy.Fixed, Policy.Expanding)
+        self.setSizePolicy(Policy.Maximum, Policy.Expanding)
         self.choice, self.again = Choice("Lesson"), IconButton("Start again", "rotate-ccw")
         self.again.setToolTip("Start this lesson again, and forget your answers")
         self.question, self.dots, self.banner = MarkdownText("Question"), StepDots(), Banner()
@@ -74,6 +74,7 @@ class LessonCard(QFrame):
         self.back, self.next = QPushButton("Back"), QPushButton("Next")
 
         heads = holding(column(self.eyebrow, self.title, spacing=0))
+        heads.setContentsMargins(0, GAP, 0, 0)
         body = heads, self.text, self.prediction, self.conclusions, self.note
         self.page = Scrolling(*body, column(self.experiments, self.reset, self.change))
         top = row(self.choice, self.again), self.question, self.dots, self.banner
@@ -85,6 +86,9 @@ class LessonCard(QFrame):
     def sizeHint(self) -> QSize:
         most = MOST_OF_THE_WINDOW * self.window().width()
         return QSize(round(min(em(self, LINES_WIDE), max(most, em(self, 14)))), 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(em(self, 12), 0)  # large text leaves no more beside a transport
 
     def changeEvent(self, event: QEvent) -> None:
         self.updateGeometry()
@@ -108,13 +112,12 @@ class LessonCard(QFrame):
             self.verdict.say(False, outcome.finding.sentence, plain=True)
             return
         right, yours = outcome.accepts(answer), said(answer)
-        if right and yours == outcome.shown:
-            text = f"**Right:** {yours}"
+        if right and (isinstance(answer, str) or yours == outcome.shown):
+            lines = [f"**Right:** {yours}"]
         else:
-            close = "Right" if isinstance(answer, str) else "Close enough"
-            text = f"**{close if right else 'Not quite'}.**  \nYou said: {yours}  \n"
-            text += f"Measured: **{outcome.shown}**"
-        self.verdict.say(right, text)
+            lines = ["**Close enough.**" if right else "**Not quite.**", f"You said: {yours}"]
+        lines += [f"Measured: **{outcome.shown}**"] * (yours != outcome.shown or not right)
+        self.verdict.say(right, "  \n".join(lines))
         self.explanation.show_text(outcome.finding.sentence)
 
     def conclude(self, findings: Sequence[Finding], note: str = "", plain: bool = False) -> None:

@@ -29,6 +29,6 @@ def mark_for(record: Record) -> tuple[QIcon, str]:
     """How far a student is with a lesson, as a picture and in words."""
     if record.finished:
         return icon("circle-check", "good"), "done"
-    if record.furthest or record.answers:
+    if record.seen - {0} or record.answers:
         return icon("circle-dot", "accent"), "begun"
     return icon("circle", "faint"), "not begun"

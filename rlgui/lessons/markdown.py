@@ -63,9 +63,10 @@ class MarkdownText(QTextBrowser):
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
 
     def show_text(self, text: str, plain: bool = False) -> None:
-        self.markup, self.plain = text.strip(), plain
-        self.setHidden(not self.markup)
-        self._write()
+        self.setHidden(not text.strip())
+        if (self.markup, self.plain) != (text.strip(), plain):
+            self.markup, self.plain = text.strip(), plain
+            self._write()
 
     def sizeHint(self) -> QSize:
         return QSize(0, ceil(self.document().size().height()))
@@ -101,12 +102,13 @@ class MarkdownText(QTextBrowser):
         if self.plain:
             html = "".join(f"<p>{escape(part)}</p>" for part in self.markup.split("\n\n"))
         else:
-            html = _parser().render(self.markup, {"formula": self._formula, "icon": self._icon})
+            text = self.markup.replace(f" ![]({ICON}", f"\xa0![]({ICON}")  # it stays with its word
+            html = _parser().render(text, {"formula": self._formula, "icon": self._icon})
         document.clear()
         document.setIndentWidth(em(self, 1.4))
         spacing = f"margin-top: 0; margin-bottom: {em(self, 0.55)}px; line-height: 112%"
         document.setDefaultStyleSheet(f"p, li {{ {spacing} }} td, th {{ padding: 0 {GAP}px }}")
-        document.setHtml(html)
+        document.setHtml(html.strip())
         cursor, align = document.find(OBJECT), QTextCharFormat.VerticalAlignment
         for _, on_baseline in self._images:  # which HTML has no way to ask for
             look = QTextCharFormat()

@@ -14,7 +14,7 @@ KEY = "lessons"
 
 class Record(BaseModel):
     step: int = Field(0, ge=0)
-    furthest: int = 0
+    seen: set[int] = set()
     answers: dict[str, Answer] = {}  # by question, so that they outlast edits of other steps
     finished: bool = False
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from math import inf
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from rlgui.compare.results_view import Opening
@@ -44,6 +44,9 @@ class Stage(QStackedWidget):
     @property
     def world_tab(self) -> WorldTab | None:
         return page if isinstance(page := self.currentWidget(), WorldTab) else None
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()  # the card gives way only when it must
 
     def show_setup(self, setup: Setup, after: float = 0) -> WorldTab:
         self._rest()

@@ -50,7 +50,8 @@ class LessonsTab(QWidget):
         card = self.card = LessonCard()
         left = column(card)
         left.setContentsMargins(2 * GAP, GAP, 0, 2 * GAP)
-        self.setLayout(row(left, self.stage, spacing=0))
+        self.setLayout(layout := row(left, self.stage, spacing=0))
+        layout.setStretch(1, 1)
         card.choice.offer(built_in_titles())
         card.choice.currentIndexChanged.connect(self._choose)
         card.again.clicked.connect(self._start_again)
@@ -107,7 +108,8 @@ class LessonsTab(QWidget):
     def go_to(self, index: int, as_left: bool = False) -> None:
         """`as_left` keeps what the step before showed, if this one shows nothing of its own."""
         record, card = self.record, self.card
-        record.step, record.furthest = index, max(record.furthest, index)
+        record.step = index
+        record.seen.add(index)
         self.measuring.cancel()
         self.running, step = False, self.step
         card.banner.hide()
@@ -309,14 +311,15 @@ class LessonsTab(QWidget):
 
     def _write(self) -> None:
         lesson, step, card, record = self.lesson, self.step, self.card, self.record
-        waiting = [record.waits_at(lesson, i) for i in range(len(lesson.steps))]
-        record.finished = record.furthest >= len(waiting) - 1 and not any(waiting)
+        steps = range(len(lesson.steps))
+        done = [i in record.seen and not record.waits_at(lesson, i) for i in steps]
+        record.finished = all(done)
         self.progress.save(self.source)
         for i in range(card.choice.count()):
             picture, words = mark_for(self.progress.of(card.choice.itemData(i)))
-            card.choice.setItemIcon(i, picture)
-            card.choice.setItemData(i, words, Qt.ItemDataRole.AccessibleDescriptionRole)
-        done = [i <= record.furthest and not waits for i, waits in enumerate(waiting)]
+            if words != card.choice.itemData(i, role := Qt.ItemDataRole.AccessibleDescriptionRole):
+                card.choice.setItemIcon(i, picture)
+                card.choice.setItemData(i, words, role)
         card.dots.show_steps([each.title for each in lesson.steps], done, self.index)
         card.question.show_text(lesson.question, lesson.plain)
         card.eyebrow.setText("Try it" if step.try_it else "")

@@ -133,6 +133,7 @@ class Choice(QComboBox):
         look = QtWidgets.QStyleOptionComboBox()
         self.initStyleOption(look)
         text, room = self.currentText() or self.placeholderText(), self.width() - em(self, 2)
+        room -= 0 if look.currentIcon.isNull() else look.iconSize.width() + GAP
         look.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
         painter = QtWidgets.QStylePainter(self)
         painter.drawComplexControl(QtWidgets.QStyle.ComplexControl.CC_ComboBox, look)
