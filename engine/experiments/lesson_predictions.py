@@ -42,7 +42,8 @@ class Outcome:
     def accepts(self, answer: Answer) -> bool:
         if isinstance(answer, str):
             return answer in self.right
-        return any(abs(answer - float(right)) <= self.within + 1e-12 for right in self.right)
+        numbers = (right for right in self.right if not isinstance(right, str))
+        return any(abs(answer - right) <= self.within + 1e-12 for right in numbers)
 
 
 class Prediction(Declared):

@@ -46,7 +46,7 @@ class AnswerBox(QWidget):
         super().__init__()
         self.kind, self.cell = "", ""
         self.field, self.hint = text_field("Your prediction", "a number"), label("", True, "faint")
-        self.buttons, self.grid = QButtonGroup(self), QGridLayout(spacing=GAP)
+        self.buttons, self.grid = QButtonGroup(self), having(QGridLayout(), spacing=GAP)
         self.run = accent_button("Run and compare", self._enter)
         self.setLayout(column(self.field, self.grid, self.hint, self.run, spacing=2 * GAP))
         self.field.textChanged.connect(self._update)

@@ -72,6 +72,8 @@ class LessonCard(QFrame):
         self.change = QPushButton("Change it in Compare")
         self.change.setToolTip("Open this experiment in the Compare tab")
         self.back, self.next = QPushButton("Back"), QPushButton("Next")
+        for button in self.reset, self.change, self.back, self.next:
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space plays after a click
 
         heads = holding(column(self.eyebrow, self.title, spacing=0))
         heads.setContentsMargins(0, GAP, 0, 0)

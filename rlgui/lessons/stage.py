@@ -140,7 +140,8 @@ class Stage(QStackedWidget):
         tab = scratch_tab(world)
         tab.bench.conceal(self.concealed)
         tab.bench.picked.connect(self._picked)
-        tab.bench.player.rested.connect(self.rested)
+        for ended in tab.bench.player.rested, tab.bench.player.failed:
+            ended.connect(self.rested)
         tab.bench.frame.changed.connect(self.rearranged)
         for signal in tab.document.edited, tab.document.replaced:
             signal.connect(self._touched)

@@ -208,7 +208,7 @@ class LessonsTab(QWidget):
     def _look(self) -> Look:
         """The scene's own, or the one that the last prediction on it has left."""
         steps = self.lesson.steps[self.lesson.stage_of(self.index) : self.index + 1]
-        looks = steps[0].scene, *(step.predict and step.predict.then for step in steps[:-1])
+        looks = [steps[0].scene, *(step.predict.then for step in steps[:-1] if step.predict)]
         # Even before a run, a chart of greedy actions says much about its end.
         return [Look(view="values"), *filter(None, looks)][-1]
 
@@ -261,12 +261,14 @@ class LessonsTab(QWidget):
     def _run(self, seconds: float) -> None:
         assert self.step.predict
         self.running = True
-        if self.stage.world_tab:
-            self.stage.world_tab.bench.player.go_to(self.step.predict.until, seconds)
+        if tab := self.stage.world_tab:
+            tab.bench.player.go_to(self.step.predict.until, seconds)
+            self.running = not tab.bench.player.broken
         self.measuring.measure(self.index)
 
     def _rested(self) -> None:
-        if self.running and self.stage.world_tab and self.stage.world_tab.bench.player.idle:
+        tab = None if self.lesson.experiment_of(self.index) else self.stage.world_tab
+        if self.running and tab and tab.bench.player.idle:
             self.running = False
             if self.step.predict and self.step.predict.then:
                 self.stage.look(self.step.predict.then, self.step.try_it)
@@ -347,14 +349,13 @@ class LessonsTab(QWidget):
         elif self.compared:
             card.compare(answer, self.measuring.outcomes[self.index])
         else:
-            why = f"The comparison is {hidden}" if self.concealed else "Running…"
-            card.wait(f"You said: {said(answer)}\n{why}")
+            why = f"is {hidden}" if self.concealed else "follows when the run has ended."
+            card.wait(f"You said: {said(answer)}\nThe comparison {why}")
         if not step.conclusions:
             card.conclude(())
         elif self.concealed:
             card.conclude((), f"The conclusions are {hidden}")
         else:
             findings = self.measuring.findings
-            card.conclude(
-                findings, "" if findings else "Running the experiments…", self.lesson.plain
-            )
+            note = "" if findings else "Running the experiments…"
+            card.conclude(findings, note, self.lesson.plain)

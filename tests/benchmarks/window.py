@@ -110,7 +110,7 @@ def main():
         show("A 511×511 maze read, solved exactly and on screen", seconds(took))
 
         window.tabs.setCurrentWidget(window.lessons)
-        window.lessons.choice.setCurrentIndex(8)
-        window.runner.toggle()
-        took, times = timed(lambda: until(lambda: not window.runner.job.busy))
+        window.lessons.card.choice.setCurrentIndex(8)
+        window.lessons.go_to(len(window.lessons.lesson.steps) - 1)  # its conclusions
+        took, times = timed(lambda: until(lambda: window.lessons.measuring.findings))
         show("Lesson 9 in the window", f"{seconds(took)}; {gaps(times)}")

@@ -3,9 +3,19 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
-from rlgui.engine.experiments import built_in_lessons
+from rlgui.engine.experiments import built_in_lessons, run_experiment
 
-from rlgui.lessons import tab
+from rlgui.compare import runner
+from rlgui.lessons import measuring, tab
+
+RESULTS = {}
+
+
+def run_once(experiment, **keys):
+    """Seeds are fixed, so an experiment that several tests come to need not run again."""
+    if (key := repr(experiment)) not in RESULTS:
+        RESULTS[key] = run_experiment(experiment, **keys)
+    return RESULTS[key]
 
 
 class Student:
@@ -144,4 +154,6 @@ class Student:
 @pytest.fixture
 def student(hand, monkeypatch):
     monkeypatch.setattr(tab, "WATCHING", 0)
+    for module in runner, measuring:
+        monkeypatch.setattr(module, "run_experiment", run_once)
     return Student(hand)

@@ -176,6 +176,16 @@ def test_a_bad_file_is_refused_and_a_bad_state_is_named(hand, student, mine, tmp
     assert "predict: state: " in student.card.banner.text.text()
 
 
+def test_a_run_that_cannot_start_says_so_in_place_of_the_comparison(hand, student, mine):
+    run = 'scene.runs = [{ algorithm = "sarsa", start = "9,99" }]\n'
+    ask = 'predict = { kind = "number", ask = "?", explain = "", answer = "v", figures.v = {} }'
+    mine.write_text(HEAD + STEP.format("x") + run + ask)
+    hand.until(lambda: student.lessons.waits and hand.message)
+    hand.type(student.card.box.field, 1)
+    hand.until(lambda: student.verdict)
+    assert student.verdict.startswith("Could not be checked") and "9,99" in student.verdict
+
+
 def test_a_lesson_of_format_1_shows_all_it_holds_as_plain_text(hand, student, tmp_path):
     text = (SAVED / "format-1-lesson.toml").read_text("utf-8")
     text = text.replace("a firm floor a", "*a* $firm$ floor a").replace("Slipping l", "$$1 *or* l")
