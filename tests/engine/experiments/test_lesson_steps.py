@@ -163,7 +163,7 @@ def test_a_scenes_world_file_is_found_beside_the_lesson_with_its_own_runs(writte
         ("runs =", 'panels = ["plot"]\nruns =', "scene: panels.0: should be 'controls'"),
         ("runs =", "after = 1.5\nruns =", "after: should be a whole number"),
         ("runs =", "after = nan\nruns =", "after: should be a whole number"),
-        ("runs =", "pins = [0, 1, 2, 3, 4, 5, 6]\nruns =", "at most 6 moments"),
+        ("runs =", "pins = [0, 1, 2, 3, 4, 5, 6]\nruns =", "6 moments fit"),
         (RUN, ", ".join([RUN] * 5), "at most 4"),
         (f"{RUN}]", f"{RUN}, {RUN}]\npins = [1]", "none can be beside it"),
         ('label = "plan"', "gamma = 0.5", "belongs in the scene's rules"),
