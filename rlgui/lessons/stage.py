@@ -139,6 +139,7 @@ class Stage(QStackedWidget):
     def _new_tab(self, world: World) -> WorldTab:
         tab = scratch_tab(world)
         tab.bench.conceal(self.concealed)
+        tab.bench.show_panels(())  # or for a moment all would, and widen the window
         tab.bench.picked.connect(self._picked)
         for ended in tab.bench.player.rested, tab.bench.player.failed:
             ended.connect(self.rested)
