@@ -139,6 +139,12 @@ window.tabs.setCurrentWidget(window.compare)
 wait(500)
 save("compare")
 window.tabs.setCurrentWidget(window.lessons)
-wait(500)
+window.lessons.card.choice.setCurrentIndex(11)
+window.lessons.go_to(1)
+grab()
+box = window.lessons.card.box
+box.entered.emit("up")
+while not window.lessons.compared:
+    wait(50)
 save("lesson")
 window.close()

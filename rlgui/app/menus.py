@@ -41,6 +41,7 @@ class Menus(QObject):
         super().__init__(window)
         self.window = window
         self.commands: dict[str, QAction] = {}
+        self._nothing = QUndoStack(self)  # to undo, where there is no document
         self._on_benches: list[QAction] = []
         fillers = self._file, self._edit, self._view, self._run, self._help
         for name, fill in zip(("&File", "&Edit", "&View", "&Run", "&Help"), fillers, strict=True):
@@ -49,7 +50,7 @@ class Menus(QObject):
 
     def update(self) -> None:
         window, bench, front = self.window, self.window.bench, self.window.tabs.currentWidget()
-        document = window.document
+        history = self._history
         for action in self._on_benches:
             action.setEnabled(bench is not None)
         for name in "Resize grid", "Zoom in", "Zoom out", "Fit the grid":
@@ -60,13 +61,13 @@ class Menus(QObject):
             self.commands[name.capitalize()].setChecked(
                 bench is not None and bench.frame.shows(name)
             )
-        self.commands["Undo"].setEnabled(document is not None and document.history.canUndo())
-        self.commands["Redo"].setEnabled(document is not None and document.history.canRedo())
+        self.commands["Undo"].setEnabled(history.canUndo())
+        self.commands["Redo"].setEnabled(history.canRedo())
 
     @property
     def _history(self) -> QUndoStack:
-        assert self.window.document
-        return self.window.document.history
+        document = self.window.bench.document if self.window.bench else self.window.document
+        return document.history if document else self._nothing
 
     def _file(self) -> None:
         files, exports, add = self.window.files, self.window.exports, self._add

@@ -23,7 +23,7 @@ class Runner(QWidget):
         super().__init__()
         self.caption, self.editable, self.concealed = caption, editable, False
         self.button = accent_button(caption, self.toggle)
-        self.status, self.banner = label(role="faint"), Banner()
+        self.status, self.banner = label(wrap=True, role="faint"), Banner()
         self.status.setSizePolicy(Policy.Ignored, Policy.Preferred)
         self.progress = QProgressBar(textVisible=False)
         self.pages = QTabWidget(tabBarAutoHide=True, documentMode=True)

@@ -20,7 +20,7 @@ from rlgui.worlds import kind_for, scratch_tab
 
 
 class Stage(QStackedWidget):
-    rearranged = Signal()  # another page is in front, or other panels show
+    rearranged = Signal()  # another page is in front, other panels show, or there is more to undo
     opened = Signal()  # a run of the experiment
     compiled = Signal()  # the scene's model is there
     picked = Signal(str)  # a state, by its label
@@ -51,17 +51,11 @@ class Stage(QStackedWidget):
     def show_setup(self, setup: Setup, after: float = 0) -> WorldTab:
         self._rest()
         tab = self.tabs.get(kind := kind_for(setup.world).title)
-        # After a turn at the controls a brush may be in hand, which a click would paint with.
-        worn = tab if tab and (self.touched or tab.bench.frame.shows("controls")) else None
-        if tab is None or worn:
-            tab = self.tabs[kind] = self._new_tab(setup.world)
+        tab = self.tabs[kind] = tab or self._new_tab(setup.world)
+        tab.put_down()
         tab.document.replace(setup)
         self.touched = False
         self.setCurrentWidget(tab)
-        if worn:
-            worn.shut_down()
-            self.removeWidget(worn)
-            worn.deleteLater()
         self.mark({})
         if after:
             tab.bench.player.go_to(after)
@@ -139,11 +133,13 @@ class Stage(QStackedWidget):
     def _new_tab(self, world: World) -> WorldTab:
         tab = scratch_tab(world)
         tab.bench.conceal(self.concealed)
+        tab.bench.invites = False
         tab.bench.show_panels(())  # or for a moment all would, and widen the window
         tab.bench.picked.connect(self._picked)
         for ended in tab.bench.player.rested, tab.bench.player.failed:
             ended.connect(self.rested)
         tab.bench.frame.changed.connect(self.rearranged)
+        tab.document.history.indexChanged.connect(self.rearranged)
         for signal in tab.document.edited, tab.document.replaced:
             signal.connect(self._touched)
         self.addWidget(tab)

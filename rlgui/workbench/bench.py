@@ -48,6 +48,7 @@ class Bench(QWidget):
         self.concealed = self.loaded = False
         self.selected: int | None = None  # a state's key
         self.following = False  # whether the selection moves to each state that is updated
+        self.invites = True  # the user to press Play, before anything has happened
         self.pointed_out: Mapping[int, str] = {}  # by key
 
         self.presets, self.view_bar = WorldList(presets, thumbnail), ViewBar(views)
@@ -162,7 +163,9 @@ class Bench(QWidget):
     def tell(self, headline: str) -> None:
         """Put a sentence under the picture: this one, or else what just happened."""
         text = headline or (self.snapshot.story if self.snapshot else "")
-        if self.snapshot and self.frame.presenting and not (headline or self.frame.has_curves):
+        if not (headline or self.invites or self.frame.has_curves):
+            text = ""
+        elif self.snapshot and self.frame.presenting and not (headline or self.frame.has_curves):
             text = self.task.text()
         elif (
             self.snapshot

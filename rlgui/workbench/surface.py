@@ -33,6 +33,10 @@ class SurfacePicture(Picture):
     angle: Angle = field(default_factory=Angle)
     turnable: bool = False
 
+    @property
+    def aspect(self) -> float:  # type: ignore[override]
+        return 1.3 * max(sum(sheet.smooth for sheet in self.sheets), 1)
+
     def as_pane(self) -> Self:
         return self
 

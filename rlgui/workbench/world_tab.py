@@ -100,6 +100,9 @@ class WorldTab(QWidget):
     def show_route(self, shown: bool) -> None:
         """The greedy way from the start, if it can draw one."""
 
+    def put_down(self) -> None:
+        """Any tool in hand, so that a click only selects."""
+
     def shut_down(self) -> None:
         self.job.close()
         self.bench.shut_down()

@@ -130,7 +130,8 @@ class SheetPicture(WorldPicture):
             for r, c in np.argwhere(
                 (sheet.states == self.model.find(key)) & (sheet.states >= 0)
             ).tolist():
-                plate(p, cells.box((r, c)).center(), text, LIGHT.accent, WHITE)
+                above = cells.box((r, c)).center() - QPointF(0, 0.55 * cells.height)
+                plate(p, above, text, LIGHT.accent, WHITE)
         yield from [f"orange frame: {self.flag_name}"] * bool(self.flag_name and self.flagged)
 
     def _numbers(self, p: QPainter, squares: Squares, cells: Cells, sheet: Sheet) -> Legend:

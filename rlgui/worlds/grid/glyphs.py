@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.worlds.grid import MOVES
-from rlgui.widgets import BLACK, CENTRE, WHITE, Ink, against, colours_of, pen, set_font, short
-from rlgui.widgets.painting import colour, faded, is_light, stamp_all
+from rlgui.widgets import BLACK, CENTRE, WHITE, Ink, against, colours_of, pen, set_font
+from rlgui.widgets.painting import all_short, colour, faded, fit_font, is_light, stamp_all
 
 Corners = list[tuple[float, float]]
 _STEPS = list(MOVES.values())
@@ -100,10 +100,15 @@ def paint_action_values(
         middles.append(middle)
     p.setRenderHint(QPainter.RenderHint.Antialiasing)
     between()
+    if (picture.detail or size) < 56 or not Q.size:
+        return
+    texts = all_short(list(Q.T), layer, 4 if size < 170 else 5)
+    longest = max((text for column in texts for text in column), key=len).replace("1", "0")
+    pixels = fit_font(p, longest, size * (0.35 if four else 0.3), min(size * 0.15, 24), True)
     for a, middle in enumerate(middles):
-        for bold in (False, True) if (picture.detail or size) >= 56 else ():
-            set_font(p, min(size * (0.14 if four else 0.11), 24), bold)
+        for bold in False, True:
+            set_font(p, pixels, bold)
             for i in np.flatnonzero((greedy[:, a] == bold) & ~np.isnan(Q[:, a])):
                 p.setPen(against(fills[i][a]))
                 box = around.translated(middle + QPointF(*corners[i]))
-                p.drawText(box, CENTRE, short(Q[i, a], layer, 4 if size < 170 else 5))
+                p.drawText(box, CENTRE, texts[a][i])

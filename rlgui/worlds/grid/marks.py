@@ -14,6 +14,7 @@ from rlgui.worlds.grid.glyphs import arrowhead
 from rlgui.worlds.grid.tile_art import draw_agent, inset
 
 PINK, RED = "#ff9fcb", "#e01e1e"
+FRESH_TRAIL = 20  # steps, before which it fades
 AGENT_BESIDE_NUMBER = 40  # pixels a cell, from which its number moves up to make room
 
 
@@ -41,10 +42,17 @@ def paint_paths(p: QPainter, marks: Marks, seen: Cells) -> None:
         )
     p.drawPolyline(QPolygonF(route))
     # Each move once, however often it was made. A jump, as from a cliff to the start, is no move.
-    moves = set(pairwise(marks.trail))
-    near = [(a, b) for a, b in moves if a != b and abs(a[1] - b[1]) <= 1 and abs(a[0] - b[0]) <= 4]
-    p.setPen(stroke(QColor("#ffc078"), 0.08))
-    p.drawLines([QLineF(seen.box(a).center(), seen.box(b).center()) for a, b in near])
+    for cells, line in (
+        (marks.trail, stroke(faded(ORANGE, 0.2), 0.04)),
+        (marks.trail[-FRESH_TRAIL:], stroke(QColor("#ffc078"), 0.08)),
+    ):
+        near = {
+            (a, b)
+            for a, b in pairwise(cells)
+            if a != b and abs(a[1] - b[1]) <= 1 and abs(a[0] - b[0]) <= 4
+        }
+        p.setPen(line)
+        p.drawLines([QLineF(seen.box(a).center(), seen.box(b).center()) for a, b in near])
 
 
 def paint_traces(p: QPainter, traces: Mapping[Cell, float], seen: Cells) -> None:
@@ -84,9 +92,9 @@ def paint_marks(
 ) -> None:
     size, box_of = seen.width, seen.box
     width = min(max(size / 28, 1.5), 3.5)
-    p.setBrush(Qt.BrushStyle.NoBrush)
 
     def frame(first: Cell, last: Cell, line: QPen) -> None:
+        p.setBrush(Qt.BrushStyle.NoBrush)
         margin = width * 0.6 if size > 12 else -2
         box = (box_of(first) | box_of(last)).adjusted(margin, margin, -margin, -margin)
         for each in pen(WHITE, line.widthF() + 2), line:
@@ -119,4 +127,3 @@ def paint_marks(
             LIGHT.accent,
             WHITE,
         )
-        p.setBrush(Qt.BrushStyle.NoBrush)

@@ -209,6 +209,9 @@ class GridPicture(WorldPicture):
         if exact:
             equal = is_equal(values, columns[1], layer).tolist()
             small = ["✓" if same else right for same, right in zip(equal, exact[0], strict=True)]
+            if self.model and self.marks.returns:  # which take the exact value's place for now
+                keys = [Grid.key(*cell) for cell, _ in self.marks.returns]
+                small = np.where(np.isin(self.model.keys[states], keys), "", small).tolist()
             lines.append((small, 0.2, min(max(0.68 * pixels, 9), 0.19 * size), 0.6))
             yield from [EXACT_KEY] * (not all(equal)) + [EQUAL_KEY] * any(equal)
         for line, lower, height, opacity in lines:

@@ -109,6 +109,10 @@ class GridTab(WorldTab):
     def show_greedy(self, greedy: bool) -> None:
         self.followed.setChecked(not greedy)
 
+    def put_down(self) -> None:
+        if self.brushes.tool != "Inspect":
+            self.brushes.buttons["Inspect"].click()
+
     def show_route(self, shown: bool) -> None:
         self.route.setChecked(shown)
 

@@ -236,3 +236,12 @@ def test_a_lessons_labels_last_only_while_they_are_true_and_a_users_own_stay(han
     hand.choose(compare.swept, "alpha")
     labels = [entry.label for entry in compare.experiment.entries()]
     assert labels[:5:4] == ["bold", "td-prediction, initial 0.5"]
+
+
+def test_an_edit_in_a_lesson_can_be_undone(hand):
+    hand.menu("Lessons")
+    hand.settle()
+    before = hand.world
+    hand.fill(hand.bench.rules, gamma=0.3)
+    hand.menu("Undo")
+    assert hand.world == before
