@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import inf
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageQt
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -97,7 +98,11 @@ film([1, 1, 1, 1, 60, 200, 600, 2000, 6000, 20_000, 60_000, 200_000])
 save("blackjack")
 film([10**6, 4 * 10**6, 10**8])
 rest()
-images = [image.quantize(dither=Image.Dither.NONE) for image, _ in frames]
+samples = [image for image, _ in frames[::7]]  # one palette, so that only changes are stored
+palette = Image.fromarray(np.concatenate(samples)).quantize(
+    255, Image.Quantize.MAXCOVERAGE, kmeans=2
+)
+images = [image.quantize(palette=palette, dither=Image.Dither.NONE) for image, _ in frames]
 pauses = [pause for _, pause in frames]
 images[0].save(
     FOLDER / "tour.gif", save_all=True, append_images=images[1:], duration=pauses, loop=0

@@ -45,7 +45,10 @@ class Tabs(QTabWidget):
         elif event.type() == QEvent.Type.LayoutRequest:
             # Qt would paint the whole page again each time that a label in it gets a new text.
             parts = filter(None, (self.tabBar(), self.cornerWidget()))
-            before, self.laid_out = self.laid_out, [(p.isHidden(), p.sizeHint()) for p in parts]
+            before, self.laid_out = (
+                self.laid_out,
+                [(p.isHidden(), p.sizeHint(), p.size()) for p in parts],
+            )
             if before == self.laid_out:
                 self.updateGeometry()
                 return True

@@ -1,7 +1,5 @@
 """A typeset equation in a panel."""
 
-import re
-
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -35,9 +33,7 @@ class Equation(QWidget):
 
 
 def _draw(p: QPainter, box: QRectF, latex: str, pixels: int, ink: Ink) -> None:
-    formula = typeset(
-        re.sub(r"(?<!\\),", r",\\!", latex), pixels, ink
-    )  # commas as close as in the book
+    formula = typeset(latex, pixels, ink)
     size = formula.size * min(
         1, box.width() / formula.size.width(), box.height() / formula.size.height()
     )

@@ -140,7 +140,10 @@ def short(value: float, layer: Layer, room: int) -> str:
         return f"{int(value / 1000**power)}{' kMGTP'[power]}".strip()
     size = max(abs(layer.low), abs(layer.high))
     digits = len(str(int(abs(value) + 0.005)))
-    if size < 0.005 or digits > room:
+    if max(room - (value < 0), 3) < digits <= 15:
+        power = (digits - 1) // 3
+        return number(value / 1000**power, 2) + " kMGT"[power]
+    if size < 0.005 or digits > 15:
         return "0" if abs(value) < size / 1000 else number(float(f"{value:.0e}"), 1)
     decimals = min(3 if size <= 1.5 else 2, room - digits - (size > 1.5) - (layer.low < 0))
     text = f"{round(value, max(decimals, 0)) + 0.0:.{max(decimals, 0)}f}"
@@ -162,7 +165,7 @@ def all_short(columns: list[Array], layer: Layer, room: int) -> list[list[str]]:
     )
 
     def text(value: float) -> str:
-        if whole and abs(value) < 10**room:
+        if whole and abs(value) < 10 ** max(room - 1, 3):
             return str(round(value)).replace("-", "−")
         return short(value, layer, room)
 

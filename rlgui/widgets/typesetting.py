@@ -1,5 +1,6 @@
 """Mathematics: LaTeX, typeset by ziamath."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,8 +34,10 @@ def typeset(latex: str, pixels: float, ink: Ink, inline: bool = True) -> Formula
     ziamath.config.svg2 = False  # Qt does not read SVG 2
     for name in TERMS:
         latex = latex.replace(f"\\color{{{name}}}", f"\\color{{{getattr(ink, name)}}}")
+    # It would put a wide space after each comma, as in a list; the book's Q(S, A) has a thin one.
+    tight = re.sub(r"(\\text\{[^}]*\}|\\,|\{,\})|,", lambda found: found[1] or r",\!", latex)
     try:
-        formula = ziamath.Latex(latex, size=pixels, inline=inline, color=ink.text)
+        formula = ziamath.Latex(tight, size=pixels, inline=inline, color=ink.text)
         renderer = QSvgRenderer(formula.svg().encode())
     except Exception:  # its parser raises many kinds, and has no words for any
         raise InputError(f"'{latex[:60]}' is not LaTeX that can be typeset.") from None

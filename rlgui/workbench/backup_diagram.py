@@ -39,7 +39,7 @@ class Tree:
     fill: int
     branches: tuple[Branch, ...]
     opened: int  # the action whose sum is spelt out
-    headings: tuple[str, str, str]  # of the probabilities, the rewards and the next values
+    headings: tuple[str, str, str, str]  # of the actions, probabilities, rewards and next values
     maximum: bool = False  # whether the largest branch counts, which the book marks with an arc
 
     def leaves_of(self, branch: Branch) -> tuple[Leaf, ...]:
@@ -99,14 +99,14 @@ class _Painter:
             self.circle,
             self.value,
             self.end,
-        ) = (width * share for share in (0.115, 0.31, 0.37, 0.49, 0.61, 0.675, 0.83, 1))
+        ) = (width * share for share in (0.1, 0.335, 0.385, 0.495, 0.61, 0.675, 0.83, 1))
 
     def paint(self) -> None:
         p, tree, em, ink = self.p, self.tree, self.em, self.ink
         heights = [em * tree.height_of(branch) for branch in tree.branches]
         root, top = QPointF(0.65 * em, 1.2 * em + sum(heights) / 2), 1.2 * em
-        self.text("action", self.fork, self.dot, em / 2, ink.faint, CENTRE)
-        probability, reward, value = tree.headings
+        action, probability, reward, value = tree.headings
+        self.text(action, self.fork, self.dot, em / 2, ink.faint, CENTRE)
         self.text(probability, self.fan, self.probability, em / 2, ink.probability, CENTRE)
         self.text(reward, self.probability, self.reward, em / 2, ink.reward, CENTRE)
         self.text(value, self.reward + em / 3, self.end, em / 2, ink.next_value, LEFT)

@@ -14,6 +14,7 @@ from rlgui.widgets import Ink, colours_of
 from rlgui.workbench.backup_diagram import Branch, Leaf, Tree
 
 MOST_TERMS = 3
+ACTIONS_ONLY = "action", "", "", ""
 P, R, NEXT = (rf"{{\color{{{name}}}%s}}" for name in ("probability", "reward", "next_value"))
 BACKUP = (
     "q(s,a) = \\sum " + P % "p(s',r|s,a)" + "\\,[" + R % "r" + " + \\gamma " + NEXT % "V(s')" + "]"
@@ -52,9 +53,14 @@ class Explainer:
         branches = []
         for a, terms in backup.terms.items():
             leaves = (self._leaf(t.next_state, t.probability, t.reward, t.value) for t in terms)
-            branches.append(Branch(a, self.model.actions[a], q[a], tuple(leaves), bool(counts[a])))
+            name = self.model.actions[a] + ("" if policy is None else f" {number(policy[a], 2)}")
+            branches.append(Branch(a, name, q[a], tuple(leaves), bool(counts[a])))
         tree = Tree(
-            self._fill(self.s), tuple(branches), opened, ("p", "r", "V(s′)"), policy is None
+            self._fill(self.s),
+            tuple(branches),
+            opened,
+            ("action" if policy is None else "action, π", "p", "r", "V(s′)"),
+            policy is None,
         )
         products = [
             f"{self._tint(number(t.probability, 3), 'probability')} × "
@@ -85,7 +91,7 @@ class Explainer:
         Q, actions = algorithm.q(np.array([s]))[0], np.flatnonzero(self.model.mdp.allowed[s])
         branches = {a: Branch(a, self.model.actions[a], Q[a]) for a in actions.tolist()}
         if update is None:
-            tree = Tree(self._fill(s), tuple(branches.values()), -2, ("", "", ""))
+            tree = Tree(self._fill(s), tuple(branches.values()), -2, ACTIONS_ONLY)
             title = "No update yet" if np.isnan(self.snapshot.values[s]) else "No recent update"
             lines = [line._replace(numbers="") for line in self._lines(Update.usual(algorithm))]
             return Explanation("Pause to see one update" if at_speed else title, tree, tuple(lines))
@@ -93,8 +99,13 @@ class Explainer:
         leaf = self._leaf(update.next_state, nan, update.reward, update.next_value)
         branch = branches.get(a, Branch(a, "A", nan))
         branches[a] = replace(branch, leaves=(leaf,) * own, counts=True)
-        headings = "", "R", "G′ from there" if update.source == log.RETURN else "next value"
-        tree = Tree(self._fill(s), tuple(branches.values()), a, headings if own else ("", "", ""))
+        headings = (
+            "action",
+            "",
+            "R",
+            "G′ from there" if update.source == log.RETURN else "next value",
+        )
+        tree = Tree(self._fill(s), tuple(branches.values()), a, headings if own else ACTIONS_ONLY)
         how = {log.PLANNED: ", replayed from the model", log.TRACE: ", by its trace"}.get(
             update.source, ""
         )

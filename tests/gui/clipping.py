@@ -98,7 +98,7 @@ def _fits(w):
         return wide <= w.contentsRect().width() - (0 if isinstance(w.parent(), QComboBox) else 10)
     if isinstance(w, QToolButton):
         beside = w.toolButtonStyle() == Qt.ToolButtonTextBesideIcon
-        return wide + beside * (w.iconSize().width() + 4) <= w.width() - 2
+        return w.sizeHint().width() <= w.width() + 4 if beside else wide <= w.width() - 2
     return w.sizeHint().width() <= w.width() and w.fontMetrics().height() <= w.height()
 
 

@@ -207,7 +207,7 @@ class GridPicture(WorldPicture):
         on_light = np.array(list(map(is_light, fills)))
         lines = [(texts, -0.07 * beside, pixels, 1.0)]
         if exact:
-            equal = is_equal(values, columns[1], layer).tolist()
+            equal = (is_equal(values, columns[1], layer) & np.equal(texts, exact[0])).tolist()
             small = ["✓" if same else right for same, right in zip(equal, exact[0], strict=True)]
             if self.model and self.marks.returns:  # which take the exact value's place for now
                 keys = [Grid.key(*cell) for cell, _ in self.marks.returns]

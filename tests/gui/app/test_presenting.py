@@ -75,6 +75,7 @@ def test_the_inspector_and_each_curve_are_called_up_and_escape_puts_all_back(han
     assert QApplication.font().pointSizeF() == size and hand.window.menuBar().isVisible()
     press(hand, "PageDown")
     assert hand.snapshot.count == 1
+    assert faults_in(hand.window) == []
 
 
 def test_walking_keeps_the_arrow_keys_in_a_presentation(hand):

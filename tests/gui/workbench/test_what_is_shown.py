@@ -222,3 +222,10 @@ def test_the_list_of_worlds_is_grouped_and_its_headings_cannot_be_chosen(hand):
     hand.open("windy")
     hand.qtbot.keyClick(worlds, Qt.Key_Down)
     assert hand.world.title.startswith("Bridge")
+
+
+def test_a_large_value_keeps_two_digits_in_a_small_cell(hand):
+    hand.open("cliff")
+    hand.use("policy-evaluation")
+    assert hand.snapshot.target.values[-1] == pytest.approx(-65_375, abs=1)
+    assert "−65k" in [text for text, _, _ in painted_texts(hand.window)[hand.canvas.viewport()]]
