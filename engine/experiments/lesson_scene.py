@@ -81,6 +81,8 @@ class Scene(Look):
             for key in {"world", *world.options()} & set(run):
                 where = "the scene" if key == "world" else "the scene's rules"
                 raise InputError(f"run {number}: all runs share '{key}', so it belongs in {where}.")
+        if len({str(run.get("painted", "")) for run in runs}) > 1:
+            raise InputError("runs: all share one 'painted' policy, so give each the same.")
         return Experiment.parse({"world": world.written(), "runs": runs, "seeds": 1})
 
     def setup(self) -> Setup:

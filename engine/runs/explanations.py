@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..algorithms.machinery import Algorithm
 from ..algorithms.machinery import update_log as log
 from ..mdp import MDP, Array, action_values, ties
 from .snapshot import Snapshot
@@ -49,7 +50,7 @@ class Update:
     """new = old + step_size × (reward + discount × next_value − old)"""
 
     action: int  # or -1 for a V whose action is no longer known
-    next_state: int | None  # where it is known
+    next_state: int | None  # that `next_value` belongs to, where it is known
     old: float
     reward: float
     discount: float
@@ -59,18 +60,22 @@ class Update:
     source: int  # as in the update log
     of_q: bool
     steps_ago: int
+    replayed: int = 0  # how often planning has updated the same entry since
 
     @classmethod
-    def usual(cls, learner: Any) -> "Update":
+    def usual(cls, learner: Algorithm) -> "Update":
         """One without numbers, of the kind that it makes."""
-        sampled = {"weighted": log.WEIGHTED, "ordinary": log.ORDINARY}
-        source = sampled.get(getattr(learner.options, "sampling", ""), learner.source)
         nan = np.nan
-        return cls(-1, None, nan, nan, nan, nan, nan, nan, source, learner.controls, 0)
+        return cls(-1, None, nan, nan, nan, nan, nan, nan, learner.main_source, learner.controls, 0)
 
     @property
     def target(self) -> float:
         return self.reward + self.discount * self.next_value
+
+    @property
+    def reads(self) -> int | None:
+        """The state whose estimate is in its target. A whole return has none."""
+        return None if self.source in log.WHOLE_RETURNS else self.next_state
 
     @property
     def error(self) -> float:
@@ -79,45 +84,39 @@ class Update:
 
 def latest_update(snapshot: Snapshot, s: int) -> Update | None:
     """That of a state, if the log still has one. Of one step's, the one from real experience."""
-    algorithm, mdp = snapshot.algorithm, snapshot.model.mdp
-    lines, episode = algorithm.updates(), algorithm.episode()
-    if not len(own := lines[lines["state"] == s]) or episode is None:
+    algorithm, lines = snapshot.algorithm, snapshot.algorithm.updates()
+    if not len(own := lines[lines["state"] == s]):
         return None
     own = own[own["step"] == own["step"][-1]]
-    unshown = (
-        log.ORDINARY if getattr(algorithm.options, "sampling", "") == "weighted" else log.WEIGHTED
-    )
-    real = own[~np.isin(own["source"], (log.PLANNED, log.TRACE, unshown))]
+    real = own[np.isin(own["source"], (algorithm.main_source, *log.BOOTSTRAPS))]
     line = (real if len(real) else own)[-1]
-    action, source, next_state = int(line["action"]), int(line["source"]), None
-    ago, steps = algorithm.work()["steps"] - int(line["step"]), episode.steps
-    steps = steps[: max(len(steps) - ago, 0)]
-    visits = steps[(steps["state"] == s) & ((steps["action"] == action) | (action < 0))]
-    first = getattr(algorithm.options, "visits", "") == "first"
-    at_once = source not in log.WHOLE_RETURNS and getattr(algorithm.options, "n", 1) == 1
-    if source != log.PLANNED and len(visits) and (first or at_once or len(visits) == 1):
-        visit = visits[0 if first else -1]
-        action, next_state = int(visit["action"]), int(mdp.next_state[visit["transition"]])
-    elif action >= 0:  # an earlier episode's, or the model's: known if no other fits
-        k, one_reward = (
-            mdp.transitions(s, action),
-            source == log.RETURN or (at_once and source not in (log.TRACE, log.PLANNED)),
-        )
-        possible = set(
-            mdp.next_state[k][(mdp.reward[k] == line["reward"]) | (not one_reward)].tolist()
-        )
-        if (
-            source == log.PLANNED
-            and (seen := algorithm.learned_transitions(np.array([s]))) is not None
-        ):
-            held = set(seen[seen[:, 1] == action, 2].tolist())
-            possible = possible if held == {min(node, mdp.n_states) for node in possible} else set()
-        next_state = possible.pop() if len(possible) == 1 else None
-    old, reward, discount, next_value, step_size, new = line.item()[:6]
-    of_q = bool(line["action"] >= 0)
+    source, ago = int(line["source"]), algorithm.work()["steps"] - int(line["step"])
+    planned = (own["source"] == log.PLANNED) & (own["action"] == line["action"])
+    (action, next_state), of_q = _branch(algorithm, line, ago), bool(line["action"] >= 0)
+    numbers = dict(zip(line.dtype.names[:6], line.item(), strict=False))
+    replayed = 0 if source == log.PLANNED else int(planned.sum())
     return Update(
-        action, next_state, old, reward, discount, next_value, step_size, new, source, of_q, ago
+        action, next_state, **numbers, source=source, of_q=of_q, steps_ago=ago, replayed=replayed
     )
+
+
+def _branch(algorithm: Algorithm, line: Any, ago: int) -> tuple[int, int | None]:
+    """An update's action and next state, as far as they can still be told."""
+    mdp, episode = algorithm.mdp, algorithm.episode()
+    s, action, k = int(line["state"]), int(line["action"]), int(line["transition"])
+    if line["source"] in log.BOOTSTRAPS:  # from where the step of that moment arrived
+        if algorithm.steps_ahead == 1:
+            action = next(a for a in range(mdp.n_actions) if k < mdp.transitions(s, a).stop)
+        return action, int(mdp.next_state[k])
+    if line["source"] == log.RETURN and episode and episode.over and ago == 0:
+        steps = episode.steps[episode.steps["state"] == s]
+        visit = steps[(steps["action"] == action) | (action < 0)][0]  # returns go backward
+        return int(visit["action"]), int(mdp.next_state[visit["transition"]])
+    seen = algorithm.learned_transitions(np.array([s]))
+    if line["source"] == log.PLANNED and seen is not None:
+        held = seen[seen[:, 1] == action, 2].tolist()
+        return action, held[0] if len(held) == 1 and held[0] < mdp.n_states else None
+    return action, None
 
 
 def neighbours(mdp: MDP, s: int) -> list[int]:

@@ -100,7 +100,12 @@ class Setup:
         usual = Setup.of(self.world)
         if name == usual.algorithm.name and usual.algorithm.unit != self.algorithm.unit:
             kept |= usual.options.written()  # back to the world's usual way
-        return Setup.of(self.world, {"algorithm": name, "painted": self.painted, **kept})
+        label = (
+            "" if self.algorithm.title.lower() in self.label.lower() else self.label
+        )  # if still true
+        return Setup.of(
+            self.world, {"algorithm": name, "painted": self.painted, "label": label, **kept}
+        )
 
     def reseeded(self, offset: int) -> "Setup":
         """The same run with a later seed, if it has one."""

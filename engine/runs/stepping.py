@@ -58,7 +58,9 @@ def step_back(runs: Sequence[Run], size: int, steps: int) -> Slices:
 
     furthest = max(map(begun, runs))
     if size == 1:
-        yield from to_count(runs, max(furthest - steps, 0), show=False)
+        # Back from the one that is least far, or it would have to go forward to meet the others.
+        least = min((begun(run) for run in runs if not run.algorithm.done), default=furthest)
+        yield from to_count(runs, max(least - steps, 0), show=False)
         return
     for run in runs:
         # One that has finished waits until the others are back where it stopped.

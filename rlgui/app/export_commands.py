@@ -148,7 +148,7 @@ class ExportCommands(QObject):
             assert self.window.bench
             names = [title.name for title in self.window.bench.side.titles(shown)]
             named = zip(names, map(Result.of, shown), strict=True)
-            self._start(lambda task: save_side_by_side(path, dict(named), show), "Writing…")
+            self._start(lambda task: save_side_by_side(path, list(named), show), "Writing…")
 
     def _start(self, work: Any, text: str) -> None:
         self._close_progress()

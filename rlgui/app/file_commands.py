@@ -98,9 +98,10 @@ class FileCommands(QObject):
             self.window.tabs.setCurrentWidget(tab)
 
     def open_run(self, opening: Opening) -> None:
-        """One run of an experiment, to its end. If its world is already open, that stays open."""
+        """One run of an experiment, to its end. If only its world is open, that stays open."""
         tab = self._tab_for(setup := opening.setup)
-        if (now := tab.bench.document.setup).world == setup.world:
+        now = tab.bench.document.setup
+        if now.world == setup.world and not (now.label or now.beside or now.pins or now.plots):
             tab.document.apply(replace(setup, painted=setup.painted or now.painted), "options")
             tab.bench.restart()
             self.window.tabs.setCurrentWidget(tab)

@@ -144,8 +144,10 @@ class Menus(QObject):
         self._for_bench("&Reset", Bench.restart, *SHORTCUTS["reset"])
         self.menu.addSeparator()
         self._for_bench("Sp&lit", lambda bench: bench.side.split(), "Ctrl+D")
-        self._for_bench("Pi&n or unpin this moment", lambda bench: bench.side.pin(), "Ctrl+P")
-        self._for_bench("Pin &moments…", lambda bench: bench.side.ask_for_pins())
+        self._for_bench(
+            "Pi&n or unpin this moment", lambda bench: bench.side.pins.toggle(), "Ctrl+P"
+        )
+        self._for_bench("Pin &moments…", lambda bench: bench.side.pins.ask())
 
     def _help(self) -> None:
         def about() -> str:

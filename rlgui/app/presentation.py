@@ -25,12 +25,14 @@ class Presentation(QObject):
         self._key("Finish", Bench.finish, "End")
         self._key("Reset", Bench.restart, "Home")
         self._key("Next view", lambda bench: bench.view_bar.turn(), "V")
+        reveal = self._key("Show or hide the exact answer", None, "X", "B", ".", picture="eye")
         self.buttons = [
-            self._key("Show or hide the exact answer", self._reveal, "X", "B", ".", picture="eye"),
+            reveal,
             self._key("Inspector", self._inspect, "I", picture="panel-right"),
             self._key("Next curve", self._next_curve, "C", picture="chart-line"),
-            leave := self._key("Stop presenting", lambda bench: None, "Esc", picture="minimize"),
+            leave := self._key("Stop presenting", None, "Esc", picture="minimize"),
         ]
+        reveal.triggered.connect(lambda: window.menus.commands["Hide the exact answer"].trigger())
         leave.triggered.connect(lambda: self.switch(False))
 
     def switch(self, on: bool) -> None:
@@ -61,19 +63,16 @@ class Presentation(QObject):
         self.window.compare.show_controls(not self.on)
 
     def _key(
-        self, text: str, act: Callable[[Bench], object], *keys: str, picture: str = ""
+        self, text: str, act: Callable[[Bench], object] | None, *keys: str, picture: str = ""
     ) -> QAction:
         action = QAction(text, self, enabled=False, toolTip=f"{text} ({keys[0]})")
         action.setShortcuts([QKeySequence(key) for key in keys])
         if picture:
             action.setIcon(icon(picture))
-        action.triggered.connect(lambda: self.window.bench and act(self.window.bench))
+        action.triggered.connect(lambda: act and self.window.bench and act(self.window.bench))
         self.window.addAction(action)
         self.keys.append(action)
         return action
-
-    def _reveal(self, bench: Bench) -> None:
-        self.window.menus.commands["Hide the exact answer"].trigger()
 
     def _inspect(self, bench: Bench) -> None:
         bench.frame.fold("inspector", not bench.frame.shows("inspector"))

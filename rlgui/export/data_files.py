@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,28 +43,25 @@ def save_result(
         save_snapshot(path, result.snapshot, show, white, animation or Animation())
 
 
-def save_side_by_side(path: Path, named: Mapping[str, Result], show: str) -> None:
+def save_side_by_side(path: Path, named: Sequence[tuple[str, Result]], show: str) -> None:
     """Like one result, with a first column, key or axis for the run."""
     form = path.suffix.lower()
     if form == ".csv":
-        tables = {
-            name: _curves(r.snapshot) if show == "curves" else _values(r)
-            for name, r in named.items()
-        }
+        tables = [
+            (name, *(_curves(r.snapshot) if show == "curves" else _values(r))) for name, r in named
+        ]
         rows = [
             {"run": name} | dict(zip(header, row, strict=True))
-            for name, (header, lines) in tables.items()
+            for name, header, lines in tables
             for row in lines
         ]
-        keys = list(
-            dict.fromkeys(["run", *(key for header, _ in tables.values() for key in header)])
-        )
+        keys = list(dict.fromkeys(["run", *(key for _, header, _ in tables for key in header)]))
         write_text(path, csv_text(keys, ([row.get(key, "") for key in keys] for row in rows)))
     elif form == ".json":
-        runs = [{"run": name} | result.to_json() for name, result in named.items()]
+        runs = [{"run": name} | result.to_json() for name, result in named]
         write_text(path, json.dumps({"runs": runs}) + "\n")
     else:
-        _save_array(path, np.array([result.values for result in named.values()]))
+        _save_array(path, np.array([result.values for _, result in named]))
 
 
 def _save_array(path: Path, values: Array) -> None:

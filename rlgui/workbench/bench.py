@@ -16,8 +16,9 @@ from rlgui.engine.support import InputError
 from rlgui.widgets import Form, Policy, SidePanel, card, column, having, row
 from rlgui.widgets.controls import Banner, Story, heading
 from rlgui.workbench.document import WorldDocument
-from rlgui.workbench.frame import PANELS, Frame
+from rlgui.workbench.frame import Frame
 from rlgui.workbench.panels import Panels, Subject
+from rlgui.workbench.pins import is_from_the_start
 from rlgui.workbench.player import WALKING_PACE, Player
 from rlgui.workbench.side_by_side import SideBySide
 from rlgui.workbench.transport import Transport
@@ -72,7 +73,7 @@ class Bench(QWidget):
         self.transport.stepped.connect(self.step)
         self.transport.toggled.connect(self.toggle)
         self.transport.finished.connect(self.finish)
-        self.transport.pinned.connect(self.side.pin)
+        self.transport.pinned.connect(self.side.pins.toggle)
         self.transport.paced.connect(self.player.set_pace)
         self.transport.sought.connect(self.player.seek)
 
@@ -162,20 +163,21 @@ class Bench(QWidget):
 
     def tell(self, headline: str) -> None:
         """Put a sentence under the picture: this one, or else what just happened."""
-        text = headline or (self.snapshot.story if self.snapshot else "")
-        if not (headline or self.invites or self.frame.has_curves):
-            text = ""
-        elif self.snapshot and self.frame.presenting and not (headline or self.frame.has_curves):
-            text = self.task.text()
-        elif (
-            self.snapshot
-            and self.document.setup.pins
-            and not (headline or self.snapshot.algorithm.tick)
-        ):
-            text = f"Before the first {self.snapshot.algorithm.unit}, nothing is known yet."
-        elif len(self.snapshots) > 1 and self.document.setup.beside:
+        text = headline or self._story()
+        if len(self.snapshots) > 1 and self.document.setup.beside and text:
             text = f"{self.side.names[self.side.focus]}: {text}"
         self.story.tell(text)
+
+    def _story(self) -> str:
+        if self.snapshot is None:
+            return ""
+        if self.snapshot.algorithm.tick or self.snapshot.curves.edits:
+            return self.snapshot.story
+        if len(self.snapshots) > 1 and self.document.setup.pins:
+            return f"Before the first {self.snapshot.algorithm.unit}, nothing is known yet."
+        if self.frame.presenting:
+            return self.task.text()
+        return self.snapshot.story if self.invites else ""
 
     def select(self, key: int | None) -> None:
         self.selected = key
@@ -199,8 +201,7 @@ class Bench(QWidget):
         self.refresh()
 
     def show_panels(self, names: Collection[str]) -> None:
-        self.frame.wishes.update({name: name in names for name in PANELS})
-        self.frame.arrange()
+        self.frame.show_only(names)
 
     def present(self, actions: Sequence[QAction]) -> None:
         """With these beside the transport; with none, no longer."""
@@ -304,26 +305,22 @@ class Bench(QWidget):
         self.side.focus, self.frame.has_curves = 0, False
         self.frame.arrange()
         self.restart()
-        self.side.rest_on_a_pin()
+        self.side.pins.rest_on_one()
 
     def _set_rule(self, name: str, value: object, drag: object) -> None:
         self.edit(lambda old: replace(old, world=old.world.with_rule(name, value)), name, drag)
 
     def _edited(self, before: Setup) -> None:
         setup, last = self.document.setup, self.player.snapshot
-        uses_painted = any(run.uses_painted for run in setup.runs)
-        now, then = (
-            [replace(run, label="", painted=run.painted * uses_painted) for run in each.runs]
-            for each in (setup, before)
-        )
+        now, then = _as_run(setup), _as_run(before)
         same_runs = now == then and not self.player.broken
         redrawn = setup.world.keeps_estimates and now == [
             replace(r, world=setup.world) for r in then
         ]
         # Pinned moments are of a run from its start, so with them no estimates carry over.
-        if setup.pins and not (same_runs and last and not last.curves.edits):
+        if setup.pins and not (same_runs and last and is_from_the_start(last, setup)):
             self.restart()
-            self.side.rest_on_a_pin()
+            self.side.pins.rest_on_one()
         elif not (same_runs or redrawn):
             self.restart()
         else:
@@ -336,3 +333,11 @@ class Bench(QWidget):
     def _failed(self, message: str) -> None:
         self.banner.say(capitalised(message))
         self.refresh()
+
+
+def _as_run(setup: Setup) -> list[Setup]:
+    """Its runs, without what makes no difference to them."""
+    return [
+        replace(run, label="", painted=run.painted if run.uses_painted else "")
+        for run in setup.runs
+    ]

@@ -1,5 +1,7 @@
 """Where a workbench's parts lie, and which of them are folded away."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -18,6 +20,7 @@ class Frame(QWidget):
         self.wishes: dict[str, bool] = {}  # the others show where there is room
         self.sizes = dict(USUAL_SIZES)
         self.called_up: set[str] | None = None  # while presenting, all that shows
+        self.needed: set[str] = set()  # even while presenting
         self.has_curves = False
         self.splitters = {
             "curves": (middle := QSplitter(Qt.Orientation.Vertical)),
@@ -57,6 +60,12 @@ class Frame(QWidget):
             self.called_up = self.called_up | {name} if shown else self.called_up - {name}
         self.arrange()
 
+    def show_only(self, names: Collection[str]) -> None:
+        self.wishes.update({name: name in names for name in PANELS})
+        self.needed = set(names)
+        self.called_up = set(names) if self.presenting else None
+        self.arrange()
+
     def reset(self) -> None:
         self.wishes.clear()
         self.sizes.update(USUAL_SIZES)
@@ -64,7 +73,7 @@ class Frame(QWidget):
 
     def present(self, presenting: bool) -> None:
         if presenting != self.presenting:
-            self.called_up = set() if presenting else None
+            self.called_up = set(self.needed) if presenting else None
             self.arrange()
 
     def arrange(self) -> None:

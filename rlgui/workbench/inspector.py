@@ -37,6 +37,7 @@ class Inspector(QFrame):
         having(self, role="card", accessibleName="Inspector")
         self.hint = "Select a state to see why it has its value."
         self.asked: tuple[Snapshot | None, int | None, str, bool] = None, None, "", False
+        self.scale = 0.0, 1.0  # of the picture's colours
         self.opened: tuple[int | None, int] = None, 0  # a state, and its action that was clicked
         self.title, self.notes = label(wrap=True, role="title"), label(wrap=True, role="note")
         self.mine, self.exact = label(role="number"), label(role="number")
@@ -89,7 +90,7 @@ class Inspector(QFrame):
                 said.insert(0, f"No finite value: {why}.")
             else:
                 opened = self.opened[1] if self.opened[0] == s else None
-                explanation = Explainer(snapshot, s, ink).explain(opened, at_speed)
+                explanation = Explainer(snapshot, s, self.scale, ink).explain(opened, at_speed)
                 estimates = estimates_html(snapshot, s) if self.estimates.isVisible() else ""
                 sums = sums_html(snapshot, s, at_speed) if self.sums.isVisible() else ""
         self.title.setVisible(s is not None)

@@ -34,10 +34,11 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, snapshot: Snapshot, s: int, ink: Ink) -> None:
+    def __init__(self, snapshot: Snapshot, s: int, scale: tuple[float, float], ink: Ink) -> None:
+        """`scale` is that of the picture's colours."""
         self.snapshot, self.s, self.ink = snapshot, s, ink
         self.model, self.algorithm = snapshot.model, snapshot.algorithm
-        self.layer = layer_of(snapshot, "values")
+        self.layer = replace(layer_of(snapshot, "values"), low=scale[0], high=scale[1])
 
     def explain(self, opened: int | None, at_speed: bool) -> Explanation:
         if not self.algorithm.samples:
@@ -97,14 +98,12 @@ class Explainer:
             return Explanation("Pause to see one update" if at_speed else title, tree, tuple(lines))
         a, own = update.action, update.source not in (log.TRACE, log.ORDINARY, log.WEIGHTED)
         leaf = self._leaf(update.next_state, nan, update.reward, update.next_value)
+        several = algorithm.steps_ahead > 1
         branch = branches.get(a, Branch(a, "A", nan))
         branches[a] = replace(branch, leaves=(leaf,) * own, counts=True)
-        headings = (
-            "action",
-            "",
-            "R",
-            "G′ from there" if update.source == log.RETURN else "next value",
-        )
+        value = "value n steps on" if several else "next value"
+        value = "G′ from there" if update.source == log.RETURN else value
+        headings = "action", "", "ΣR" if several else "R", value
         tree = Tree(self._fill(s), tuple(branches.values()), a, headings if own else ACTIONS_ONLY)
         how = {log.PLANNED: ", replayed from the model", log.TRACE: ", by its trace"}.get(
             update.source, ""
@@ -114,6 +113,7 @@ class Explainer:
             if update.steps_ago
             else "The latest update"
         )
+        how += f", before {count(update.replayed, 'replay')} of it" * bool(update.replayed)
         return Explanation(when + how, tree, tuple(self._lines(update)))
 
     def _lines(self, u: Update) -> list[Line]:
@@ -148,13 +148,7 @@ class Explainer:
         elif u.source == log.RETURN:
             target = Line(r"\text{target} = G = " + R % "R" + r" + \gamma " + NEXT % "G'", numbers)
         else:
-            ahead = self.algorithm.next_value_latex()
-            if u.source == log.SECOND_TABLE:
-                ahead = ahead.translate({ord("1"): "2", ord("2"): "1"})
-            rewards, discount = "R", r"\gamma"
-            if getattr(self.algorithm.options, "n", 1) > 1:
-                rewards, discount = r"R_1 + \gamma R_2 + \dots", r"\gamma^n"
-                ahead = ahead.replace("'", "_n")
+            ahead, rewards, discount = self.algorithm.notation(u.source)
             target = Line(rf"\text{{target}} = {R % rewards} + {discount} {NEXT % ahead}", numbers)
         name = "error" if u.source in log.WHOLE_RETURNS else "TD error"
         return [

@@ -81,6 +81,8 @@ class Panels(QObject):
     def _text(self) -> None:
         s = self.subject
         if not self.inspector.isHidden():
+            lows, highs = zip(*[each.value_range for each in s.panes] or [(0, 1)], strict=True)
+            self.inspector.scale = min(lows), max(highs)
             self.inspector.explain(s.snapshot, s.state, self._remark, s.at_speed)
 
     def _history(self) -> None:

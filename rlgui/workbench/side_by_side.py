@@ -6,7 +6,6 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QInputDialog
 
 from rlgui.engine.runs import MOST_RUNS, PlotStyle, Setup, Snapshot, run_names
 from rlgui.engine.support import count
@@ -14,30 +13,18 @@ from rlgui.widgets import IconButton, card, heading, row
 from rlgui.widgets.controls import Style
 from rlgui.workbench.algorithm_panel import AlgorithmPanel
 from rlgui.workbench.panes import Title, run_titles
-from rlgui.workbench.pins import Pins, is_whole, pin_for, read_pins
+from rlgui.workbench.pins import Pins
 from rlgui.workbench.run_list import RunList
 
 if TYPE_CHECKING:
     from rlgui.workbench.bench import Bench
-
-RIVALS = {  # what a new pane begins with
-    "q-learning": "sarsa",
-    "sarsa": "q-learning",
-    "value-iteration": "policy-iteration",
-    "policy-iteration": "value-iteration",
-    "policy-evaluation": "value-iteration",
-    "mc-prediction": "td-prediction",
-    "td-prediction": "mc-prediction",
-    "mc-control": "q-learning",
-    "dyna-q": "q-learning",
-}
 
 
 class SideBySide(QObject):
     def __init__(self, bench: "Bench", in_sight: tuple[str, ...]) -> None:
         super().__init__(bench)
         self.bench, self.focus, self.names = bench, 0, [""]
-        self.pins, self.list, self.algorithm = Pins(self), RunList(), AlgorithmPanel(in_sight)
+        self.pins, self.list, self.algorithm = Pins(bench), RunList(), AlgorithmPanel(in_sight)
         self.moments: list[float | None] = []  # each pane's pin, or None if it is live
         tip, beside = "Add a run beside this one, on the same world", Style.ToolButtonTextBesideIcon
         self.add = IconButton("Split", "columns-2", self.split, tip, beside, 1)
@@ -55,6 +42,11 @@ class SideBySide(QObject):
         """The one in focus."""
         return min(self.focus, len(self.bench.document.setup.beside))
 
+    @property
+    def pin(self) -> float | None:
+        """That of the pane in focus, if it is a pinned moment."""
+        return self.moments[self.focus] if self.focus < len(self.moments) else None
+
     def show_setup(self) -> None:
         runs = self.bench.document.setup.runs
         self.names = run_names(runs)
@@ -71,8 +63,7 @@ class SideBySide(QObject):
         live = [] if same and not player.playing else live
         self.moments = [*pinned, *[None] * len(live)]
         self.focus = min(self.focus, len(self.moments) - 1) if self.moments else self.focus
-        is_pinned = bool(self.moments) and self.moments[self.focus] is not None
-        self.bench.transport.show_pin(is_pinned, not setup.beside)
+        self.bench.transport.show_pin(self.pin is not None, not setup.beside)
         return [*pinned.values(), *live]
 
     def titles(self, snapshots: Sequence[Snapshot]) -> list[Title]:
@@ -98,9 +89,9 @@ class SideBySide(QObject):
     def split(self) -> None:
         def longer(setup: Setup) -> Setup:
             run = replace(self.bench.setup, label="")
-            rival = RIVALS.get(run.algorithm.name)
+            rival = run.algorithm.rival
             is_new = rival and all(each.algorithm.name != rival for each in setup.runs)
-            new = run.using(rival) if rival and is_new else run.reseeded(len(setup.runs))
+            new = run.using(rival) if is_new else run.reseeded(len(setup.runs))
             return replace(setup, pins=()).with_runs([*setup.runs, new])
 
         self.bench.change(longer, "split")
@@ -111,37 +102,6 @@ class SideBySide(QObject):
         if len(runs) > 1:
             del runs[self.run]
             self.bench.change(lambda setup: setup.with_runs(runs), "remove a run")
-
-    def pin(self) -> None:
-        """Pin the last whole sweep or episode, or unpin the moment in focus."""
-        bench, live = self.bench, self.bench.player.snapshot
-        if live is None:
-            return
-        pins, chosen = set(bench.document.setup.pins), self.moments[self.focus]
-        pins = pins | {pin_for(live)} if chosen is None else pins - {chosen}
-        if chosen is None and live.curves.edits:
-            pins = pins if live.algorithm.done else pins - {pin_for(live)} | {live.count}
-        bench.change(lambda setup: replace(setup, pins=tuple(sorted(pins))), "pin")
-        if chosen is None and bench.document.setup.pins and live.curves.edits:
-            bench.banner.say("Pinned moments are of a run from its start, so it has begun afresh.")
-        elif chosen is None and not is_whole(live) and not bench.banner.isVisible():
-            bench.banner.say(f"The last whole {live.algorithm.unit} is pinned.")
-
-    def ask_for_pins(self) -> None:
-        setup = self.bench.document.setup
-        now = " ".join(
-            "end" if pin == inf else str(pin) for pin in setup.pins or (0, 1, 2, 3, 10, inf)
-        )
-        question = f"After how many {setup.algorithm.unit}s? Up to six, or none."
-        text, chosen = QInputDialog.getText(self.bench, "Pin moments", question, text=now)
-        if chosen:
-            self.bench.change(lambda setup: replace(setup, pins=read_pins(text)), "pins")
-            self.rest_on_a_pin()
-
-    def rest_on_a_pin(self) -> None:
-        """So that the picture has the pinned moments alone."""
-        if pins := self.bench.document.setup.pins:
-            self.bench.player.go_to(pins[0])
 
     def restyle(self, plot: str, style: PlotStyle, names: Sequence[str]) -> None:
         def restyled(setup: Setup) -> Setup:

@@ -88,7 +88,12 @@ class WorldTab(QWidget):
     def animation(self, shown: Any) -> Callable[[Snapshot], Picture]:
         """How one pane's picture looks at any moment of its run. Any thread may ask."""
         view = self.bench.view
-        return lambda moment: replace(shown, layer=layer_of(moment, view))
+
+        def at(moment: Snapshot) -> Picture:
+            picture = replace(shown, layer=layer_of(moment, view))
+            return picture if view == "3d" else replace(picture, flagged=()).with_agent_of(moment)
+
+        return at
 
     def adopt_policy(self, model: Model, actions: Array, text: str) -> None:
         """As the one named "painted". The text is kept as it is, to fit other rules too."""

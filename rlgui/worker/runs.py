@@ -3,14 +3,15 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import zip_longest
 from time import perf_counter
 
 from PySide6.QtCore import QThread
 
-from rlgui.engine.runs import Run, Setup, Snapshot
-from rlgui.engine.support import STACK_BYTES, Cancelled
+from rlgui.engine.runs import Run, Setup, Snapshot, run_names
+from rlgui.engine.support import STACK_BYTES, Cancelled, place
 from rlgui.engine.worlds import Model
 from rlgui.worker.compiling import compiler
 from rlgui.worker.threads import check, here, message_for, spawn
@@ -92,7 +93,7 @@ class Worker(QThread):
                 self._wanted, here.cancelled = None, self._outdated
             try:
                 if wanted:
-                    self._load(*wanted)
+                    self._load(*wanted, run_id)
                     loaded = run_id
                 if self._runs and loaded == run_id:
                     self._carry_out(order, self._runs, run_id, done)
@@ -102,7 +103,7 @@ class Worker(QThread):
             except Exception as error:
                 self._post(Report(run_id, [], done, message_for(error)))
 
-    def _load(self, setup: Setup, carry: bool) -> None:
+    def _load(self, setup: Setup, carry: bool, run_id: int) -> None:
         compiler.wait(any(each.algorithm.samples for each in setup.runs))
         old = self._runs
         worked = any(
@@ -114,16 +115,18 @@ class Worker(QThread):
         same_world = old and old[0].setup.world == setup.world
         model = old[0].model if same_world else Model(setup.world, check)
         check()
-        runs = [Run(each, model, True, last) for each, last in zip_longest(setup.runs, before)]
+        runs = []
+        for each, name, last in zip_longest(setup.runs, run_names(setup.runs), before):
+            with place(name) if setup.beside else nullcontext():
+                runs.append(Run(each, model, watched=True, before=last))
         if model.n_states <= SOLVE_FIRST:
             for run in runs:
                 run.solve()
         else:
-            self._solver = spawn(lambda: self._solve(runs), here.cancelled)
+            self._solver = spawn(lambda: self._solve(runs, run_id), here.cancelled)
         self._runs = runs
 
-    def _solve(self, runs: list[Run]) -> None:
-        run_id = self.run_id
+    def _solve(self, runs: list[Run], run_id: int) -> None:
         try:
             for run in runs:
                 run.solve()

@@ -12,6 +12,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from rlgui.engine.mdp import Array
+from rlgui.engine.runs import Snapshot
 from rlgui.engine.worlds import Model, Sheet
 from rlgui.widgets import BLACK, CENTRE, LIGHT, WHITE, Cells, Ink, Legend, Panel, against, rule
 from rlgui.widgets.painting import (
@@ -45,6 +46,15 @@ class SheetPicture(WorldPicture):
 
     def for_export(self) -> Self:
         return replace(self, selected=None, most_lines=self.lines_shown)
+
+    def with_agent_of(self, snapshot: Snapshot) -> Self:
+        episode = snapshot.algorithm.episode()
+        walks = episode and not episode.over
+        return (
+            replace(self, flagged=episode.path(1), flag_name="the agent")
+            if episode and walks
+            else self
+        )
 
     def bands(self, area: QRectF, em: int) -> list[tuple[Any, Any]]:
         """For each row of sheets, how to colour and to write on their states."""

@@ -29,12 +29,10 @@ class StockTab(WorldTab):
         self.bench.tell("")
 
     def _picture(self, snapshot: Snapshot) -> SheetPicture:
-        bench, episode = self.bench, snapshot.algorithm.episode()
-        flags = snapshot.algorithm.highlight(bench.unit_of(snapshot))
-        flags = (episode.path(1), "the agent") if episode and not episode.over else flags
-        return SheetPicture(
-            snapshot.model, layer_of(snapshot, bench.view), *flags, selected=bench.state
-        )
+        flags = snapshot.algorithm.highlight(self.bench.unit_of(snapshot))
+        picture = SheetPicture(snapshot.model, layer_of(snapshot, self.bench.view), *flags)
+        picture.selected = self.bench.state
+        return picture.with_agent_of(snapshot)
 
 
 def paint_thumbnail(p: QPainter, box: QRectF, world: object, ink: Ink) -> None:

@@ -28,7 +28,7 @@ def policy_evaluation(
 
 
 class PolicyEvaluation(Planner):
-    name, title = "policy-evaluation", "Policy evaluation"
+    name, title, rival = "policy-evaluation", "Policy evaluation", "value-iteration"
     rule = "V(s) ← Σ π(a|s) Σ p(s′,r|s,a) [r + γ V(s′)]"
     controls = False
     policy: Array

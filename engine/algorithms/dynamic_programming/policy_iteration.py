@@ -34,7 +34,7 @@ class IterationOptions(SweepOptions):
 
 
 class PolicyIteration(Planner):
-    name, title = "policy-iteration", "Policy iteration"
+    name, title, rival = "policy-iteration", "Policy iteration", "value-iteration"
     rule = "Evaluate π, then π(s) ← argmaxₐ Σ p(s′,r|s,a) [r + γ V(s′)]"
     Options = IterationOptions
     step_units = ("state", "sweep", "round")

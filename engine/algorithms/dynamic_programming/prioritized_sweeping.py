@@ -72,7 +72,7 @@ def set_priority(queue: Array, s: int, priority: float) -> None:
 
 
 class PrioritizedSweeping(Planner):
-    name, title = "prioritized-sweeping", "Prioritized sweeping"
+    name, title, rival = "prioritized-sweeping", "Prioritized sweeping", "value-iteration"
     rule = "For the most urgent s: V(s) ← maxₐ Σ p(s′,r|s,a) [r + γ V(s′)]"
     Options = PlannerOptions
 

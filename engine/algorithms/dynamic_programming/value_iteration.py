@@ -22,7 +22,7 @@ def value_iteration(
 
 
 class ValueIteration(Planner):
-    name, title = "value-iteration", "Value iteration"
+    name, title, rival = "value-iteration", "Value iteration", "policy-iteration"
     rule = "V(s) ← maxₐ Σ p(s′,r|s,a) [r + γ V(s′)]"
 
     def update(self, start: int, stop: int) -> tuple[float, int]:

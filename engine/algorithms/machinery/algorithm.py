@@ -11,7 +11,7 @@ from ...mdp import Array, first_action, resting, start_value, ties
 from ...worlds import Model, resolve_policy
 from .options import Options
 from .shown_episode import Episode
-from .update_log import UPDATE
+from .update_log import BOOTSTRAP, UPDATE, Notation
 
 
 class Estimate(NamedTuple):
@@ -35,6 +35,7 @@ class Algorithm:
     step_units: ClassVar[tuple[str, ...]] = ("state", "sweep")  # for Step; the first is a tick
     samples: ClassVar[bool] = False  # learns from random experience, so that its seeds differ
     progress: ClassVar[tuple[str, ...]] = ("change", "error")  # its curves, its own measure first
+    rival: ClassVar[str] = ""  # the algorithm that it is most often set beside
     controls: bool = True  # seeks a good policy, rather than the values of a given one
 
     tick: int
@@ -45,6 +46,8 @@ class Algorithm:
     initial = 0.0  # what every estimate starts at
     start = -1  # the state in which all its episodes begin, if not as the world has it
     backups, change, diverged = 0, np.nan, False
+    steps_ahead = 1  # whose rewards are in a target before it bootstraps
+    main_source = BOOTSTRAP  # what the log calls the updates of the estimates that it shows
     size = 0  # of a copy, in bytes
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
@@ -156,9 +159,9 @@ class Algorithm:
         """The state that its latest tick was about."""
         return None
 
-    def next_value_latex(self) -> str:
-        """What its target bootstraps from."""
-        return r"\text{next value}"
+    def notation(self, source: int) -> Notation:
+        """Of the target of an update that the log has under this source."""
+        return Notation()
 
     def traces(self) -> Array | None:
         """The eligibility trace of each entry of its table, if it has them."""

@@ -66,7 +66,7 @@ def take_step(agent: Agent) -> Transition:
     next_state: Any = min(np.int64(mdp.next_state[k]), mdp.n_states)
     t = Transition(s, a, mdp.reward[k], next_state, next_state == mdp.n_states)
     step = append(agent.episode, agent.Q, t)
-    step.transition, step.explored = k, explored
+    step.transition, step.explored, agent.episode.counts[0].transition = k, explored, k
     now.G += now.discount * t.reward
     now.discount *= agent.gamma
     now.state, now.action = next_state, UNDECIDED

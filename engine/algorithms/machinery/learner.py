@@ -21,7 +21,7 @@ from .options import ControlOptions, Options
 from .random_numbers import new_generator
 from .shown_episode import Episode
 from .tables import COUNTS, ENTRY, Table
-from .update_log import BOOTSTRAP, LOG_LENGTH, UPDATE
+from .update_log import BOOTSTRAP, LOG_LENGTH, PLANNED, TRACE, UPDATE
 
 
 class Learner(Algorithm):
@@ -114,6 +114,7 @@ class Learner(Algorithm):
         """A field of NOW or of COUNTS."""
         return (self.agent.Q.counts if field in COUNTS.fields else self.agent.now)[field].item()
 
+    main_source = property(lambda self: self.source)
     tick = property(lambda self: self.now("tick"))
     count = property(lambda self: self.now("episodes"))
     backups = property(lambda self: self.now("updates"))
@@ -238,7 +239,11 @@ class Learner(Algorithm):
         return self.count, bool(self.now("playing"))
 
     def last_updated(self) -> int | None:
-        return int(self.steps["state"][-1]) if len(self.steps) else None
+        if not len(self.steps):
+            return None
+        latest = self.updates(1)
+        real = latest[~np.isin(latest["source"], (PLANNED, TRACE))]
+        return int((real if len(real) else self.steps)["state"][-1])
 
     def episode(self) -> Episode | None:
         steps, playing = self.steps, self.now("playing")

@@ -15,7 +15,8 @@ from .update_log import LOG_LENGTH
 # `spread` is the variance of an entry's targets and `noise` the sum of their squared shares in
 # the estimate; together they give its standard error. `last` is the step of the latest visit.
 ENTRY = record("value spread noise weight", "count visits last")
-COUNTS = record("", "t steps updates last_tick diverged")  # t: the steps of this episode
+# `t` counts the steps of this episode, and `transition` is the world's latest, for the log.
+COUNTS = record("", "t steps updates last_tick diverged transition")
 NO_ACTION = -1
 DIVERGED = 1e150  # an estimate this large means nothing, and its square would soon overflow
 
@@ -98,6 +99,7 @@ def move_by(Q: Table, s: int, a: int, target: Target, alpha: float, source: int)
     if len(Q.log):
         line = Q.log[(counts.updates - 1) & (LOG_LENGTH - 1)]
         line.step, line.state, line.source = counts.steps, s, source
+        line.transition = counts.transition
         line.action = a if Q.entries.shape[1] > 1 else NO_ACTION
         line.old, line.step_size, line.new = old, alpha, new
         line.reward, line.discount, line.next_value = target

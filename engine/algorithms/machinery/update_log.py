@@ -1,6 +1,6 @@
 """The update log: the latest updates as they were made, for the inspector to put into words."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,11 +8,22 @@ from ...mdp import Array
 from ...support import record, term
 from ...worlds import Model
 
-# new = old + step_size × (reward + discount × next_value − old), during the run's `step`
-UPDATE = record("old reward discount next_value step_size new", "step state action source")
+# new = old + step_size × (reward + discount × next_value − old), during the run's `step`,
+# which was this `transition` of the world.
+UPDATE = record(
+    "old reward discount next_value step_size new", "step state action source transition"
+)
 RETURN, BOOTSTRAP, TRACE, PLANNED, ORDINARY, WEIGHTED, FIRST_TABLE, SECOND_TABLE = range(8)
-WHOLE_RETURNS = RETURN, ORDINARY, WEIGHTED
+WHOLE_RETURNS, BOOTSTRAPS = (RETURN, ORDINARY, WEIGHTED), (BOOTSTRAP, FIRST_TABLE, SECOND_TABLE)
 LOG_LENGTH = 512
+
+
+class Notation(NamedTuple):
+    """A target's three parts, in LaTeX."""
+
+    next_value: str = r"\text{next value}"
+    reward: str = "R"
+    discount: str = r"\gamma"
 
 
 def describe_update(model: Model, update: Any) -> tuple[str, str, str]:

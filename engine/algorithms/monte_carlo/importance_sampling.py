@@ -43,6 +43,10 @@ class Sampling(Declared):
 class OffPolicy(Learner):
     on_policy, weighs_returns = False, True
 
+    @property
+    def main_source(self) -> int:  # type: ignore[override]
+        return WEIGHTED if self.options.sampling == "weighted" else ORDINARY
+
     def covering(self, needed: Array, name: str) -> Array:
         """The behaviour policy, if it tries every action that the target may take."""
         behaviour = self.resolve(name)

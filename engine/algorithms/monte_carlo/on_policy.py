@@ -39,7 +39,7 @@ class MonteCarlo(Learner):
 
 
 class MonteCarloPrediction(MonteCarlo):
-    name, title = "mc-prediction", "Monte Carlo prediction"
+    name, title, rival = "mc-prediction", "Monte Carlo prediction", "td-prediction"
     rule = "V(S) ← V(S) + α [G − V(S)]"
     controls = False
 
@@ -55,7 +55,7 @@ class MonteCarloPrediction(MonteCarlo):
 
 
 class MonteCarloControl(MonteCarlo):
-    name, title = "mc-control", "Monte Carlo control"
+    name, title, rival = "mc-control", "Monte Carlo control", "q-learning"
     rule = "Q(S,A) ← Q(S,A) + α [G − Q(S,A)]"
 
     class Options(ControlOptions):

@@ -7,7 +7,16 @@ import numpy as np
 
 from ...mdp import Array
 from ...support import inline, kernel, option
-from ..machinery import PLANNED, ControlOptions, Learner, Table, Transition, entry_of, random_action
+from ..machinery import (
+    PLANNED,
+    ControlOptions,
+    Learner,
+    Notation,
+    Table,
+    Transition,
+    entry_of,
+    random_action,
+)
 from ..machinery.episode_loop import Agent, has_next_step, take_step
 from ..temporal_difference.q_learning import update
 from .learned_model import (
@@ -45,7 +54,7 @@ def simulate(model: LearnedModel, Q: Table, kappa: float, rng: Array) -> Transit
 
 
 class DynaQ(Learner):
-    name, title = "dyna-q", "Dyna-Q"
+    name, title, rival = "dyna-q", "Dyna-Q", "q-learning"
     rule = "Q-learning on each real step, then on n from its model"
     on_policy = False
 
@@ -74,8 +83,9 @@ class DynaQ(Learner):
         self.learned = empty_model(self.mdp.n_states, self.mdp.n_actions, room)
         carry_over(old.learned, old.agent.Q, old.agent.gamma, self.learned, renumbered, actions)
 
-    def next_value_latex(self) -> str:
-        return r"\max_a Q(S',a)"
+    def notation(self, source: int) -> Notation:
+        with_bonus = source == PLANNED and self.options.bonus
+        return Notation(r"\max_a Q(S',a)", r"(R + \kappa\sqrt{\tau})" if with_bonus else "R")
 
     @property
     def layers(self) -> tuple[str, ...]:

@@ -3,7 +3,16 @@ it, so that luck is not counted twice."""
 
 from ...mdp import Array
 from ...support import inline, kernel
-from ..machinery import Agent, Learner, Transition, defaults, has_next_step, random_below, take_step
+from ..machinery import (
+    Agent,
+    Learner,
+    Notation,
+    Transition,
+    defaults,
+    has_next_step,
+    random_below,
+    take_step,
+)
 from ..machinery.action_selection import Policy, greedy_action
 from ..machinery.tables import Table, Target, entry_of, move_toward, value_of
 from ..machinery.update_log import FIRST_TABLE, SECOND_TABLE
@@ -33,7 +42,7 @@ def average(Q: Table, Q1: Table, Q2: Table, s: int, a: int) -> None:
 
 
 class DoubleQ(Learner):
-    name, title = "double-q", "Double Q-learning"
+    name, title, rival = "double-q", "Double Q-learning", "q-learning"
     rule = "Q₁(S,A) ← Q₁(S,A) + α [R + γ Q₂(S′, argmaxₐ Q₁(S′,a)) − Q₁(S,A)], or the reverse"
     on_policy = False
 
@@ -49,5 +58,6 @@ class DoubleQ(Learner):
     def halving(self, acting: Policy) -> float:
         return defaults.double_q_halving(self.model)
 
-    def next_value_latex(self) -> str:
-        return r"Q_2(S',\mathrm{argmax}_a\,Q_1(S',a))"
+    def notation(self, source: int) -> Notation:
+        own, other = (2, 1) if source == SECOND_TABLE else (1, 2)
+        return Notation(rf"Q_{other}(S',\mathrm{{argmax}}_a\,Q_{own}(S',a))")

@@ -40,7 +40,9 @@ def trace_update(
 
 
 class Traced(Learner):
-    """A learner with the option λ, whose traces can be looked at."""
+    """A learner with the options n and λ, whose traces can be looked at."""
+
+    steps_ahead = property(lambda self: self.options.n)
 
     @property
     def layers(self) -> tuple[str, ...]:

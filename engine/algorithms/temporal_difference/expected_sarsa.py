@@ -1,7 +1,16 @@
 """Expected SARSA (Sutton & Barto, §6.6): look ahead to the policy's average of the next Q."""
 
 from ...support import inline, kernel
-from ..machinery import Agent, Learner, Policy, Transition, expected_value, has_next_step, take_step
+from ..machinery import (
+    Agent,
+    Learner,
+    Notation,
+    Policy,
+    Transition,
+    expected_value,
+    has_next_step,
+    take_step,
+)
 from ..machinery.tables import Table, Target, move_toward
 
 
@@ -18,11 +27,11 @@ def expected_sarsa(agent: Agent) -> None:
 
 
 class ExpectedSarsa(Learner):
-    name, title = "expected-sarsa", "Expected SARSA"
+    name, title, rival = "expected-sarsa", "Expected SARSA", "sarsa"
     rule = "Q(S,A) ← Q(S,A) + α [R + γ Σ π(a|S′) Q(S′,a) − Q(S,A)]"
 
     def play(self) -> None:
         expected_sarsa(self.agent)
 
-    def next_value_latex(self) -> str:
-        return r"\sum_a \pi(a|S')\,Q(S',a)"
+    def notation(self, source: int) -> Notation:
+        return Notation(r"\sum_a \pi(a|S')\,Q(S',a)")

@@ -4,6 +4,11 @@ estimate for the rest."""
 from ...support import inline
 from ..machinery import Table, Target, Trajectory, Transition, length_of, move_toward, value_of
 
+N_STEPS = (
+    r"R_1 + \gamma R_2 + \dots",
+    r"\gamma^n",
+)  # its rewards and its discount, as they are shown
+
 
 @inline
 def n_step_update(

@@ -1,7 +1,7 @@
 """Q-learning (Sutton & Barto, §6.5): move Q toward the reward plus the best next action value."""
 
 from ...support import inline, kernel
-from ..machinery import Learner, Table, Target, Transition, max_value, move_toward
+from ..machinery import Learner, Notation, Table, Target, Transition, max_value, move_toward
 from ..machinery.episode_loop import Agent, has_next_step, take_step
 
 
@@ -18,12 +18,12 @@ def q_learning(agent: Agent) -> None:
 
 
 class QLearning(Learner):
-    name, title = "q-learning", "Q-learning"
+    name, title, rival = "q-learning", "Q-learning", "sarsa"
     rule = "Q(S,A) ← Q(S,A) + α [R + γ maxₐ Q(S′,a) − Q(S,A)]"
     on_policy = False
 
     def play(self) -> None:
         q_learning(self.agent)
 
-    def next_value_latex(self) -> str:
-        return r"\max_a Q(S',a)"
+    def notation(self, source: int) -> Notation:
+        return Notation(r"\max_a Q(S',a)")

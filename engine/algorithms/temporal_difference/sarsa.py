@@ -1,11 +1,11 @@
 """SARSA (Sutton & Barto, §6.4): move Q toward the reward plus the Q of the action taken next."""
 
 from ...support import inline, kernel
-from ..machinery import ControlOptions, Table, Target, Transition, move_toward, value_of
+from ..machinery import ControlOptions, Notation, Table, Target, Transition, move_toward, value_of
 from ..machinery.episode_loop import Agent, choose_next_action, has_next_step, is_over, take_step
 from ..machinery.options import Lookahead
 from .eligibility_traces import Traced, trace_update
-from .n_step import n_step_update
+from .n_step import N_STEPS, n_step_update
 
 
 @inline
@@ -29,7 +29,7 @@ def sarsa(agent: Agent, n: int, lam: float) -> None:
 
 
 class Sarsa(Traced):
-    name, title = "sarsa", "SARSA"
+    name, title, rival = "sarsa", "SARSA", "q-learning"
     rule = "Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]"
 
     class Options(Lookahead, ControlOptions):
@@ -38,5 +38,5 @@ class Sarsa(Traced):
     def play(self) -> None:
         sarsa(self.agent, self.options.n, self.options.lam)
 
-    def next_value_latex(self) -> str:
-        return "Q(S',A')"
+    def notation(self, source: int) -> Notation:
+        return Notation("Q(S',A')") if self.options.n == 1 else Notation("Q(S_n,A_n)", *N_STEPS)

@@ -1,12 +1,12 @@
 """TD(0) (Sutton & Barto, §6.1): move V toward the reward plus the next state's V."""
 
 from ...support import inline, kernel
-from ..machinery import Policy, PolicyOptions, Transition, defaults
+from ..machinery import Notation, Policy, PolicyOptions, Transition, defaults
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
 from ..machinery.options import LearnerOptions, Lookahead
 from ..machinery.tables import NO_ACTION, Table, Target, move_toward, value_of
 from .eligibility_traces import Traced, trace_update
-from .n_step import n_step_update
+from .n_step import N_STEPS, n_step_update
 
 
 @inline
@@ -29,7 +29,7 @@ def td_prediction(agent: Agent, n: int, lam: float) -> None:
 
 
 class TDPrediction(Traced):
-    name, title = "td-prediction", "TD prediction"
+    name, title, rival = "td-prediction", "TD prediction", "mc-prediction"
     rule = "V(S) ← V(S) + α [R + γ V(S′) − V(S)]"
     controls = False
 
@@ -42,5 +42,5 @@ class TDPrediction(Traced):
     def halving(self, acting: Policy) -> float:
         return defaults.td_prediction_halving(self.model, self.reach)
 
-    def next_value_latex(self) -> str:
-        return "V(S')"
+    def notation(self, source: int) -> Notation:
+        return Notation("V(S')") if self.options.n == 1 else Notation("V(S_n)", *N_STEPS)

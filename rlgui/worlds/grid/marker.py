@@ -42,8 +42,8 @@ class Marker(QObject):
             return replace(marks, read=cells_of(model, neighbours(model.mdp, s)))
         episode, at_speed = algorithm.episode(), self.bench.at_speed
         update = None if s is None or at_speed else latest_update(snapshot, s)
-        if update and update.next_state not in (None, s) and update.steps_ago == 0:
-            marks = replace(marks, read=cells_of(model, [update.next_state or 0]))
+        if update and update.reads not in (None, s) and update.steps_ago == 0:
+            marks = replace(marks, read=cells_of(model, [update.reads or 0]))
         if episode is None:  # it waits at the start, if there is only one
             starts = (
                 [algorithm.start]

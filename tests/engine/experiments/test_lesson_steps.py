@@ -166,6 +166,7 @@ def test_a_scenes_world_file_is_found_beside_the_lesson_with_its_own_runs(writte
         ("runs =", "pins = [0, 1, 2, 3, 4, 5, 6]\nruns =", "6 moments fit"),
         (RUN, ", ".join([RUN] * 5), "at most 4"),
         (f"{RUN}]", f"{RUN}, {RUN}]\npins = [1]", "none can be beside it"),
+        (f"{RUN}]", f"{RUN}, {{ algorithm = 'sarsa', painted = '>' }}]", "one 'painted' policy"),
         ('label = "plan"', "gamma = 0.5", "belongs in the scene's rules"),
         ('"number"', '"numbr"', "step 1 (Guess): predict: unknown kind 'numbr'"),
         ('kind = "number"', "", "predict: 'kind' is missing"),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from rlgui.engine.algorithms import ALGORITHMS
+from rlgui.engine.algorithms.machinery.update_log import BOOTSTRAP, PLANNED
 from rlgui.engine.runs import Run, Setup, latest_update, layer_of
 from rlgui.engine.worlds import Model
 
@@ -38,20 +38,45 @@ def test_a_td_update_has_the_branch_that_was_sampled(name):
         assert update.new == pytest.approx(update.old + update.step_size * update.error)
 
 
+@pytest.mark.parametrize("name", ["sarsa", "td-prediction"])
+def test_an_n_step_update_names_the_state_that_it_bootstraps_from(name):
+    checked = 0
+    for snapshot, _, _, next_state in steps_of(started(name, n=3), 200):
+        steps, s = snapshot.algorithm.steps, snapshot.algorithm.last_updated()
+        if len(steps) >= 3 and next_state < LAKE.n_states:
+            update, checked = latest_update(snapshot, s), checked + 1
+            assert (s, update.reads, update.steps_ago) == (steps["state"][-3], next_state, 0)
+            assert update.reward == pytest.approx(steps["reward"][-3:] @ 0.99 ** np.arange(3))
+    assert checked > 50
+
+
+@pytest.mark.parametrize(("name", "visits"), [("mc-prediction", "every"), ("mc-control", "first")])
+def test_a_return_follows_its_own_step_and_reads_no_estimate(name, visits):
+    (run := started(name, visits=visits)).advance(count=6)
+    snapshot, steps = run.snapshot(), run.algorithm.steps
+    update = latest_update(snapshot, snapshot.algorithm.last_updated())
+    assert (update.action, update.next_state) == (
+        steps["action"][0],
+        LAKE.mdp.next_state[steps["transition"][0]],
+    )
+    assert update.target == pytest.approx(steps["reward"] @ 0.99 ** np.arange(len(steps)))
+    assert update.reads is None
+
+
 @pytest.mark.parametrize(
-    ("name", "options"),
-    [(name, {}) for name, algorithm in ALGORITHMS.items() if algorithm.samples]
-    + [("sarsa", {"n": 3}), ("sarsa", {"lam": 0.8}), ("mc-prediction", {"visits": "every"})],
+    ("name", "options"), [("sarsa", {"lam": 0.8}), ("dyna-q", {}), ("off-policy-control", {})]
 )
-def test_no_update_names_a_transition_that_did_not_happen(name, options):
-    happened, named = set(), 0
-    for snapshot, *transition in steps_of(started(name, **options), 300):
+def test_no_other_update_names_a_transition_that_did_not_happen(name, options):
+    happened, others = set(), 0
+    for snapshot, *transition in steps_of(started(name, **options), 200):
         happened.add(tuple(transition))
         for s in range(LAKE.n_states):
-            if (update := latest_update(snapshot, s)) and update.next_state is not None:
-                assert (s, update.action, update.next_state) in happened
-                named += 1
-    assert named > 10
+            if (update := latest_update(snapshot, s)) and update.source != BOOTSTRAP:
+                others += 1
+                assert update.next_state is None or (
+                    update.source == PLANNED and (s, update.action, update.next_state) in happened
+                )
+    assert others > 10
 
 
 @pytest.mark.parametrize("name", ["sarsa", "td-prediction"])

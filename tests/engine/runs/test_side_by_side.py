@@ -30,7 +30,10 @@ def test_after_any_moves_each_run_is_where_it_would_be_alone(seed):
         size, n = dice.randrange(2), dice.randint(1, 30)
         before = max(run.algorithm.count for run in runs)
         move = dice.choice([stepping.step, stepping.step, stepping.step_back])
+        ticks = [run.algorithm.tick for run in runs]
         list(move(runs, size, n))
+        moved = [run.algorithm.tick - tick for run, tick in zip(runs, ticks, strict=True)]
+        assert min(moved) >= 0 if move is stepping.step else max(moved) <= 0
         if size and move is stepping.step:
             assert all(r.algorithm.count == before + n or r.algorithm.done for r in runs)
         for name, run in zip(names, runs, strict=True):

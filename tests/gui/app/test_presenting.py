@@ -119,3 +119,10 @@ def test_every_button_has_its_caption_even_behind_an_icon(hand):
         assert all(b.text() or b.accessibleName() for b in buttons if not b.icon().isNull())
     captions = {b.text() for b in hand.window.grid.findChildren(QAbstractButton)}
     assert captions >= {"Play", "Finish", "Reset", "Back", "Step", "Wall", "New grid…", "Resize…"}
+
+
+def test_a_panel_that_a_lesson_asks_for_shows_in_a_presentation(hand):
+    hand.menu("Lessons")
+    hand.window.lessons.go_to(2)
+    present(hand)
+    assert hand.bench.panels.inspector.isVisible()

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 from math import inf
 
 import numpy as np
@@ -9,9 +10,11 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QMessageBox
+from rlgui.engine.runs import Setup
 
 import rlgui
+from rlgui.compare.results_view import Opening
 from rlgui.widgets.painting import ORANGE
 
 
@@ -81,7 +84,7 @@ def test_one_transport_moves_all_runs(hand):
     assert hand.bench.transport.position.text() == "24 episodes"
 
 
-def test_flat_out_they_are_always_shown_after_as_many_episodes(hand):
+def test_flat_out_they_are_shown_after_as_many_episodes_unless_one_stride_drags_on(hand):
     cliff_pair(hand, 400_000)
     shown = []
     hand.bench.player.arrived.connect(
@@ -252,3 +255,36 @@ def test_bad_pins_are_refused_and_the_old_ones_stay(hand, pin, text, why):
     pin("1 2")
     pin(text)
     assert why in hand.message and counts(hand) == [1, 2]
+
+
+def test_a_pin_set_before_the_run_has_caught_up_with_an_edit_is_of_the_edited_world(hand):
+    hand.press("Step")
+    hand.bench.edit(lambda setup: setup.but(gamma=0.5), "gamma")
+    hand.click(hand.bench.transport.pin)
+    assert counts(hand) == [1] and hand.snapshot.model.world.gamma == 0.5
+    assert "afresh" in hand.message
+
+
+def test_two_pins_past_the_end_are_both_exported(hand, pin, tmp_path):
+    hand.open("corners-4x4")
+    hand.use("value-iteration")
+    pin("1 10 20")
+    hand.file = tmp_path / "t.npy"
+    hand.menu("Export table")
+    hand.until(hand.file.exists)
+    assert len(np.load(hand.file)) == 3
+
+
+def test_a_run_that_cannot_start_is_named(hand):
+    cliff_pair(hand)
+    hand.use("sarsa", start="9,99")
+    assert hand.message.startswith("SARSA: start: ")
+
+
+def test_opening_a_run_from_compare_asks_before_it_drops_named_runs(hand):
+    cliff_pair(hand)
+    hand.bench.edit(lambda run: replace(run, label="careful"), "name")
+    hand.use("expected-sarsa")
+    hand.answer = QMessageBox.Cancel
+    hand.window.files.open_run(Opening(Setup.of(hand.world)))
+    assert len(hand.questions) == 1 and hand.bench.side.names == ["Q-learning", "careful"]
