@@ -20,7 +20,7 @@ class Layer:
     arrows: Callable[[Array], Array]  # of some states: the actions to draw
     exact: Array | None = None  # to show beside the values
     arrows_name: str = "greedy actions"
-    scale: str = "linear"  # or "diverging", or "log"
+    scale: str = "linear"  # or "diverging", or "log"; "flat" if there is nothing to tell apart
     per_action: bool = False
     missing: str = ""  # why there is nothing to show
     initial: float | None = None  # to show where there is no estimate yet
@@ -52,6 +52,8 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
     target, values, algorithm = snapshot.target, snapshot.values, snapshot.algorithm
     beside = None if target is None else target.values
     base = Layer("value V", values, *snapshot.value_range, algorithm.q, snapshot.arrows, beside)
+    if snapshot.concealed and name in ("values", "chart") and not np.nan_to_num(values).any():
+        base = replace(base, scale="flat")
     if name in WHY_NOT and name not in algorithm.layers:
         return _nothing(base, WHY_NOT[name])
     if name == "3d" and not any(sheet.smooth for sheet in snapshot.model.sheets):
@@ -126,9 +128,9 @@ def table_layer(theirs: Array, right: Array) -> Layer:
 
 
 def on_one_scale(layers: list[Layer]) -> list[Layer]:
-    shown = [layer for layer in layers if not layer.missing] or layers
+    shown = [layer for layer in layers if not layer.missing and layer.scale != "flat"] or layers
     low, high = min(layer.low for layer in shown), max(layer.high for layer in shown)
-    return [replace(layer, low=low, high=high) for layer in layers]
+    return [replace(layer, low=low, high=high, scale=shown[0].scale) for layer in layers]
 
 
 def _another(base: Layer, title: str, values: Array, low: float, high: float) -> Layer:

@@ -19,8 +19,10 @@ FRAMES, MOST_FRAMES, WALKED = 40, 300, 40
 
 
 class Animation(Declared):
-    first: int = option(0, "From", "The sweeps or episodes done in the first frame.", ge=0)
-    last: int | None = option(None, "To", "Those done in the last. Auto: the run's end.", ge=0)
+    first: int = option(0, "From sweep or episode", "How many are done in the first frame.", ge=0)
+    last: int | None = option(
+        None, "To sweep or episode", "How many are done in the last. Auto: the run's end.", ge=0
+    )
     frames: Literal["steps", "evenly", "ever-faster"] | None = option(
         None,
         "Frames",
@@ -52,7 +54,7 @@ def animated(
     _work(to_count(runs, FOREVER if animation.last is None else animation.last), check)
     first, last = animation.first, max(run.algorithm.count for run in runs)
     if first > last:
-        raise InputError(f"From: the run ends after {last:,}, so it never gets to {first:,}.")
+        raise InputError(f"The run ends after {last:,}, so it never gets to {first:,}.")
     ends = [run.algorithm.tick for run in runs]
 
     def at(count: int) -> list[Snapshot]:

@@ -8,7 +8,8 @@ import numpy as np
 from ..algorithms.machinery import Algorithm
 from ..exact import Solution
 from ..mdp import Array
-from ..support import count, round_range
+from ..support import count
+from ..support.round_ranges import FINE, round_range
 from ..worlds import Model
 from .curves import Curves
 from .setup import Setup
@@ -38,7 +39,7 @@ class Snapshot:
     def value_range(self) -> tuple[float, float]:
         """From the exact answer where there is one, so that it holds still during a run."""
         if self.target is None:
-            return round_range(self.values)
+            return round_range(self.values, FINE)  # so that the colours hardly change when it comes
         (low, high), start = self.target.value_range, self.algorithm.initial
         # With the starting value too, if it is near, so that the first sweeps show in colour.
         near = self.algorithm.work() and max(low - start, start - high) < 2 * (high - low)

@@ -4,9 +4,9 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QImage
-from PySide6.QtWidgets import QApplication, QProgressDialog
+from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
 
 from rlgui.engine.experiments import Results
 from rlgui.engine.runs import Animation, Result, Snapshot, animated, run_names
@@ -14,7 +14,16 @@ from rlgui.engine.support import InputError
 from rlgui.export import figures
 from rlgui.export.data_files import DATA, PICTURES, save_result, save_results, save_side_by_side
 from rlgui.export.figures import Figure
-from rlgui.widgets import ON_WHITE, GraphPicture, Ink, ask_settings, ask_to_save, ink_of, key_for
+from rlgui.widgets import (
+    ON_WHITE,
+    GraphPicture,
+    Ink,
+    Plot,
+    ask_settings,
+    ask_to_save,
+    ink_of,
+    key_for,
+)
 from rlgui.workbench import Panes, pictures_in, run_titles
 from rlgui.worker.jobs import Job, Task
 
@@ -29,6 +38,7 @@ class ExportCommands(QObject):
         super().__init__(window)
         self.window, self.job, self.pace = window, Job(self), Animation().pace
         self.progress: QProgressDialog | None = None
+        self.folder = Path()
         self.job.progressed.connect(self._progressed)
         self.job.done.connect(self._close_progress)
         self.job.failed.connect(self._close_progress)
@@ -66,6 +76,37 @@ class ExportCommands(QObject):
             graphs = self.window.bench.panels.graphs()
         return Figure(title, GraphPicture(graphs), self.ink)
 
+    def offer_plot(self, plot: Plot, at: QPoint) -> None:
+        """The menu of one plot."""
+        bench, menu = self.window.bench, QMenu(self.window)
+        graph = bench.panels.whole_graph(plot) if bench else plot.shown_graph()
+
+        def figure() -> Figure:
+            return Figure(self.title(), GraphPicture([graph]), self.ink)
+
+        commands = {
+            "Export this plot…": lambda: self._save(figure(), "Export plot", "plot"),
+            "Copy this plot": lambda: QApplication.clipboard().setImage(figure().image()),
+        }
+        for text, act in commands.items():
+            menu.addAction(text).triggered.connect(
+                lambda _, act=act: self.window.files.guarded(act)
+            )
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(at)
+
+    def _ask(self, title: str, name: str, forms: tuple[str, ...]) -> Path | None:
+        """Beside the open file, or else where the last export went."""
+        own = self.window.document and self.window.document.path
+        start = own.with_name(f"{own.stem} {name}") if own else self.folder / name
+        path = ask_to_save(self.window, title, str(start), forms)
+        self.folder = path.parent if path else self.folder
+        return path
+
+    def _save(self, figure: Figure, title: str, name: str) -> None:
+        if path := self._ask(title, name, PICTURES):
+            figure.save(path)
+
     def copy_picture(self) -> None:
         QApplication.clipboard().setImage(self.picture().image())
 
@@ -73,13 +114,11 @@ class ExportCommands(QObject):
         QApplication.clipboard().setImage(self.curves().image())
 
     def save_picture(self) -> None:
-        figure = self.picture()
-        if path := ask_to_save(self.window, "Export picture", "picture", PICTURES):
-            figure.save(path)
+        self._save(self.picture(), "Export picture", "picture")
 
     def save_curves(self) -> None:
         shown, figure = self.shown(), self.curves()
-        if path := ask_to_save(self.window, "Export curves", "curves", (*PICTURES, ".csv")):
+        if path := self._ask("Export curves", "curves", (*PICTURES, ".csv")):
             if path.suffix.lower() == ".csv":
                 self._write(path, shown, "curves")
             else:
@@ -88,7 +127,7 @@ class ExportCommands(QObject):
     def save_table(self) -> None:
         shown = self.shown()
         forms = DATA if isinstance(shown, list) else (".csv", ".json")
-        if path := ask_to_save(self.window, "Export table", "table", forms):
+        if path := self._ask("Export table", "table", forms):
             self._write(path, shown, "values")
 
     def save_animation(self) -> None:
@@ -103,9 +142,7 @@ class ExportCommands(QObject):
         animation = ask_settings(
             self.window, "Export animation", Animation(last=last, pace=self.pace)
         )
-        if not animation or not (
-            path := ask_to_save(self.window, "Export animation", "run", (".gif",))
-        ):
+        if not animation or not (path := self._ask("Export animation", "run", (".gif",))):
             return
         setup, self.pace = tab.document.setup, animation.pace
         panes = pictures_in(self.picture().picture)

@@ -31,7 +31,7 @@ Walking with a king's moves: 7, 9, 1 and 3 go diagonally, as on a number pad; 5 
 
 Presenting ({present}): the arrow and page keys step, Home resets and End finishes. X, or a \
 clicker's blank button, hides and reveals the exact answer. I calls up the inspector, C each \
-curve, and V the next view. Esc leaves.
+curve, V the next view and R the route. Esc leaves.
 
 Mouse: the wheel zooms, and the right button pans. Touchpad: pinch zooms, and two fingers pan."""
 

@@ -24,10 +24,10 @@ class Presentation(QObject):
         self._key("Back", lambda bench: bench.step(-1), "PgUp", "Left", "Up")
         self._key("Finish", Bench.finish, "End")
         self._key("Reset", Bench.restart, "Home")
-        self._key("Next view", lambda bench: bench.view_bar.turn(), "V")
-        reveal = self._key("Show or hide the exact answer", None, "X", "B", ".", picture="eye")
+        self._key("Next view", Bench.next_view, "V")
+        self._key("Route", self._toggle_route, "R")
+        reveal = self._key("Show or hide the exact answer", None, "X", "B", ".")
         self.buttons = [
-            reveal,
             self._key("Inspector", self._inspect, "I", picture="panel-right"),
             self._key("Next curve", self._next_curve, "C", picture="chart-line"),
             leave := self._key("Stop presenting", None, "Esc", picture="minimize"),
@@ -44,7 +44,8 @@ class Presentation(QObject):
         window.tabs.show_bar(not on)
         for action in self.keys:
             action.setEnabled(on)
-        window.appearance.present(window.screen().size().height() if on else 0)
+        screen = window.screen().size()
+        window.appearance.present(min(screen.height(), screen.width() * 9 // 16) if on else 0)
         self.follow()
         if on:
             self.before = window.windowState()
@@ -53,14 +54,16 @@ class Presentation(QObject):
     def follow(self) -> None:
         """To the workbench in front."""
         tab = self.window.world_tab if self.on else None
+        hide = self.window.menus.commands["Hide the exact answer"]
         if self.benches != (benches := [tab.bench] if tab else []):
             for bench in self.benches:
                 bench.present([])
             self.benches = benches
             if tab:
-                tab.bench.present(self.buttons)
+                tab.put_down("Walk")  # a click now points at a cell, and should not paint it
+                tab.bench.present([hide, *self.buttons])
                 tab.view.setFocus()
-        self.window.compare.show_controls(not self.on)
+        self.window.compare.present([hide, self.buttons[-1]] if self.on else [])
 
     def _key(
         self, text: str, act: Callable[[Bench], object] | None, *keys: str, picture: str = ""
@@ -73,6 +76,10 @@ class Presentation(QObject):
         self.window.addAction(action)
         self.keys.append(action)
         return action
+
+    def _toggle_route(self, bench: Bench) -> None:
+        assert self.window.world_tab
+        self.window.world_tab.toggle_route()
 
     def _inspect(self, bench: Bench) -> None:
         bench.frame.fold("inspector", not bench.frame.shows("inspector"))

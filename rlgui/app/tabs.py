@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from rlgui.widgets import GAP, IconButton, em, having, holding, icon, row
-from rlgui.widgets.controls import Style
+from rlgui.widgets import GAP, Policy, em, having, icon
+from rlgui.widgets.controls import ActionButtons, Style
 
 ICONS = {
     "Grid world": "grid-3x3",
@@ -24,16 +24,22 @@ class Tabs(QTabWidget):
         having(self.tabBar(), role="pages", expanding=False)
         for title, page in pages.items():
             self.addTab(page, icon(ICONS.get(title, "waypoints"), "faint"), title)
+        self.currentChanged.connect(self._heed_the_front)
+        self._heed_the_front()
+
+    def _heed_the_front(self) -> None:
+        """A page out of sight should not keep the window from fitting a small screen."""
+        for i in range(self.count()):
+            policy = Policy.Preferred if i == self.currentIndex() else Policy.Ignored
+            if page := self.widget(i):
+                page.setSizePolicy(policy, policy)
 
     def offer(self, actions: Sequence[QAction]) -> None:
         """The last one has its text too."""
-        buttons = [IconButton("", "x") for _ in actions]
-        for button, action in zip(buttons, actions, strict=True):
-            button.setDefaultAction(action)
-        buttons[-1].setToolButtonStyle(Style.ToolButtonTextBesideIcon)
-        layout = row(*buttons, spacing=2)
-        layout.setContentsMargins(0, 0, 2 * GAP, 0)
-        self.setCornerWidget(holding(layout))
+        self.setCornerWidget(corner := ActionButtons())
+        corner.offer(actions)
+        corner.buttons[-1].setToolButtonStyle(Style.ToolButtonTextBesideIcon)
+        corner.row.setContentsMargins(0, 0, 2 * GAP, 0)
 
     def show_bar(self, shown: bool) -> None:
         self.tabBar().setVisible(shown)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
 from rlgui.app.appearance import Appearance
@@ -17,6 +17,7 @@ from rlgui.app.tabs import Tabs
 from rlgui.compare.runner import Runner
 from rlgui.compare.tab import CompareTab
 from rlgui.lessons.tab import LessonsTab
+from rlgui.widgets import Plot
 from rlgui.workbench import PANELS, Bench, Document, WorldTab
 from rlgui.worlds import KINDS, new_tabs
 from rlgui.worlds.grid.tab import GridTab
@@ -100,6 +101,11 @@ class Window(QMainWindow):
             self.front.toggle()
         else:
             super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        under = self.childAt(event.pos())
+        if under and isinstance(plot := under.parent(), Plot):
+            self.exports.offer_plot(plot, event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())

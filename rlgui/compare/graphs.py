@@ -8,7 +8,7 @@ from rlgui.engine.experiments import Curve, Results
 from rlgui.engine.experiments.summary import NEEDS_EXACT
 from rlgui.engine.runs.plain_names import capitalised
 from rlgui.widgets import Graph, Series
-from rlgui.workbench import HIDDEN
+from rlgui.workbench import HIDDEN, floor_of
 
 FIRST_PLOT_ONLY = dict.fromkeys(("title", "y_label", "y_min", "y_max", "y_scale"))
 
@@ -28,6 +28,8 @@ def experiment_graphs(results: Results, concealed: bool = False) -> list[Graph]:
     # A logarithmic axis would hide half of a measure that has both signs.
     log_y = experiment.log_y and not any((curve.mean < 0).any() for curve in curves)
     graph = replace(graph, series=_series(results, curves), log_x=experiment.log_x, log_y=log_y)
+    if sweep is None and experiment.measure == "return":
+        graph = replace(graph, floor=floor_of(graph.series))
     if sweep is None:
         exact = {line.exact for line in results.lines}
         one_truth = experiment.measure == "estimate" and len(exact) == 1 and not concealed

@@ -9,7 +9,12 @@ from rlgui.engine.runs.plain_names import capitalised
 from rlgui.engine.support import cell_text, number
 from rlgui.widgets import GAP, em
 
-SHORT = {"error": "RMS error", "earned": "Greedy return", "estimate": "Estimate"}
+SHORT = {
+    "error": "RMS error",
+    "earned": "Greedy return",
+    "estimate": "Estimate",
+    INFINITE: "Seeds left out",
+}
 MEANINGS = {
     "± 95%": "Half the width of the 95% confidence interval of the mean to its left",
     "estimate": "The final estimate of the measured state, or of the start",

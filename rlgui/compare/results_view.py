@@ -55,6 +55,7 @@ class ResultsView(QWidget):
         self.results: Results | None = None
         self.concealed, self.editable, self.message = False, False, ""
         self.plots, self.gallery, self.sides = [Plot(), Plot()], GalleryView(), GalleryView()
+        self.has_table = True
         self.flips = Choice("Flip")
         self.table = ResultsTable()
         self.subject, self.outcome = label(wrap=True, role="title"), label(wrap=True)
@@ -86,7 +87,7 @@ class ResultsView(QWidget):
         self.results, self.message = results, message
         self.subject.setText(subject(results) if results else "")
         self.outcome.setText(outcome(results, self.concealed) if results else "")
-        self.below.setVisible(results is not None)
+        self.below.setVisible(self.has_table and results is not None)
         self.plots[0].editable = self.editable and results is not None
         empty = Graph(" ", "", message=message)
         graphs = experiment_graphs(results, self.concealed) if results else [empty]

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from time import perf_counter
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
 
 from rlgui.compare.results_view import ResultsView
 from rlgui.engine.experiments import Experiment, Results, run_experiment
 from rlgui.widgets import GAP, Banner, Policy, accent_button, column, em, icon, label, row
+from rlgui.widgets.controls import ActionButtons
+from rlgui.widgets.layouts import holding
 from rlgui.worker.compiling import compiler
 from rlgui.worker.jobs import Job, Task
 
@@ -40,12 +43,23 @@ class Runner(QWidget):
         self.bar = row(self.button, self.progress, spacing=3 * GAP)
         self.bar.setStretchFactor(self.progress, 1)
         self.bar.addWidget(self.status, 3)
-        self.setLayout(column(self.bar, self.banner, self.pages, spacing=2 * GAP))
+        self.top, self.extras, self.presenting = holding(self.bar), ActionButtons(), False
+        self.setLayout(
+            column(self.top, self.banner, self.pages, row(None, self.extras), spacing=2 * GAP)
+        )
         self._stopped("")
 
     @property
     def view(self) -> ResultsView:
         return self.views[self.pages.currentIndex()]
+
+    def present(self, actions: Sequence[QAction]) -> None:
+        self.presenting = bool(actions)
+        self.top.setVisible(not actions)
+        self.extras.offer(actions)
+        for view in self.views:
+            view.has_table = not actions
+            view.below.setVisible(view.has_table and view.results is not None)
 
     def clear(self, titles: Sequence[str], message: str) -> None:
         self.job.cancel()

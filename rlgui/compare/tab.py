@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from rlgui.compare.runner import Runner
@@ -22,8 +22,7 @@ from rlgui.workbench import AlgorithmPanel, ExperimentDocument, WorldDocument, W
 from rlgui.worlds import thumbnail_of
 
 FIRST_RUNS = [{"algorithm": a, "alpha": 0.5, "episodes": 500} for a in ("sarsa", "q-learning")]
-FIRST_PLOT = PlotStyle(y_min=-125)  # as in the book, the first few falls are off the plot
-FIRST = {"world": "cliff", "measure": "return", "runs": FIRST_RUNS, "plot": FIRST_PLOT}
+FIRST = {"world": "cliff", "measure": "return", "runs": FIRST_RUNS}
 USUAL = {"gamma": "0.5 0.7 0.9 0.99", "size": "4 8 16", "step": "-2 -1 -0.1", "bump": "-5 -1"}
 MEASURE_TITLES = {key: capitalised(text.format("a state")) for key, text in MEASURES.items()}
 MOST_LINES, MOST_RUNS = 100, 20_000  # a larger experiment waits to be asked
@@ -98,6 +97,12 @@ class CompareTab(QWidget):
     def show_controls(self, shown: bool) -> None:
         self.side.setVisible(shown)
 
+    def present(self, actions: Sequence[QAction]) -> None:
+        """With these buttons, the results alone; with none, all of it again."""
+        if bool(actions) != self.runner.presenting:
+            self.show_controls(not actions)
+            self.runner.present(actions)
+
     def start(self) -> None:
         if self.source:  # the drawing may have changed since it was chosen
             self._choose_world()
@@ -156,8 +161,6 @@ class CompareTab(QWidget):
         try:
             experiment = before.changed(**changes)
             if not experiment.has_runs_of(before):
-                if experiment.plot == FIRST_PLOT and changes.keys() & {"world", "runs", "sweep"}:
-                    experiment = experiment.but(plot={})  # it suited only the opening race
                 experiment = self._truly_named(experiment)
                 experiment.entries()
             elif self.lesson and (experiment.measure, experiment.against) != (

@@ -77,9 +77,9 @@ class LessonCard(QFrame):
 
         heads = holding(column(self.eyebrow, self.title, spacing=0))
         heads.setContentsMargins(0, GAP, 0, 0)
-        body = heads, self.text, self.prediction, self.conclusions, self.note
+        body = self.question, heads, self.text, self.prediction, self.conclusions, self.note
         self.page = Scrolling(*body, column(self.experiments, self.reset, self.change))
-        top = row(self.choice, self.again), self.question, self.dots, self.banner
+        top = row(self.choice, self.again), self.dots, self.banner
         whole = column(*top, self.page, row(self.back, self.next), margin=3 * GAP, spacing=2 * GAP)
         self.setLayout(whole)
         self._reveal = QTimer(self, singleShot=True, interval=30)  # once it is laid out
@@ -87,7 +87,7 @@ class LessonCard(QFrame):
 
     def sizeHint(self) -> QSize:
         most = MOST_OF_THE_WINDOW * self.window().width()
-        return QSize(round(min(em(self, LINES_WIDE), max(most, em(self, 14)))), 0)
+        return QSize(round(min(max(em(self, LINES_WIDE), 0.8 * most), max(most, em(self, 14)))), 0)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(em(self, 12), 0)  # large text leaves no more beside a transport

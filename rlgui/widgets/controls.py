@@ -1,11 +1,11 @@
 """Small widgets that every panel uses."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6 import QtWidgets
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAction, QIcon, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMessageBox, QPushButton, QWidget
 
 from rlgui.widgets.icons import draw_icon, icon
@@ -82,6 +82,26 @@ class IconButton(QtWidgets.QToolButton):
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
             self.setIconSize(QSize(1, 1) * em(self, self.lines))
         super().changeEvent(event)
+
+
+class ActionButtons(QWidget):
+    """A row of icons, one for each command."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.row, self.buttons = row(spacing=2), list[IconButton]()
+        self.setLayout(self.row)
+        self.hide()
+
+    def offer(self, actions: Sequence[QAction]) -> None:
+        for button in self.buttons:
+            button.hide()
+            button.deleteLater()
+        self.buttons = [IconButton("", "x") for _ in actions]
+        for button, action in zip(self.buttons, actions, strict=True):
+            button.setDefaultAction(action)
+            self.row.addWidget(button)
+        self.setVisible(bool(actions))
 
 
 class Toggle(IconButton):

@@ -59,6 +59,10 @@ class Graph:
         """As set for the axis "x" or "y"."""
         return getattr(self.style, f"{axis}_min"), getattr(self.style, f"{axis}_max")
 
+    def shows(self, axis: str) -> tuple[object, ...]:
+        """Its title, scale and limits."""
+        return getattr(self, f"{axis}_title"), self.is_log(axis), self.limits(axis)
+
     def is_log(self, axis: str) -> bool:
         if scale := getattr(self.style, f"{axis}_scale"):
             return bool(scale == "log")

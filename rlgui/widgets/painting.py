@@ -43,7 +43,7 @@ def colours_of(layer: Layer, values: Array, ink: Ink) -> Array:
     """As 0xAARRGGBB."""
     with np.errstate(invalid="ignore"):
         index = (layer.shade(values) * 255).astype(np.uint16)
-    index[~np.isfinite(values)] = 256
+    index[~np.isfinite(values) | (layer.scale == "flat")] = 256
     return _colour_table(layer.scale, ink.empty).take(index)
 
 

@@ -46,7 +46,7 @@ class Picture:
 
     def scale(self, area: QRectF, em: int) -> Layer | None:
         """The layer that needs a colour bar."""
-        return self.layer
+        return None if self.layer and self.layer.scale == "flat" else self.layer
 
     def arrange(self, area: QRectF, em: int) -> Iterator[Panel | Caption]:
         raise NotImplementedError
@@ -126,7 +126,7 @@ class PictureView(pg.GraphicsView):
         if layer := self.picture and self.picture.scale(area, em):
             (font := self.font()).setPixelSize(round(0.72 * em))
             widths = map(QFontMetrics(font).horizontalAdvance, scale_ticks(layer).values())
-            width = 1.7 * em + max(2 * em, *widths)
+            width = 1.3 * em + max(2 * em, *widths)
             area.setRight(area.right() - width - 1.3 * em)
         parts = list(self.picture.arrange(area, em)) if self.picture else []
         panels = [p for p in parts if isinstance(p, Panel) and not p.area.isEmpty()]
@@ -142,31 +142,28 @@ class PictureView(pg.GraphicsView):
             self.captions.append(
                 Caption(layer.title, title, area.height(), upright=True, look="faint")
             )
-            self._show_bar(layer, bar, em, ink)
+            self._show_bar(layer, QRectF(bar.topLeft(), QSizeF(0.7 * em, height)))
+            for share, text in scale_ticks(layer).items():  # its own axis now and then drops them
+                x = bar.left() + em + QFontMetrics(font).horizontalAdvance(text) / 2
+                self.captions.append(
+                    Caption(text, QPointF(x, bar.bottom() - share * height), width, look="faint")
+                )
         if self.bar:
             self.bar.setVisible(bool(layer))
 
-    def _show_bar(self, layer: Layer, rect: QRectF, em: int, ink: Ink) -> None:
+    def _show_bar(self, layer: Layer, rect: QRectF) -> None:
         if self.bar is None:
             self.bar = pg.ColorBarItem((0, 1), interactive=False, colorMapMenu=False)
+            for side in "left", "top", "right", "bottom":
+                self.bar.hideAxis(side)
+            self.bar.layout.setContentsMargins(0, 0, 0, 0)
             self.scene().addItem(self.bar)
-        if (style := (layer.scale, layer.low, layer.high, rect, ink)) == self.bar_style:
-            return
-        self.bar_style, bar, font = style, self.bar, self.font()
-        font.setPixelSize(round(0.72 * em))
-        bar.setColorMap(colour_map(layer.scale))
-        for side in "left", "top", "bottom":
-            bar.hideAxis(side)
-        bar.layout.setColumnFixedWidth(1, 0.7 * em)
-        bar.axis.setWidth(rect.width() - 0.7 * em)
-        bar.axis.setStyle(tickFont=font, tickLength=3, hideOverlappingLabels=False)
-        bar.axis.setPen(ink.line)
-        bar.axis.setTextPen(ink.faint)
-        bar.axis.setTicks([list(scale_ticks(layer).items())])
-        bar.layout.invalidate()  # or it would keep the sizes of larger text, and drop its labels
-        bar.layout.activate()
-        bar.setGeometry(rect)
-        bar.layout.activate()
+        if (style := (layer.scale, rect)) != self.bar_style:
+            self.bar_style = style
+            self.bar.setColorMap(colour_map(layer.scale))
+            self.bar.layout.setColumnFixedWidth(1, rect.width())
+            self.bar.setGeometry(rect)
+            self.bar.layout.activate()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.prepare()

@@ -91,7 +91,7 @@ class Plot(pg.GraphicsView):
             self.ink = ink
             self.setBackground(ink.paper)
         if self.zoom:
-            self._set_zoom({a: None for a in self.zoom if _shows(before, a) != _shows(graph, a)})
+            self._set_zoom({a: None for a in self.zoom if before.shows(a) != graph.shows(a)})
         self.setAccessibleName(graph.style.y_label or graph.y_title)
         self._redraw()
         for plot in self.linked:  # later, as live plots take turns and are about to draw anyway
@@ -120,8 +120,8 @@ class Plot(pg.GraphicsView):
             plot._set_zoom({"x": None, "y": None})
 
     def _shared(self) -> Array:
-        mine = _shows(self.graph, "x")[:2]
-        alike = [p for p in self.linked if not p.isHidden() and _shows(p.graph, "x")[:2] == mine]
+        mine = self.graph.shows("x")[:2]
+        alike = [p for p in self.linked if not p.isHidden() and p.graph.shows("x")[:2] == mine]
         return np.concatenate([NOTHING, *(plot._drawing.extent for plot in alike)])
 
     def _redraw(self) -> None:
@@ -202,7 +202,3 @@ def link_x(plots: Sequence[Plot]) -> None:
     """Give them one x axis, which spans the data of them all and zooms as one."""
     for plot in plots:
         plot.linked = list(plots)
-
-
-def _shows(graph: Graph, axis: str) -> tuple[object, ...]:
-    return getattr(graph, f"{axis}_title"), graph.is_log(axis), graph.limits(axis)

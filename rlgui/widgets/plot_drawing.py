@@ -184,7 +184,16 @@ class GraphPicture:
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
         gap = QFontInfo(p.font()).pixelSize()
         width = (rect.width() - gap) / len(self.graphs)
-        for i, graph in enumerate(self.graphs):
-            drawing, left = Drawing(graph, ink), rect.left() + gap + i * width
-            drawing.arrange(QRectF(left, rect.top(), width - gap, rect.height()), p.font())
+        height = min(rect.height(), 1.15 * width)  # several would otherwise be tall strips
+        drawings = [Drawing(graph, ink) for graph in self.graphs]
+        for i, drawing in enumerate(drawings):
+            alike = (
+                other for other in drawings if other.graph.shows("x") == drawing.graph.shows("x")
+            )
+            area = QRectF(
+                rect.left() + gap + i * width, rect.center().y() - height / 2, width - gap, height
+            )
+            drawing.arrange(
+                area, p.font(), shared=np.concatenate([other.extent for other in alike])
+            )
             drawing.paint(p)

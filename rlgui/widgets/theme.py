@@ -36,7 +36,7 @@ class Ink:
 # The series are Okabe and Ito's colours, which stay apart for colour-blind eyes.
 LIGHT = Ink(
     "#f3f4f7", "#ffffff", "#1b2130", "#5d6577", "#dadde5", "#2f5fd8", "#e5ecfd", "#3f4656",
-    "#eceef2", "#c22020", "#15753a", "#0a7a6d", "#b85400", "#8b35c9",
+    "#e4e7ed", "#c22020", "#15753a", "#0a7a6d", "#b85400", "#8b35c9",
     ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b88400", "#56b4e9"),
 )  # fmt: skip
 DARK = Ink(

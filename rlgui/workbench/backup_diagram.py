@@ -50,7 +50,7 @@ class Tree:
         """In lines."""
         leaves = len(self.leaves_of(branch))
         leaves += 0 < leaves < len(branch.leaves)
-        return max(1.1 * leaves + 0.3, 2.05)
+        return max(1.1 * leaves + 0.3, 2.15)
 
 
 class BackupDiagram(QWidget):
@@ -122,7 +122,11 @@ class _Painter:
         if tree.maximum:
             p.setPen(pen(ink.text, 1.2))
             p.drawArc(
-                QRectF(-1, -1, 2, 2).translated(root).adjusted(-em, -em, em, em), -80 * 16, 160 * 16
+                QRectF(-1, -1, 2, 2)
+                .translated(root)
+                .adjusted(-0.8 * em, -0.8 * em, 0.8 * em, 0.8 * em),
+                -65 * 16,
+                130 * 16,
             )
         self.node(root, tree.fill, 0.55 * em)
 
@@ -131,12 +135,10 @@ class _Painter:
         line = pen(ink.text, 1.5) if branch.counts else pen(faded(ink.faint, 0.5), 1)
         colour, dot = ink.text if branch.counts else ink.faint, QPointF(self.dot, y)
         p.strokePath(_curve(root, QPointF(self.fork, y), self.dot), line)
-        self.text(
-            branch.name, self.fork, self.dot - 4, y - 0.45 * em, colour, CENTRE, branch.counts
-        )
+        self.text(branch.name, self.fork, self.dot - 4, y - 0.5 * em, colour, CENTRE, branch.counts)
         if not isnan(branch.value):
             self.text(
-                number(branch.value, 3), self.fork, self.dot - 4, y + 0.47 * em, colour, CENTRE
+                number(branch.value, 3), self.fork, self.dot - 4, y + 0.52 * em, colour, CENTRE
             )
         leaves = self.tree.leaves_of(branch)
         left_out = len(branch.leaves) - len(leaves)
@@ -165,7 +167,7 @@ class _Painter:
             )
         self.text(number(leaf.reward, 3), self.probability, self.reward, above, ink.reward, CENTRE)
         self.node(QPointF((self.reward + self.circle) / 2, y), leaf.fill, 0.4 * em)
-        self.text(number(leaf.value, 3), self.circle, self.value - 3, y, ink.next_value, LEFT)
+        self.text(number(leaf.value, 3), self.circle, self.value - em / 3, y, ink.next_value, LEFT)
         self.text(leaf.name, self.value, self.end - 2, y, ink.faint, LEFT)
 
     def node(self, centre: QPointF, fill: int | None, radius: float) -> None:

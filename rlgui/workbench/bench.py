@@ -10,10 +10,10 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from rlgui.engine.runs import Setup, Snapshot, load_setup
+from rlgui.engine.runs import Setup, Snapshot, layer_of, load_setup
 from rlgui.engine.runs.plain_names import capitalised
 from rlgui.engine.support import InputError
-from rlgui.widgets import Form, Policy, SidePanel, card, column, having, row
+from rlgui.widgets import Form, Policy, SidePanel, card, column, em, having, row
 from rlgui.widgets.controls import Banner, Story, heading
 from rlgui.workbench.document import WorldDocument
 from rlgui.workbench.frame import Frame
@@ -97,7 +97,7 @@ class Bench(QWidget):
         self.panels.inspector.put_above(*beside)
         parts = {"inspector": self.panels.inspector, "curves": self.panels.curves}
         self.frame = Frame(stage, self.transport, controls=controls, **parts)
-        self.frame.changed.connect(self._show_panels)
+        self.frame.changed.connect(self._rearranged)
         self.setLayout(column(self.frame))
         self.show_setup()
 
@@ -117,6 +117,15 @@ class Bench(QWidget):
 
     def choose_view(self, name: str) -> None:
         self.views.setCurrentIndex(self.view_bar.names.index(name))
+
+    def next_view(self) -> None:
+        """The next one that has something to show."""
+        names, now = self.view_bar.names, self.views.currentIndex()
+        for i in sorted(self.view_bar.offered, key=lambda i: i <= now):
+            withheld = names[i] == "mine" or (names[i] == "termination" and self.concealed)
+            if self.snapshot and not withheld and not layer_of(self.snapshot, names[i]).missing:
+                self.views.setCurrentIndex(i)
+                return
 
     @property
     def state(self) -> int | None:
@@ -161,10 +170,10 @@ class Bench(QWidget):
             self.show_setup()
             self.banner.say(str(error))
 
-    def tell(self, headline: str) -> None:
+    def tell(self, headline: str, of_the_run: bool = True) -> None:
         """Put a sentence under the picture: this one, or else what just happened."""
         text = headline or self._story()
-        if len(self.snapshots) > 1 and self.document.setup.beside and text:
+        if len(self.snapshots) > 1 and self.document.setup.beside and text and of_the_run:
             text = f"{self.side.names[self.side.focus]}: {text}"
         self.story.tell(text)
 
@@ -174,7 +183,8 @@ class Bench(QWidget):
         if self.snapshot.algorithm.tick or self.snapshot.curves.edits:
             return self.snapshot.story
         if len(self.snapshots) > 1 and self.document.setup.pins:
-            return f"Before the first {self.snapshot.algorithm.unit}, nothing is known yet."
+            algorithm = self.snapshot.algorithm
+            return f"{algorithm.title}, after more and more {algorithm.unit}s."
         if self.frame.presenting:
             return self.task.text()
         return self.snapshot.story if self.invites else ""
@@ -207,7 +217,6 @@ class Bench(QWidget):
         """With these beside the transport; with none, no longer."""
         if bool(actions) != self.frame.presenting:
             self.bar.setVisible(not actions)
-            self.task.setVisible(not actions)
             self.story.lines = 1.3 if actions else 2.1
             self.transport.present(actions)
             self.panels.single = 0 if actions else None
@@ -286,6 +295,12 @@ class Bench(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         if self.player.playing and not event.spontaneous():
             self.player.pause()
+
+    def _rearranged(self) -> None:
+        # Where the picture is squeezed, the words above it go first.
+        self.task.setVisible(not self.frame.presenting and self.frame.stage_width > em(self, 30))
+        self._show_panels()
+        self.changed.emit()
 
     def _show_panels(self) -> None:
         pace = not self.player.idle, self.at_speed

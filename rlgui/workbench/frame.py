@@ -43,6 +43,14 @@ class Frame(QWidget):
     def presenting(self) -> bool:
         return self.called_up is not None
 
+    @property
+    def stage_width(self) -> int:
+        widths = {
+            "controls": self.panels["controls"].sizeHint().width(),
+            "inspector": em(self, self.sizes["inspector"]),
+        }
+        return self.width() - sum(width for name, width in widths.items() if self.shows(name))
+
     def shows(self, name: str) -> bool:
         if self.called_up is not None:
             return name in self.called_up

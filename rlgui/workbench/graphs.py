@@ -48,7 +48,7 @@ def run_graph(name: str, setup: Setup, snapshots: Sequence[Snapshot]) -> Graph:
         begun = f"The first {first.algorithm.unit} is under way."
         return replace(graph, message=begun if first.algorithm.tick else "Press Play.")
     if name in ("return", "earned"):
-        graph = replace(graph, floor=_floor(series))
+        graph = replace(graph, floor=floor_of(series))
     if name == "earned":
         if not np.isfinite(values).any():
             lost, costly = np.isinf(values).any(), "Too costly to follow in so large a world."
@@ -90,9 +90,10 @@ def weights_graph(sizes: Array, counts: Array) -> Graph:
     return Graph("weight W (to a power of 2)", "returns", series, True, True)
 
 
-def _floor(series: Sequence[Series]) -> float:
+def floor_of(series: Sequence[Series]) -> float:
     """The first returns can be a thousand times the later ones, and would flatten all the rest."""
-    later = [y[len(y) // 3 :] for each in series if len(y := each.y[np.isfinite(each.y)]) > 8]
+    lines = (each.averaged() for each in series)
+    later = [y[len(y) // 3 :] for line in lines if len(y := line[np.isfinite(line)]) > 8]
     if not later:
         return -np.inf
     low, high = min(np.quantile(y, 0.1) for y in later), max(y.max() for y in later)

@@ -61,7 +61,7 @@ class Inspector(QFrame):
         update = column(self.about, self.diagram, equations)
         folds = column(*self.folds.values(), spacing=0)
         self.setLayout(
-            column(Scrolling(self.above, head, self.notes, update, folds), margin=2 * GAP)
+            column(Scrolling(self.above, head, update, self.notes, folds), margin=2 * GAP)
         )
         self.folds["Its value over time"].toggle.setChecked(True)
         self.diagram.opened.connect(self._open)

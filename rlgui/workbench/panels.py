@@ -66,7 +66,13 @@ class Panels(QObject):
         """As they are on screen, zoom and all; or would be, if they are folded away."""
         for i in range(len(self.plots)):
             self._plot(i, even_if_folded=True)
-        return [plot.shown_graph() for plot in self.plots if not plot.isHidden()]
+        return [self.whole_graph(plot) for plot in self.plots if not plot.isHidden()]
+
+    def whole_graph(self, plot: Plot) -> Graph:
+        """With a legend of its own."""
+        graph = plot.shown_graph()
+        named = (replace(s, name=s.name or graph.run_names[s.colour or 0]) for s in graph.series)
+        return replace(graph, series=list(named)) if graph.run_names else graph
 
     def _pause(self) -> int:
         return 33 if self.subject.busy else 0

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from rlgui.engine.algorithms import ALGORITHMS
 from rlgui.engine.runs import MOST_RUNS, PlotStyle, Setup, Snapshot, run_names
 from rlgui.engine.support import count
 from rlgui.widgets import IconButton, card, heading, row
@@ -32,7 +33,7 @@ class SideBySide(QObject):
         head = row(heading("Algorithm"), None, self.add, self.remove)
         self.card = card(head, self.list, self.algorithm)
         self.list.chosen.connect(self.focus_on)
-        self.algorithm.changed.connect(lambda new, drag: bench.edit(lambda _: new, "options", drag))
+        self.algorithm.changed.connect(self._set_run)
         self.algorithm.refused.connect(bench.banner.say)
         self.pins.changed.connect(bench.refresh)
         self.pins.job.failed.connect(bench.banner.say)
@@ -86,12 +87,35 @@ class SideBySide(QObject):
             tick = self.bench.player.snapshots[0].algorithm.tick
             self.focus = max(i for i, s in enumerate(self.panes()) if s.algorithm.tick == tick)
 
+    def _set_run(self, new: Setup, drag: object) -> None:
+        """Runs that had as many episodes go on having as many, so that the race stays fair."""
+        old = self.bench.setup
+        before, now = (getattr(run.options, "episodes", -1) for run in (old, new))
+
+        def changed(setup: Setup) -> Setup:
+            runs = setup.runs
+            if old.algorithm is new.algorithm and before != now:
+                runs = [
+                    r.but(episodes=now) if getattr(r.options, "episodes", -1) == before else r
+                    for r in runs
+                ]
+            return setup.with_runs(runs).with_run(self.run, new)
+
+        self.bench.change(changed, "options", drag)
+
     def split(self) -> None:
         def longer(setup: Setup) -> Setup:
             run = replace(self.bench.setup, label="")
-            rival = run.algorithm.rival
-            is_new = rival and all(each.algorithm.name != rival for each in setup.runs)
-            new = run.using(rival) if is_new else run.reseeded(len(setup.runs))
+            planners = [
+                name
+                for name, each in ALGORITHMS.items()
+                if not (each.samples or run.algorithm.samples)
+            ]
+            used = ["", *(each.algorithm.name for each in setup.runs)]
+            unused = [
+                name for name in (run.algorithm.rival, *reversed(planners)) if name not in used
+            ]
+            new = run.using(unused[0]) if unused else run.reseeded(len(setup.runs))
             return replace(setup, pins=()).with_runs([*setup.runs, new])
 
         self.bench.change(longer, "split")

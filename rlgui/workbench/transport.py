@@ -12,7 +12,7 @@ from rlgui.engine.algorithms.machinery import Algorithm
 from rlgui.engine.runs import Snapshot
 from rlgui.engine.support import count
 from rlgui.widgets import GAP, Choice, IconButton, accent_button, em, icon, key_for, label, named
-from rlgui.widgets.controls import slider
+from rlgui.widgets.controls import ActionButtons, slider
 from rlgui.widgets.layouts import column, having, holding, row
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 5_000, 20_000, 100_000, 1_000_000, inf)
@@ -67,13 +67,17 @@ class Transport(QWidget):
         self.speed.valueChanged.connect(self._pace)
         self.timeline.valueChanged.connect(self._seek)
         time, self.pace = (
-            holding(column(row(label(name, role="faint"), None, value), control, spacing=0))
+            holding(
+                column(
+                    row(label(name, role="faint"), None, value, spacing=2 * GAP), control, spacing=0
+                )
+            )
             for name, value, control in (
                 ("Timeline", self.position, self.timeline),
                 ("Speed", self.speed_text, self.speed),
             )
         )
-        self.extras = row()
+        self.extras = ActionButtons()
         buttons = row(*self.buttons.values(), self.unit)
         layout = row(buttons, time, self.pin, self.pace, self.extras, spacing=3 * GAP)
         layout.setStretch(1, 1)
@@ -97,11 +101,7 @@ class Transport(QWidget):
 
     def present(self, actions: Sequence[QAction]) -> None:
         """With these, it is the slim one of a presentation."""
-        while item := self.extras.takeAt(0):
-            item.widget().deleteLater()  # type: ignore[union-attr]
-        for action in actions:
-            self.extras.addWidget(extra := IconButton("", "x"))
-            extra.setDefaultAction(action)
+        self.extras.offer(actions)
         for widget in self.buttons["Reset"], self.buttons["Finish"], self.pin:
             widget.setVisible(not actions)
 

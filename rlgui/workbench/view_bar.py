@@ -63,11 +63,6 @@ class ViewBar(QWidget):
         self.list.select(self.tabs.currentIndex())
         self._fit()
 
-    def turn(self) -> None:
-        """To the next view."""
-        later = [i for i in self.offered if i > self.tabs.currentIndex()]
-        self.tabs.setCurrentIndex(later[0] if later else 0)
-
     def sizeHint(self) -> QSize:
         return QSize(em(self, 9), self.tabs.sizeHint().height())
 

@@ -105,8 +105,11 @@ class WorldTab(QWidget):
     def show_route(self, shown: bool) -> None:
         """The greedy way from the start, if it can draw one."""
 
-    def put_down(self) -> None:
-        """Any tool in hand, so that a click only selects."""
+    def put_down(self, *keeping: str) -> None:
+        """Any other tool in hand, so that a click only selects."""
+
+    def toggle_route(self) -> None:
+        pass
 
     def shut_down(self) -> None:
         self.job.close()

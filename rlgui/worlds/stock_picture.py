@@ -19,6 +19,7 @@ from rlgui.widgets.painting import (
     EQUAL_KEY,
     EXACT_KEY,
     ORANGE,
+    all_short,
     colours_of,
     faded,
     is_equal,
@@ -150,7 +151,7 @@ class SheetPicture(WorldPicture):
         states, room = np.array(list(squares)), 4 if cells.width >= 21 else 3
         size = min(1.44 * cells.width / room, 0.7 * cells.height, 30)
         text_of = partial(short, layer=layer, room=room)
-        lines: dict[str, Iterable[str]] = {"": map(text_of, layer.values[states].tolist())}
+        lines: dict[str, Iterable[str]] = {"": all_short([layer.values[states]], layer, room)[0]}
         if layer.per_action:
             Q = zip(self.model.actions, layer.q(states).T.tolist(), strict=True)
             lines = {f"line {i}: Q of {a}": map(text_of, q) for i, (a, q) in enumerate(Q, 1)}

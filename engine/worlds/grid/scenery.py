@@ -64,4 +64,5 @@ def task_of(grid: "Grid") -> str:
     facts += ["wind pushes the agent along"] * any(grid.wind)
     facts += ["sooner is better"] * (not facts and grid.gamma < 1 and "goal" in found)
     rules = f" {'; '.join(facts).capitalize()}." if facts else ""
-    return f"{aim}{''.join(f' and avoid {danger}' for danger in avoided)}.{rules}"
+    avoid = f" and avoid {' and '.join(avoided)}" if avoided else ""
+    return f"{aim}{avoid}.{rules}"

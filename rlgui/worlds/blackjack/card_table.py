@@ -98,7 +98,9 @@ class CardTable(QWidget):
             self.play.begin()
         else:
             self.play = Play(self.bench.snapshot.model)
-        self.bench.refresh()
+        self.bench.select(
+            self.bench.selected if self.play.over else int(self.play.model.keys[self.play.state])
+        )
 
     def _act(self, action: str) -> None:
         assert self.play and self.bench.player.snapshot

@@ -40,11 +40,12 @@ class ChartPicture(SheetPicture):
     def scale(self, area: QRectF, em: int) -> Layer | None:
         rows = max(len(sheet.states) for sheet in self.sheets or self.model.sheets)
         both = area.height() > 2 * (1.75 * rows + 2.2) * em if self.both is None else self.both
-        return self.layer if both or not self.decisions else None
+        return super().scale(area, em) if both or not self.decisions else None
 
     def bands(self, area: QRectF, em: int) -> list[tuple[Any, Any]]:
         card = [(self._action_colours, self._letters)] if self.decisions else []
-        return card + (super().bands(area, em) if self.scale(area, em) else [])
+        with_map = self.layer and (not card or self.scale(area, em))
+        return card + (super().bands(area, em) if with_map else [])
 
     def _action_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
         assert self.decisions

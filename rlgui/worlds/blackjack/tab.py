@@ -7,12 +7,13 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Decisions, Snapshot, decisions, expected_returns, layer_of
 from rlgui.engine.worlds import Model
 from rlgui.engine.worlds.blackjack import STAGES, State, card_sheets, costly_squares
-from rlgui.widgets import Choice, Picture
+from rlgui.widgets import GAP, Choice, Picture, Policy, em, holding, row
 from rlgui.widgets.controls import Fold
 from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.blackjack.card_table import CardTable
@@ -50,7 +51,9 @@ class BlackjackTab(WorldTab):
         stages = {i: f"Show hands{name or ' as dealt'}" for i, name in enumerate(STAGES)}
         self.stage, self.verdict, self.due = Choice("Stage", stages), "", 0.0
         controls = [bench.rules, self.stage, Fold("My strategy", self.own)]
-        bench.arrange(controls, [], self.stack, self.table)
+        self.beside = row(self.stack, spacing=2 * GAP)
+        self.beside.setStretch(0, 1)
+        bench.arrange(controls, [], holding(self.beside), self.table)
         self.asked: object = None
         self.job.done.connect(self._judged)
         self.stage.activated.connect(bench.refresh)
@@ -77,6 +80,7 @@ class BlackjackTab(WorldTab):
         casino = "double" in bench.document.setup.world.actions
         self.stage.setVisible(casino)
         self.table.draw()
+        self._place_table()
         self.own.remember()
         mine = view == "mine"
         snapshot = self.own.snapshot if mine else bench.snapshot
@@ -100,6 +104,20 @@ class BlackjackTab(WorldTab):
         self.show_pictures(pictures, sheets)
         self._ask(snapshot, self.own.policy() if mine else _policy_of(snapshot))
         self._tell()
+
+    def _place_table(self) -> None:
+        """Without the inspector it stands beside the chart: on a slide, only with cards on it."""
+        bench, table = self.bench, self.table
+        inside = bench.frame.shows("inspector")
+        if inside != bench.panels.inspector.isAncestorOf(table):
+            if inside:
+                bench.panels.inspector.put_above(table)
+            else:
+                self.beside.addWidget(table, 0, Qt.AlignmentFlag.AlignVCenter)
+        table.setSizePolicy(Policy.Ignored if inside else Policy.Fixed, Policy.Fixed)
+        table.view.setMinimumWidth(em(self, 12))
+        on_a_slide = bench.frame.presenting or not bench.invites
+        table.setVisible(inside or not on_a_slide or bool(table.play or table.in_detail))
 
     def _ask(self, snapshot: Snapshot, policy: Array | None) -> None:
         """The verdict takes an exact solve of its own, so it follows a few times a second."""

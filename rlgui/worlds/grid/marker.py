@@ -37,7 +37,12 @@ class Marker(QObject):
             return replace(marks, trail=cells_of(play.model, play.episode().path(LONGEST_TRAIL)))
         if snapshot is None:
             return marks
-        algorithm, model, s = snapshot.algorithm, snapshot.model, self.bench.state
+        explained = snapshot is self.bench.snapshot and self.bench.frame.shows("inspector")
+        algorithm, model, s = (
+            snapshot.algorithm,
+            snapshot.model,
+            self.bench.state if explained else None,
+        )
         if not algorithm.samples and s is not None:
             return replace(marks, read=cells_of(model, neighbours(model.mdp, s)))
         episode, at_speed = algorithm.episode(), self.bench.at_speed

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen
 
-from rlgui.engine.worlds.grid import Cell
+from rlgui.engine.worlds.grid import Cell, Grid
 from rlgui.widgets import BLACK, LIGHT, WHITE, Cells, Ink, pen, set_font
 from rlgui.widgets.painting import ORANGE, faded, fit_font, plate, stamp
 from rlgui.worlds.grid.glyphs import arrowhead
@@ -29,29 +29,33 @@ class Marks:
     returns: Sequence[tuple[Cell, str]] = ()
 
 
-def paint_paths(p: QPainter, marks: Marks, seen: Cells) -> None:
+def paint_paths(p: QPainter, marks: Marks, seen: Cells, grid: Grid) -> None:
+    targets = {tile.to for tile in grid.tiles.values() if tile.to}
+
+    def is_jump(a: Cell, b: Cell) -> bool:
+        return b in targets and max(abs(a[0] - b[0]), abs(a[1] - b[1])) > 1
+
     def stroke(colour: QColor, share: float) -> QPen:
         round_ends = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
         return QPen(colour, max(seen.width * share, 1), *round_ends)
 
+    walked, jumped = list[QLineF](), list[QLineF]()
+    for i, (a, b) in enumerate(pairwise(marks.route), 2):
+        line = QLineF(seen.box(a).center(), seen.box(b).center())
+        if i == len(marks.route):  # it stops short of the flag
+            line.setP2(line.pointAt(1 - 0.42 * seen.width / max(line.length(), seen.width)))
+        (jumped if is_jump(a, b) else walked).append(line)
     p.setPen(stroke(QColor(PINK), 0.17) if seen.width > 6 else pen("#ff2d8d"))
-    route = [seen.box(cell).center() for cell in marks.route]
-    if len(route) > 1:  # it stops short of the flag
-        route[-1] = QLineF(*route[-2:]).pointAt(
-            1 - 0.42 * seen.width / max(QLineF(*route[-2:]).length(), seen.width)
-        )
-    p.drawPolyline(QPolygonF(route))
+    p.drawLines(walked)
+    p.setPen(pen(PINK, max(0.05 * seen.width, 1), dashed=True))
+    p.drawLines(jumped)
     # Each move once, however often it was made. A jump, as from a cliff to the start, is no move.
-    for cells, line in (
+    for cells, ink in (
         (marks.trail, stroke(faded(ORANGE, 0.2), 0.04)),
         (marks.trail[-FRESH_TRAIL:], stroke(QColor("#ffc078"), 0.08)),
     ):
-        near = {
-            (a, b)
-            for a, b in pairwise(cells)
-            if a != b and abs(a[1] - b[1]) <= 1 and abs(a[0] - b[0]) <= 4
-        }
-        p.setPen(line)
+        near = {(a, b) for a, b in pairwise(cells) if a != b and not is_jump(a, b)}
+        p.setPen(ink)
         p.drawLines([QLineF(seen.box(a).center(), seen.box(b).center()) for a, b in near])
 
 

@@ -114,7 +114,7 @@ class GridPicture(WorldPicture):
         if size >= 7:
             rule(p, cells, faded(ink.paper, min(0.9, size / 40)))
         terrain.paint_ground(p, self.grid, cells)
-        paint_paths(p, self.marks, cells)
+        paint_paths(p, self.marks, cells, self.grid)
         if (self.detail or size) >= ARROWS_FROM and self.layer:
             yield from self._details(p, ink, self.layer, cells, shades)
         terrain.paint_tiles(p, self.grid, cells, ink, bool(self.layer and self.layer.per_action))
@@ -128,6 +128,7 @@ class GridPicture(WorldPicture):
         yield from ["↑: wind"] * any(self.grid.wind)
         yield from ["dashed: read by the update"] * bool(self.marks.read)
         yield from [f"red frame: {self.flag_name}"] * bool(flagged)
+        yield from ["orange: the agent's path"] * (len(self.marks.trail) > 1)
         yield from ["pink: greedy route"] * bool(self.marks.route)
 
     def _details(self, p: QPainter, ink: Ink, layer: Layer, cells: Cells, shades: Array) -> Legend:
@@ -155,7 +156,13 @@ class GridPicture(WorldPicture):
             yield "orange disc: eligibility trace"
         if layer.per_action:
             paint_action_values(
-                p, corners, size, ink, self, states, partial(paint_paths, p, self.marks, cells)
+                p,
+                corners,
+                size,
+                ink,
+                self,
+                states,
+                partial(paint_paths, p, self.marks, cells, self.grid),
             )
             yield "a patch for each action; the greedy ones in bold"
             return
@@ -181,13 +188,13 @@ class GridPicture(WorldPicture):
         beside = layer.exact is not None and detail >= EXACT_FROM
         columns = [values, layer.exact[states]] if beside and layer.exact is not None else [values]
         # Fewer digits rather than smaller ones, down to what it takes to tell values apart.
-        fewest = 4 if layer.low < 0 and 1 < max(-layer.low, layer.high) < 10 else 3
+        fewest = 4 if size >= 34 or (layer.low < 0 and 1 < max(-layer.low, layer.high) < 10) else 3
         room = min(max(int(1.2 * size / p.fontMetrics().height()), fewest), 6)
         texts, *exact = all_short(columns, layer, room)
         if layer.initial is not None and np.isnan(values).any():
             unknown = f"({number(layer.initial, 3)})"
             yield "(…): the starting value, not yet updated"
-        elif layer.title.startswith("value") and np.isnan(values).any():
+        elif layer.title.startswith("value") and not layer.missing and np.isnan(values).any():
             yield "grey: no estimate yet"
         texts = [unknown if text == "–" else text for text in texts]
         longest = max(*texts, *(exact[0] if exact else ()), "−00", key=len)
@@ -208,7 +215,9 @@ class GridPicture(WorldPicture):
         lines = [(texts, -0.07 * beside, pixels, 1.0)]
         if exact:
             equal = (is_equal(values, columns[1], layer) & np.equal(texts, exact[0])).tolist()
-            small = ["✓" if same else right for same, right in zip(equal, exact[0], strict=True)]
+            small = np.where(
+                equal, "✓", np.where(np.equal(texts, exact[0]), "≈", exact[0])
+            ).tolist()
             if self.model and self.marks.returns:  # which take the exact value's place for now
                 keys = [Grid.key(*cell) for cell, _ in self.marks.returns]
                 small = np.where(np.isin(self.model.keys[states], keys), "", small).tolist()

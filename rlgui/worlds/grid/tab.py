@@ -109,9 +109,12 @@ class GridTab(WorldTab):
     def show_greedy(self, greedy: bool) -> None:
         self.followed.setChecked(not greedy)
 
-    def put_down(self) -> None:
-        if self.brushes.tool != "Inspect":
+    def put_down(self, *keeping: str) -> None:
+        if self.brushes.tool not in ("Inspect", *keeping):
             self.brushes.buttons["Inspect"].click()
+
+    def toggle_route(self) -> None:
+        self.route.toggle()
 
     def show_route(self, shown: bool) -> None:
         self.route.setChecked(shown)
@@ -154,7 +157,7 @@ class GridTab(WorldTab):
         panes: Sequence[Snapshot | None] = bench.snapshots or [None]
         pictures = list(map(self._picture, panes, chain(self.insights, repeat(None))))
         self.show_pictures(pictures, bench.snapshot.model.sheets if bench.snapshot else [])
-        bench.tell(self._headline())
+        bench.tell(self._headline(), of_the_run=self.tools.play is None)
 
     def _picture(self, snapshot: Snapshot | None, insight: Insight | None) -> GridPicture:
         grid = self.tools.grid

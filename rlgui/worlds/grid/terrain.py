@@ -35,6 +35,9 @@ def paint_ground(p: QPainter, grid: Grid, cells: Cells) -> None:
         for c in filter(grid.wind.__getitem__, cells.columns):
             states = (cells.box((r, c)) for r in cells.rows if grid.tile((r, c)).is_state)
             stamp_all(p, list(states), art.draw_wind, grid.wind[c])
+    for _, tile, found in _special(grid, cells):
+        if tile.slip and tile.is_state:
+            stamp_all(p, list(map(cells.box, found)), art.draw_ice)
     jumps = [
         (cell, tile.to)
         for _, tile, found in _special(grid, cells)
@@ -129,7 +132,10 @@ def _cliff(p: QPainter, grid: Grid, cells: Cells, found: list[Cell], pay: str) -
     stretches: list[QRectF] = []
     for r, c in found:
         edges = is_land(r - 1, c), is_land(r, c + 1), is_land(r + 1, c), is_land(r, c - 1)
-        stamp(p, box := cells.box((r, c)), art.draw_cliff, edges)
+        box = cells.box((r, c))  # a little larger toward more of it, or a seam would show
+        stamp(
+            p, box.adjusted(0, 0, not edges[1] and grid.holds((r, c + 1)), 0), art.draw_cliff, edges
+        )
         if stretches and (stretches[-1].topRight() - box.topLeft()).manhattanLength() < 1:
             stretches[-1] |= box
         else:

@@ -97,10 +97,19 @@ def draw_wind(p: QPainter, box: QRectF, strength: int) -> None:
     p.translate(box.center())
     p.scale(box.width(), box.height() * (1 if strength > 0 else -1))
     p.fillRect(QRectF(-0.5, -0.5, 1, 1), faded("#5b8bd0", 0.09 * min(abs(strength), 3)))
-    p.setPen(pen(faded("#ffffff", 0.9), 0.028))
+    p.setPen(pen(faded("#2458a8", 0.5), 0.028))
     for x, y in ((-0.37, 0.08), (0.37, -0.38), (-0.37, -0.38), (0.37, 0.08))[: 2 * abs(strength)]:
         p.drawLine(QLineF(x, y, x, y + 0.32))
         p.drawPolyline([QPointF(x - 0.06, y + 0.08), QPointF(x, y), QPointF(x + 0.06, y + 0.08)])
+
+
+def draw_ice(p: QPainter, box: QRectF) -> None:
+    """Frost, with two glints."""
+    p.fillRect(box, faded("#ffffff", 0.4))
+    for width, start in (0.1, 0.45), (0.04, 0.68):
+        p.setPen(pen(faded("#ffffff", 0.75), width * box.width()))
+        ends = QPointF(start, 0.92), QPointF(0.92, start)
+        p.drawLine(*(box.topLeft() + end * box.width() for end in ends))
 
 
 def draw_agent(p: QPainter, box: QRectF) -> None:

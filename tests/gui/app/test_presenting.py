@@ -1,5 +1,8 @@
 """Presenting, and folding panels away."""
 
+from dataclasses import replace
+from math import inf
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -126,3 +129,46 @@ def test_a_panel_that_a_lesson_asks_for_shows_in_a_presentation(hand):
     hand.window.lessons.go_to(2)
     present(hand)
     assert hand.bench.panels.inspector.isVisible()
+
+
+def test_a_click_on_a_slide_paints_nothing_and_hidden_views_are_skipped(hand):
+    before = hand.world
+    hand.tool("Wall")
+    hand.menu("Hide the exact answer")
+    present(hand)
+    hand.drag((2, 2))
+    assert hand.world == before
+    seen = []
+    for _ in range(3):
+        press(hand, "V")
+        seen.append(hand.bench.view)
+    assert seen == ["q", "3d", "values"]
+
+
+def test_the_cards_stay_in_sight_without_the_inspector(hand):
+    hand.open("blackjack")
+    table = hand.window.world_tab.table
+    press(hand, "F9")
+    assert table.deal.isVisible()
+    present(hand)
+    assert not table.isVisible()
+    press(hand, "PageDown")
+    assert table.view.isVisible() and faults_in(hand.window) == []
+
+
+def test_six_sweeps_on_a_slide_keep_the_books_decimal(hand):
+    hand.open("corners-4x4")
+    hand.bench.change(lambda setup: replace(setup, pins=(0, 1, 2, 3, 10, inf)), "pins")
+    present(hand)
+    texts = {text for text, _, _ in painted_texts(hand.window)[hand.canvas.viewport()]}
+    assert texts >= {"−2.4", "−2.9", "−6.1", "−14"}
+
+
+def test_compare_presents_its_plot_alone(hand):
+    hand.menu("Compare")
+    hand.until(lambda: hand.window.runner.view.results and not hand.window.runner.job.busy)
+    present(hand)
+    runner = hand.window.runner
+    assert not (runner.view.table.isVisible() or runner.button.isVisible())
+    hand.click(runner.extras.buttons[-1])
+    assert runner.view.table.isVisible() and not hand.window.presentation.on

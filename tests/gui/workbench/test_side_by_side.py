@@ -288,3 +288,10 @@ def test_opening_a_run_from_compare_asks_before_it_drops_named_runs(hand):
     hand.answer = QMessageBox.Cancel
     hand.window.files.open_run(Opening(Setup.of(hand.world)))
     assert len(hand.questions) == 1 and hand.bench.side.names == ["Q-learning", "careful"]
+
+
+def test_runs_with_as_many_episodes_keep_as_many(hand):
+    cliff_pair(hand)
+    hand.use("sarsa", episodes=9)
+    hand.press("Finish")
+    assert counts(hand) == [9, 9]

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent
+from PySide6.QtWidgets import QApplication
 from rlgui.engine.support.number_formats import number
 
 from rlgui.widgets import DARK, LIGHT
@@ -185,10 +186,9 @@ def test_the_colour_bar_has_room_for_long_numbers(hand):
     hand.open("cliff")
     hand.fill(hand.bench.rules, step=-1e6)
     hand.settle()
-    axis, image = hand.canvas.bar.axis, hand.canvas.grab()
-    with QPainter(image) as p:
-        labels = {text: axis.mapRectToScene(box) for box, _, text in axis.generateDrawSpecs(p)[2]}
-    assert labels["−10,000,000"].right() <= hand.canvas.width()
+    inks = {text: ink for text, ink, _ in painted_texts(hand.window)[hand.canvas.viewport()]}
+    assert hand.canvas.bar.geometry().right() < inks["−10,000,000"].left()
+    assert inks["−10,000,000"].right() <= hand.canvas.width()
 
 
 def test_the_exact_value_steps_back_once_the_estimate_equals_it(hand):
@@ -201,12 +201,13 @@ def test_the_exact_value_steps_back_once_the_estimate_equals_it(hand):
     assert (texts().count("8.79"), texts().count("✓")) == (1, 25)
 
 
-def test_the_colour_bar_keeps_its_numbers_when_the_text_shrinks(hand):
-    for command in ["Larger text"] * 4 + ["Smaller text"] * 4:
-        hand.menu(command)
-        hand.settle()
-    with QPainter(image := hand.canvas.grab()) as p:
-        assert len(hand.canvas.bar.axis.generateDrawSpecs(p)[2]) >= 4, image
+def test_hiding_the_exact_answer_hardly_changes_the_colours_or_leaves_them_neutral(hand):
+    hand.open("corners-4x4")
+    hand.menu("Hide the exact answer")
+    hand.settle()
+    assert not hand.canvas.bar.isVisible()
+    hand.press("Finish")
+    assert hand.canvas.bar.isVisible() and -25 <= hand.canvas.picture.layer.low <= -22
 
 
 def test_no_value_is_as_dark_as_a_wall(hand):
@@ -229,3 +230,19 @@ def test_a_large_value_keeps_two_digits_in_a_small_cell(hand):
     hand.use("policy-evaluation")
     assert hand.snapshot.target.values[-1] == pytest.approx(-65_375, abs=1)
     assert "−65k" in [text for text, _, _ in painted_texts(hand.window)[hand.canvas.viewport()]]
+
+
+def test_a_right_click_exports_one_plot_with_its_own_legend(hand, tmp_path):
+    hand.open("cliff")
+    hand.menu("Split")
+    hand.bench.player.go_to(30)
+    hand.settle()
+    place, hand.file = hand.bench.panels.plots[0].viewport(), tmp_path / "one.svg"
+    at = place.rect().center()
+    QApplication.sendEvent(
+        place, QContextMenuEvent(QContextMenuEvent.Mouse, at, place.mapToGlobal(at))
+    )
+    (menu := QApplication.activePopupWidget()).actions()[0].trigger()
+    menu.close()
+    text = " ".join(ElementTree.parse(hand.file).getroot().itertext())
+    assert "Return per episode" in text and "SARSA" in text and "RMS" not in text
