@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from ..runs import PlotStyle, Setup, load_setup
 from ..runs.plain_names import run_name
@@ -43,6 +43,15 @@ def one_to(most: int) -> AfterValidator:
     return AfterValidator(counted)
 
 
+def _is_a_world(world: Any) -> Any:
+    if not isinstance(world, str | dict):
+        raise InputError("should be a name, a file, or a table with a world's keys.")
+    return world
+
+
+WorldSource = Annotated[str | dict[str, Any], BeforeValidator(_is_a_world)]
+
+
 class Sweep(Declared):
     option: str
     values: Annotated[tuple[float, ...], one_to(200)]
@@ -63,17 +72,10 @@ class Experiment(Declared):
     arrows: Literal["policy", "greedy"] = option(
         "policy", "Arrows", "In pictures of a given policy's values: its own, or the greedy ones."
     )
-    world: str | dict[str, Any]  # a name, a file, or a world file's keys
+    world: WorldSource
     runs: Annotated[tuple[dict[str, Any], ...], one_to(50)]
     sweep: Sweep | None = None
     plot: PlotStyle = Field(default_factory=PlotStyle)
-
-    @field_validator("world", mode="before")
-    @classmethod
-    def _is_a_world(cls, world: Any) -> Any:
-        if not isinstance(world, str | dict):
-            raise InputError("should be a name, a file, or a table with a world's keys.")
-        return world
 
     def setups(self) -> list[Setup]:
         """One for each run, checked, and before any sweep."""

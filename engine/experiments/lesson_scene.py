@@ -1,17 +1,16 @@
 """What a step puts on the workbench, and what the engine measures there."""
 
 from dataclasses import replace
-from math import inf
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field
 
 from ..algorithms.machinery import FOREVER
 from ..runs import MOST_RUNS, Setup, load_setup, parse_pins
-from ..runs.world_file import parse_setup
+from ..runs.world_file import parse_moment, parse_setup
 from ..support import Check, Declared, InputError, carry_on, place, unknown
 from ..worlds import Model
-from .experiment import Experiment, one_to
+from .experiment import Experiment, WorldSource, one_to
 from .lesson_figures import Figure, Reading
 from .results import Line, Results
 from .trial import run_trial
@@ -19,14 +18,7 @@ from .trial import run_trial
 VIEWS = "values chart q margin error exact visits traces model termination 3d".split()  # noqa: SIM905
 
 
-def _moment(value: Any) -> Any:
-    if type(value) not in (int, float) or not (value == inf or (value >= 0 and value % 1 == 0)):
-        wish = "a whole number of sweeps or episodes, or inf for the end"
-        raise InputError(f"should be {wish}, not {repr(value)[:40]}.")
-    return value
-
-
-Moment = Annotated[float, Field(allow_inf_nan=True), BeforeValidator(_moment)]
+Moment = Annotated[float, Field(allow_inf_nan=True), BeforeValidator(parse_moment)]
 
 
 class Look(Declared):
@@ -48,19 +40,12 @@ class Look(Declared):
 
 
 class Scene(Look):
-    world: str | dict[str, Any]  # a name, a file, or a world file's keys
+    world: WorldSource
     rules: dict[str, Any] = Field(default_factory=dict)
     runs: Annotated[tuple[dict[str, Any], ...], one_to(MOST_RUNS)] | None = None
     pins: tuple[Moment, ...] = ()
     after: Moment = 0  # how far it has already run
     hide_exact: bool = False  # if it would give a later step's answer away
-
-    @field_validator("world", mode="before")
-    @classmethod
-    def _is_a_world(cls, world: Any) -> Any:
-        if not isinstance(world, str | dict):
-            raise InputError("should be a name, a file, or a table with a world's keys.")
-        return world
 
     @classmethod
     def following(cls, earlier: "Scene | None", table: dict[str, Any]) -> Self:
@@ -132,5 +117,5 @@ def find_in_scene(experiment: Experiment, figure: Figure, run: str) -> None:
     if figure.measure.startswith("flip") or figure.measure == "changed":
         raise InputError(f"'{figure.measure}' compares worlds, so it needs an experiment.")
     with place("at"):
-        _moment(figure.at or 0)
+        parse_moment(figure.at or 0)
     figure.but(at=None).locate([experiment], run)

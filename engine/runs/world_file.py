@@ -90,11 +90,17 @@ def parse_pins(pins: Any) -> tuple[float, ...]:
     """In order, and each once."""
     if not isinstance(pins, list):
         raise InputError("pins: should be a list, such as [0, 1, 10, inf].")
-    for pin in pins:
-        if type(pin) not in (int, float) or not (pin == inf or (0 <= pin <= 1e15 and pin % 1 == 0)):
-            wish = "a whole number of sweeps or episodes, or inf for the end"
-            raise InputError(f"pins: each should be {wish}, not {repr(pin)[:40]}.")
-    return tuple(sorted({pin if pin == inf else int(pin) for pin in pins}))
+    with place("pins"):
+        return tuple(sorted(set(map(parse_moment, pins))))
+
+
+def parse_moment(value: Any) -> float:
+    if type(value) not in (int, float) or not (
+        value == inf or (0 <= value <= 1e15 and value % 1 == 0)
+    ):
+        wish = "a whole number of sweeps or episodes, or inf for the end"
+        raise InputError(f"should be {wish}, not {repr(value)[:40]}.")
+    return value if value == inf else int(value)
 
 
 def _table(value: Any) -> dict[str, Any]:

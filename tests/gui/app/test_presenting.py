@@ -22,7 +22,7 @@ def press(hand, *keys):
 
 def present(hand):
     press(hand, "F11")
-    assert hand.window.isFullScreen()
+    assert hand.window.presentation.on
     hand.window.appearance.present(768)  # the tests' own screen has another size
     hand.window.showNormal()
     hand.window.resize(1366, 768)
@@ -46,6 +46,14 @@ def test_the_picture_has_two_thirds_of_the_screen_and_large_letters(hand, world)
     assert faults_in(hand.window) == []
     press(hand, "I", "C")
     assert faults_in(hand.window) == []
+
+
+def test_f11_fills_the_screen_and_gives_it_back(hand):
+    size = hand.window.size()
+    press(hand, "F11")
+    assert hand.window.isFullScreen()
+    press(hand, "F11")
+    assert hand.window.size() == size and not hand.window.isFullScreen()
 
 
 def test_a_clicker_steps_plays_and_reveals_the_exact_answer(hand):
