@@ -40,16 +40,19 @@ class Presentation(QObject):
             return
         window, self.on = self.window, on
         window.menus.commands["Present"].setChecked(on)
-        window.menuBar().setVisible(not on)
-        window.tabs.show_bar(not on)
         for action in self.keys:
             action.setEnabled(on)
-        screen = window.screen().size()
-        window.appearance.present(min(screen.height(), screen.width() * 9 // 16) if on else 0)
+        # Large text and the panels never show together, or they would widen the window for good.
+        if not on:
+            window.appearance.present(0)
+        window.menuBar().setVisible(not on)
+        window.tabs.show_bar(not on)
         self.follow()
-        if on:
-            self.before = window.windowState()
+        self.before = window.windowState() if on else self.before
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self.before)
+        if on:
+            screen = window.screen().size()
+            window.appearance.present(min(screen.height(), screen.width() * 9 // 16))
 
     def follow(self) -> None:
         """To the workbench in front."""

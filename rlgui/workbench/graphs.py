@@ -93,7 +93,7 @@ def weights_graph(sizes: Array, counts: Array) -> Graph:
 def floor_of(series: Sequence[Series]) -> float:
     """The first returns can be a thousand times the later ones, and would flatten all the rest."""
     lines = (each.averaged() for each in series)
-    later = [y[len(y) // 3 :] for line in lines if len(y := line[np.isfinite(line)]) > 8]
+    later = [y[len(y) // 3 :] for line in lines if len(y := line[np.isfinite(line)]) > 3]
     if not later:
         return -np.inf
     low, high = min(np.quantile(y, 0.1) for y in later), max(y.max() for y in later)
