@@ -94,11 +94,9 @@ class ActionButtons(QWidget):
         self.hide()
 
     def offer(self, actions: Sequence[QAction]) -> None:
-        for button in self.buttons:
-            button.hide()
-            button.deleteLater()
-        self.buttons = [IconButton("", "x") for _ in actions]
-        for button, action in zip(self.buttons, actions, strict=True):
+        """The same ones each time, or none. PySide would delete an action with its button."""
+        for action in () if self.buttons else actions:
+            self.buttons.append(button := IconButton("", "x"))
             button.setDefaultAction(action)
             self.row.addWidget(button)
         self.setVisible(bool(actions))

@@ -176,6 +176,7 @@ class PictureView(pg.GraphicsView):
         em, ink = self.fontMetrics().height(), self.ink
         p.setFont(self.font())
         p.setRenderHint(QPainter.RenderHint.Antialiasing)
+        p.setClipRect(rect)  # Qt's SVG writer would go on with the last item's
         for caption in self.captions:
             reach = QSizeF(caption.room, 1.4 * em)
             (box := QRectF(QPointF(), reach.transposed() if caption.upright else reach)).moveCenter(

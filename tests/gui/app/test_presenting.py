@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import inf
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from rlgui.app.window import Window
@@ -50,10 +50,12 @@ def test_the_picture_has_two_thirds_of_the_screen_and_large_letters(hand, world)
 
 def test_f11_fills_the_screen_and_gives_it_back(hand):
     size = hand.window.size()
-    press(hand, "F11")
-    assert hand.window.isFullScreen()
-    press(hand, "F11")
-    assert hand.window.size() == size and not hand.window.isFullScreen()
+    for _ in range(2):
+        press(hand, "F11")
+        assert hand.window.isFullScreen()
+        press(hand, "F11")
+        assert hand.window.size() == size and not hand.window.isFullScreen()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def test_a_clicker_steps_plays_and_reveals_the_exact_answer(hand):

@@ -1,5 +1,6 @@
 """The window and its exports show what they say, and nothing else."""
 
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -246,3 +247,35 @@ def test_a_right_click_exports_one_plot_with_its_own_legend(hand, tmp_path):
     menu.close()
     text = " ".join(ElementTree.parse(hand.file).getroot().itertext())
     assert "Return per episode" in text and "SARSA" in text and "RMS" not in text
+
+
+@pytest.mark.parametrize(
+    ("world", "command"), [("cliff", "picture"), ("blackjack", "picture"), ("cliff", "curves")]
+)
+def test_no_text_of_an_svg_lies_outside_its_clip(hand, tmp_path, world, command):
+    hand.open(world)
+    hand.menu("Split")
+    hand.bench.choose_view("values")
+    hand.bench.player.go_to(50)
+    hand.settle()
+    hand.file = tmp_path / "x.svg"
+    hand.menu(f"Export {command}")
+    root, lost = ElementTree.parse(hand.file).getroot(), []
+
+    def numbers(text):
+        return np.array(re.findall(r"-?[\d.]+(?:e-?\d+)?", text), float)
+
+    clips = {
+        f"url(#{c.get('id')})": numbers(c[0].get("d")).reshape(-1, 2)
+        for c in root.findall(".//{*}clipPath")
+    }
+    for outer in root.findall(".//*[@clip-path]"):
+        corners = clips[outer.get("clip-path")]
+        for group, text in [(g, t) for g in outer for t in g.findall("{*}text")]:
+            at = [float(text.get("x")), float(text.get("y")), 1] @ numbers(
+                group.get("transform")
+            ).reshape(3, 2)
+            lost += [text.text] * bool(
+                (at < corners.min(axis=0) - 2).any() or (at > corners.max(axis=0) + 2).any()
+            )
+    assert clips and lost == []
