@@ -223,6 +223,7 @@ def test_the_backup_diagram_has_the_worlds_numbers_and_opens_the_action_clicked(
 def test_stepping_a_learner_follows_its_updates_until_a_state_is_clicked(hand):
     hand.open("cliff")
     hand.use("sarsa", alpha=0.5, initial=2)
+    hand.drag((0, 9))
     for _ in range(4):
         hand.press("Step")
     step = hand.snapshot.algorithm.steps[-1]
