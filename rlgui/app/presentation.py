@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 
 from rlgui.widgets import icon
@@ -17,6 +17,7 @@ class Presentation(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.window, self.on, self.before = window, False, Qt.WindowState.WindowNoState
+        self.size = window.size()
         self.benches: list[Bench] = []  # that are presenting
         self.keys: list[QAction] = []
         # A clicker sends the page keys or the arrows, and B or a full stop for its "blank" button.
@@ -48,11 +49,14 @@ class Presentation(QObject):
         window.menuBar().setVisible(not on)
         window.tabs.show_bar(not on)
         self.follow()
-        self.before = window.windowState() if on else self.before
+        if on:
+            self.before, self.size = window.windowState(), window.size()
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self.before)
         if on:
             screen = window.screen().size()
             window.appearance.present(min(screen.height(), screen.width() * 9 // 16))
+        elif self.before == Qt.WindowState.WindowNoState:  # once no large text holds it open
+            QTimer.singleShot(100, self, lambda: None if self.on else window.resize(self.size))
 
     def follow(self) -> None:
         """To the workbench in front."""

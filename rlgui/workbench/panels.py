@@ -32,7 +32,7 @@ class Subject:
 
 
 class Panels(QObject):
-    restyled = Signal(str, object, object)  # a plot's name, its style, and the runs' names
+    restyled = Signal(str, object, object)  # a plot's name, its style, and new names by old
     subject: Subject
 
     def __init__(self, parent: QObject) -> None:
@@ -41,9 +41,10 @@ class Panels(QObject):
         self.curves = card(row(*self.plots, spacing=2 * GAP), margin=GAP + 2)
         self.single: int | None = None  # the one plot to show, if not all
         link_x(self.plots)
-        for i, plot in enumerate([*self.plots, self.inspector.history]):
+        self.names = {self.inspector.history: "state"}  # of what each plot last showed
+        for plot in *self.plots, self.inspector.history:
             plot.editable = True
-            plot.restyled.connect(partial(self._restyle, i))
+            plot.restyled.connect(partial(self._restyle, plot))
         plots = (partial(self._plot, i) for i in range(len(self.plots)))
         self._painters: list[Callable[[], None]] = [self._text, *plots, self._history]
         self._order, self.owed, self._remark = cycle(self._painters), 0, ""
@@ -112,7 +113,11 @@ class Panels(QObject):
             if index != named and self.single is None and self.subject.setup.beside:
                 graph = replace(graph, series=[replace(each, name="") for each in graph.series])
             self.plots[index].show_graph(graph)
+            self.names[self.plots[index]] = names[index]
 
-    def _restyle(self, index: int, style: object, names: object) -> None:
-        name = "state" if index == len(self.plots) else plots_of(self.subject.setup)[index]
-        self.restyled.emit(name, style, names)
+    def _restyle(self, plot: Plot, style: object, names: Sequence[str]) -> None:
+        pairs = zip(plot.graph.run_names, names, strict=False)
+        if plot in self.names:
+            self.restyled.emit(
+                self.names[plot], style, {old: new for old, new in pairs if old != new}
+            )

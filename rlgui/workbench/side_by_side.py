@@ -1,6 +1,6 @@
 """A workbench's panes: its runs or its pinned moments, the one in focus, and their controls."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from typing import TYPE_CHECKING
@@ -127,12 +127,11 @@ class SideBySide(QObject):
             del runs[self.run]
             self.bench.change(lambda setup: setup.with_runs(runs), "remove a run")
 
-    def restyle(self, plot: str, style: PlotStyle, names: Sequence[str]) -> None:
+    def restyle(self, plot: str, style: PlotStyle, renamed: Mapping[str, str]) -> None:
         def restyled(setup: Setup) -> Setup:
             plots = {name: s for name, s in {**setup.plots, plot: style}.items() if s.written()}
-            runs = setup.runs
-            for i, name in enumerate(names):
-                runs[i] = runs[i] if name == self.names[i] else replace(runs[i], label=name)
+            named = zip(setup.runs, self.names, strict=True)
+            runs = [replace(run, label=renamed.get(name, run.label)) for run, name in named]
             return replace(setup, plots=plots).with_runs(runs)
 
         self.bench.change(restyled, "plot")

@@ -17,7 +17,7 @@ FILLS = {
 ICONS = {
     "goal": "flag",
     "pit": "skull",
-    "hole": "waves",
+    "hole": "waves-horizontal",
     "exit": "door-open",
     "cliff": "mountain",
     "teleport": "orbit",

@@ -11,7 +11,7 @@ from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QInputDialog, QMessageBox
-from rlgui.engine.runs import Setup
+from rlgui.engine.runs import PlotStyle, Setup
 
 import rlgui
 from rlgui.compare.results_view import Opening
@@ -295,3 +295,12 @@ def test_runs_with_as_many_episodes_keep_as_many(hand):
     hand.use("sarsa", episodes=9)
     hand.press("Finish")
     assert counts(hand) == [9, 9]
+
+
+def test_a_name_given_on_a_plot_that_is_behind_the_runs_reaches_the_right_one(hand):
+    cliff_pair(hand)
+    hand.press("Finish")
+    hand.bench.focus_on(0)
+    hand.click(hand.bench.side.remove)
+    hand.bench.panels.plots[1].restyled.emit(PlotStyle(), ["Q-learning", "careful"])
+    assert hand.bench.side.names == ["careful"] and hand.bench.setup.algorithm.name == "sarsa"
