@@ -46,7 +46,7 @@ class ExportCommands(QObject):
 
     @property
     def ink(self) -> Ink:
-        return ON_WHITE if self.white.isChecked() else ink_of(self.window)
+        return ON_WHITE if self.white.isChecked() else ink_of()
 
     def shown(self) -> list[Snapshot] | Results:
         bench, runner = self.window.bench, self.window.runner

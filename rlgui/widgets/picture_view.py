@@ -80,7 +80,7 @@ class PictureView(pg.GraphicsView):
 
     @property
     def ink(self) -> Ink:
-        return self.fixed_ink or ink_of(self)
+        return self.fixed_ink or ink_of()
 
     @property
     def shown(self) -> list[PanelBox]:

@@ -86,7 +86,7 @@ class Plot(pg.GraphicsView):
         return QSize(em(self, 20), em(self, 10))
 
     def show_graph(self, graph: Graph, ink: Ink | None = None) -> None:
-        before, self.graph, ink = self.graph, graph, ink or ink_of(self)
+        before, self.graph, ink = self.graph, graph, ink or ink_of()
         if ink != self.ink:
             self.ink = ink
             self.setBackground(ink.paper)

@@ -47,7 +47,7 @@ DARK = Ink(
 ON_WHITE = replace(LIGHT, paper="#ffffff")
 
 
-def ink_of(widget: QWidget | None = None) -> Ink:
+def ink_of() -> Ink:
     """The present theme's."""
     return DARK if QApplication.palette().color(Role.Window).lightness() < 128 else LIGHT
 

@@ -11,38 +11,17 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Layer, Snapshot
-from rlgui.engine.support import number
 from rlgui.engine.worlds import Model
 from rlgui.engine.worlds.grid import Cell, Grid
 from rlgui.widgets import Caption, Cells, Ink, Legend, Panel, rule
-from rlgui.widgets.painting import (
-    BLACK,
-    CENTRE,
-    EQUAL_KEY,
-    EXACT_KEY,
-    WHITE,
-    against,
-    all_short,
-    colours_of,
-    faded,
-    fit_font,
-    is_equal,
-    is_light,
-    set_font,
-)
+from rlgui.widgets.painting import CENTRE, colours_of, faded, set_font
 from rlgui.workbench import WorldPicture
 from rlgui.worlds.grid import terrain
+from rlgui.worlds.grid.cell_numbers import InSight, paint_numbers
 from rlgui.worlds.grid.glyphs import paint_action_values, paint_arrows
-from rlgui.worlds.grid.marks import (
-    AGENT_BESIDE_NUMBER,
-    Marks,
-    paint_links,
-    paint_marks,
-    paint_paths,
-    paint_traces,
-)
+from rlgui.worlds.grid.marks import Marks, paint_links, paint_marks, paint_paths, paint_traces
 
-ARROWS_FROM, NUMBERS_FROM, EXACT_FROM = 13, 27, 40  # pixels a cell
+ARROWS_FROM, NUMBERS_FROM = 13, 27  # pixels a cell
 LONGEST_TRAIL, MOST_LINKS = 300, 1500
 
 
@@ -175,68 +154,12 @@ class GridPicture(WorldPicture):
         elif bits.any():
             yield f"▸ {layer.arrows_name}"
         if detail >= NUMBERS_FROM and len(states):
-            yield from self._numbers(
-                p, layer, states, [QRectF(*corner, size, size) for corner in corners], fills
+            keys, boxes = self.model.keys[states], [QRectF(x, y, size, size) for x, y in corners]
+            agent = np.isin(keys, [Grid.key(*cell) for cell in self.marks.trail[-1:]])
+            returns = np.isin(keys, [Grid.key(*cell) for cell, _ in self.marks.returns])
+            yield from paint_numbers(
+                p, layer, InSight(states, boxes, fills, agent, returns), detail
             )
-
-    def _numbers(
-        self, p: QPainter, layer: Layer, states: Array, boxes: list[QRectF], fills: list[int]
-    ) -> Legend:
-        """As large as the cells allow. The exact value steps back where the estimate equals it."""
-        size, values = boxes[0].width(), layer.values[states]
-        detail, unknown = self.detail or size, ""
-        beside = layer.exact is not None and detail >= EXACT_FROM
-        columns = [values, layer.exact[states]] if beside and layer.exact is not None else [values]
-        # Fewer digits rather than smaller ones, down to what it takes to tell values apart.
-        fewest = 4 if size >= 34 or (layer.low < 0 and 1 < max(-layer.low, layer.high) < 10) else 3
-        room = min(max(int(1.2 * size / p.fontMetrics().height()), fewest), 6)
-        texts, *exact = all_short(columns, layer, room)
-        if layer.initial is not None and np.isnan(values).any():
-            unknown = f"({number(layer.initial, 3)})"
-            yield "(…): the starting value, not yet updated"
-        elif layer.title.startswith("value") and not layer.missing and np.isnan(values).any():
-            yield "grey: no estimate yet"
-        texts = [unknown if text == "–" else text for text in texts]
-        longest = max(*texts, *(exact[0] if exact else ()), "−00", key=len)
-        pixels = fit_font(
-            p,
-            longest.replace("1", "0"),
-            0.66 * size,
-            size * (0.3 if beside else 0.36),
-            detail >= 50,
-        )
-        agent = (
-            self.model.find(Grid.key(*self.marks.trail[-1]))
-            if self.model and self.marks.trail
-            else -1
-        )
-        under_agent = np.flatnonzero(states == agent).tolist()
-        on_light = np.array(list(map(is_light, fills)))
-        lines = [(texts, -0.07 * beside, pixels, 1.0)]
-        if exact:
-            equal = (is_equal(values, columns[1], layer) & np.equal(texts, exact[0])).tolist()
-            small = np.where(
-                equal, "✓", np.where(np.equal(texts, exact[0]), "≈", exact[0])
-            ).tolist()
-            if self.model and self.marks.returns:  # which take the exact value's place for now
-                keys = [Grid.key(*cell) for cell, _ in self.marks.returns]
-                small = np.where(np.isin(self.model.keys[states], keys), "", small).tolist()
-            lines.append((small, 0.2, min(max(0.68 * pixels, 9), 0.19 * size), 0.6))
-            yield from [EXACT_KEY] * (not all(equal)) + [EQUAL_KEY] * any(equal)
-        for line, lower, height, opacity in lines:
-            set_font(p, height, opacity == 1 and detail >= 50)
-            p.save()
-            p.translate(0, lower * size)
-            for light, ink in (True, BLACK), (False, WHITE):
-                p.setPen(faded(ink, opacity))
-                for i in np.flatnonzero(on_light == light).tolist():
-                    if line[i] and i not in under_agent:
-                        p.drawText(boxes[i], CENTRE, line[i])
-            p.restore()
-        for i in under_agent if size >= AGENT_BESIDE_NUMBER else ():
-            set_font(p, min(pixels, 0.2 * size), True)
-            p.setPen(against(fills[i]))
-            p.drawText(boxes[i].translated(0, -0.26 * size), CENTRE, texts[i])
 
     def _links(self, p: QPainter, rows: Array, cells: Cells) -> Legend:
         assert self.model
