@@ -27,7 +27,7 @@ from rlgui.lessons.file_watcher import FileWatcher
 from rlgui.lessons.measuring import Measuring
 from rlgui.lessons.progress import Progress, Record, question_key
 from rlgui.lessons.stage import Stage
-from rlgui.widgets import GAP, column, key_for, row
+from rlgui.widgets import GAP, column, em, key_for, row
 from rlgui.workbench.world_tab import WorldTab
 
 WATCHING = 3.0  # seconds that a run takes after a prediction, if it is not slower anyway
@@ -324,6 +324,8 @@ class LessonsTab(QWidget):
                 card.choice.setItemData(i, words, role)
         card.dots.show_steps([each.title for each in lesson.steps], done, self.index)
         card.question.show_text(lesson.question, lesson.plain)
+        if self.index and self.height() < em(self, 36):  # the step itself needs the room
+            card.question.hide()
         card.eyebrow.setText("Try it" if step.try_it else "")
         card.eyebrow.setVisible(step.try_it)
         card.title.setText(step.title)

@@ -23,7 +23,7 @@ class Ink:
     accent: str
     wash: str  # the accent, as a background
     wall: str
-    empty: str  # a state with no estimate
+    empty: str  # a state with no estimate: light in both themes, as dark is for walls
     bad: str
     good: str
     # The terms of an update, in its diagram, its equation and the picture.
@@ -41,7 +41,7 @@ LIGHT = Ink(
 )  # fmt: skip
 DARK = Ink(
     "#14161c", "#1e212a", "#e8eaf0", "#9fa7b8", "#363b49", "#7aa5ff", "#293554", "#4d5567",
-    "#2b2f3b", "#ff7b72", "#5fd38a", "#4fd6c3", "#ffab5e", "#d49bff",
+    "#aeb4c2", "#ff7b72", "#5fd38a", "#4fd6c3", "#ffab5e", "#d49bff",
     ("#56b4e9", "#ff8f3f", "#2fcf9f", "#e59bc6", "#f0e442", "#9aa6ff"),
 )  # fmt: skip
 ON_WHITE = replace(LIGHT, paper="#ffffff")

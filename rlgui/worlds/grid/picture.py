@@ -13,7 +13,7 @@ from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Layer, Snapshot
 from rlgui.engine.worlds import Model
 from rlgui.engine.worlds.grid import Cell, Grid
-from rlgui.widgets import Caption, Cells, Ink, Legend, Panel, rule
+from rlgui.widgets import BLACK, LIGHT, Caption, Cells, Ink, Legend, Panel, rule
 from rlgui.widgets.painting import CENTRE, colours_of, faded, set_font
 from rlgui.workbench import WorldPicture
 from rlgui.worlds.grid import terrain
@@ -100,7 +100,7 @@ class GridPicture(WorldPicture):
         flagged = cells_of(self.model, self.flagged) if self.model else []
         tags = {Grid.cell(key): text for key, text in self.tags.items()}
         paint_marks(p, self.marks, flagged, tags, cells, ink)
-        p.setPen(QColor(ink.text))
+        p.setPen(BLACK)
         set_font(p, min(0.6 * size, 24))
         for cell, symbol in self.unclear.items():
             p.drawText(cells.box(cell), CENTRE, symbol[:2])
@@ -122,7 +122,7 @@ class GridPicture(WorldPicture):
         corners = list(zip(xs.tolist(), ys.tolist(), strict=True))
         values = layer.values[states]
         for i in np.flatnonzero(np.isinf(values)):
-            hatch = QBrush(QColor(ink.faint), Qt.BrushStyle.BDiagPattern)
+            hatch = QBrush(QColor(LIGHT.faint), Qt.BrushStyle.BDiagPattern)
             p.fillRect(QRectF(*corners[i], size, size), hatch)
         if layer.links and len(states) <= MOST_LINKS:
             yield from self._links(p, layer.links(states), cells)

@@ -213,6 +213,7 @@ def test_hiding_the_exact_answer_hardly_changes_the_colours_or_leaves_them_neutr
 
 def test_no_value_is_as_dark_as_a_wall(hand):
     lightness = colour_map("linear").getLookupTable(nPts=64, alpha=False) @ [0.3, 0.59, 0.11]
+    assert all(QColor(ink.empty).lightness() > 160 for ink in (LIGHT, DARK))
     assert (np.diff(lightness) > -0.5).all()
     assert all(lightness.min() > QColor(ink.wall).lightness() + 60 for ink in (LIGHT, DARK))
 
