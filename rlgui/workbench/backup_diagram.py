@@ -158,16 +158,16 @@ class _Painter:
         em, ink, above = self.em, self.ink, y - 0.42 * self.em
         if not isnan(leaf.probability):
             self.text(
-                number(leaf.probability, 2),
+                _brief(leaf.probability, 2),
                 self.fan,
                 self.probability,
                 above,
                 ink.probability,
                 CENTRE,
             )
-        self.text(number(leaf.reward, 3), self.probability, self.reward, above, ink.reward, CENTRE)
+        self.text(_brief(leaf.reward), self.probability, self.reward, above, ink.reward, CENTRE)
         self.node(QPointF((self.reward + self.circle) / 2, y), leaf.fill, 0.4 * em)
-        self.text(number(leaf.value, 3), self.circle, self.value - em / 3, y, ink.next_value, LEFT)
+        self.text(_brief(leaf.value), self.circle, self.value - em / 3, y, ink.next_value, LEFT)
         self.text(leaf.name, self.value, self.end - 2, y, ink.faint, LEFT)
 
     def node(self, centre: QPointF, fill: int | None, radius: float) -> None:
@@ -193,6 +193,14 @@ class _Painter:
             text = p.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(right - left))
         p.setPen(QColor(colour))
         p.drawText(QRectF(left, y - em, right - left, 2 * em), align, text)
+
+
+def _brief(value: float, digits: int = 3) -> str:
+    """With fewer digits if it would not fit its column; the sums below have them all."""
+    texts = [number(value, n) for n in range(digits, 0, -1)] + [
+        f"{value:.0e}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
+    ]
+    return next((text for text in texts if len(text) <= 6 + (abs(value) > 1)), texts[-1])
 
 
 def _curve(start: QPointF, bend: QPointF, end: float) -> QPainterPath:

@@ -1,11 +1,12 @@
 """A real window, and a hand to work it with real mouse and key events."""
 
 import gc
+import os
 import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QTextDocument
+from PySide6.QtGui import QFont, QMouseEvent, QTextDocument
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox
 
 from rlgui.app.window import Window
@@ -156,6 +157,8 @@ def hand(qtbot, qapp, tmp_path, monkeypatch):
     threads, font = threading.active_count(), qapp.font()
     gc.disable()  # as in the app: the worker must never be the one to free a Qt object
     qapp.setStyle("Fusion")
+    if os.name == "nt":  # where the offscreen platform takes the first font that it finds
+        qapp.setFont(QFont(["Segoe UI", "DejaVu Sans"], 9))
     (tmp_path / "home").mkdir()
     window = Window(tmp_path / "home")
     hand = Hand(qtbot, window)

@@ -37,6 +37,10 @@ def scenes(hand):
         hand.menu("Split")
     hand.bench.player.go_to(60)
     yield "four runs"
+    hand.open("frozen-lake-8x8")
+    hand.fill(hand.bench.rules, step=-1e-4)
+    hand.bench.player.step(4)
+    yield "small numbers"
     hand.open("corners-4x4")
     hand.bench.change(lambda setup: replace(setup, pins=(0, 1, 2, 3, 10, inf)), "pins")
     yield "six moments"
