@@ -112,8 +112,9 @@ def _branch(algorithm: Algorithm, line: Any, ago: int) -> tuple[int, int | None]
         steps = episode.steps[episode.steps["state"] == s]
         visit = steps[(steps["action"] == action) | (action < 0)][0]  # returns go backward
         return int(visit["action"]), int(mdp.next_state[visit["transition"]])
-    seen = algorithm.learned_transitions(np.array([s]))
-    if line["source"] == log.PLANNED and seen is not None:
+    if line["source"] == log.PLANNED:
+        seen = algorithm.learned_transitions(np.array([s]))
+        assert seen is not None
         held = seen[seen[:, 1] == action, 2].tolist()
         return action, held[0] if len(held) == 1 and held[0] < mdp.n_states else None
     return action, None

@@ -70,8 +70,7 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
         visits = algorithm.visits().astype(float)
         top = power_above(visits.max(), 10)
         return replace(_another(base, "visits", visits, 1, top), scale="log")
-    traces = algorithm.traces()
-    if name == "traces" and traces is not None:
+    if name == "traces" and (traces := algorithm.traces()) is not None:
         shown = _another(base, "eligibility trace", traces.max(axis=1), 0, 1)
         arrows = (lambda states: traces[states] > 0) if algorithm.has_q else _no_arrows
         return replace(shown, arrows=arrows, arrows_name="actions with a trace")
@@ -97,7 +96,8 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
     if name == "error":
         size = max(round_range(np.abs(snapshot.error))[1], 1e-9)
         return _diverging("estimate − exact", snapshot.error, base, size, None)
-    base = base if traces is None else replace(base, traces=traces.max(axis=1))
+    if (eligibility := algorithm.traces()) is not None:
+        base = replace(base, traces=eligibility.max(axis=1))
     return replace(base, initial=algorithm.initial or None) if algorithm.samples else base
 
 

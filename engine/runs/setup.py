@@ -100,9 +100,8 @@ class Setup:
         usual = Setup.of(self.world)
         if name == usual.algorithm.name and usual.algorithm.unit != self.algorithm.unit:
             kept |= usual.options.written()  # back to the world's usual way
-        label = (
-            "" if self.algorithm.title.lower() in self.label.lower() else self.label
-        )  # if still true
+        # A name that mentions the old algorithm would no longer be true.
+        label = "" if self.algorithm.title.lower() in self.label.lower() else self.label
         return Setup.of(
             self.world, {"algorithm": name, "painted": self.painted, "label": label, **kept}
         )

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 
 from rlgui.widgets import icon
-from rlgui.workbench import Bench, plots_of
+from rlgui.workbench import Bench, WorldTab, plots_of
 
 if TYPE_CHECKING:
     from rlgui.app.window import Window
@@ -18,7 +18,7 @@ class Presentation(QObject):
         super().__init__(window)
         self.window, self.on, self.before = window, False, Qt.WindowState.WindowNoState
         self.size = window.size()
-        self.benches: list[Bench] = []  # that are presenting
+        self.tab: WorldTab | None = None  # that is presenting
         self.keys: list[QAction] = []
         # A clicker sends the page keys or the arrows, and B or a full stop for its "blank" button.
         self._key("Step", lambda bench: bench.step(1), "PgDown", "Right", "Down")
@@ -62,10 +62,10 @@ class Presentation(QObject):
         """To the workbench in front."""
         tab = self.window.world_tab if self.on else None
         hide = self.window.menus.commands["Hide the exact answer"]
-        if self.benches != (benches := [tab.bench] if tab else []):
-            for bench in self.benches:
-                bench.present([])
-            self.benches = benches
+        if tab is not self.tab:
+            if self.tab:
+                self.tab.bench.present([])
+            self.tab = tab
             if tab:
                 tab.put_down("Walk")  # a click now points at a cell, and should not paint it
                 tab.bench.present([hide, *self.buttons])

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6 import QtWidgets
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMessageBox, QPushButton, QWidget
 
 from rlgui.widgets.icons import draw_icon, icon
@@ -156,10 +156,13 @@ class Choice(QComboBox):
         painter = QtWidgets.QStylePainter(self)
         painter.drawComplexControl(QtWidgets.QStyle.ComplexControl.CC_ComboBox, look)
         painter.drawControl(QtWidgets.QStyle.ControlElement.CE_ComboBoxLabel, look)
+        self.paint_chevron(painter)
+        painter.end()
+
+    def paint_chevron(self, p: QPainter) -> None:
         size = em(self, 0.9)
         box = QRectF(self.width() - size - GAP, (self.height() - size) / 2, size, size)
-        draw_icon(painter, "chevron-down", box, ink_of().faint)
-        painter.end()
+        draw_icon(p, "chevron-down", box, ink_of().faint)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -4,8 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QSizeF
 from PySide6.QtSvg import QSvgRenderer
 
 from rlgui.engine.support import InputError
@@ -18,13 +17,6 @@ class Formula(NamedTuple):
     renderer: QSvgRenderer
     size: QSizeF
     depth: float  # below the baseline
-
-    def image(self, scale: float) -> QImage:
-        image = QImage((self.size * scale).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
-        image.fill(Qt.GlobalColor.transparent)
-        with QPainter(image) as p:
-            self.renderer.render(p, QRectF(image.rect()))
-        return image
 
 
 @lru_cache(256)

@@ -16,7 +16,7 @@ class Frame(QWidget):
 
     def __init__(self, stage: QWidget, transport: QWidget, **panels: QWidget) -> None:
         super().__init__()
-        self.stage, self.panels = stage, panels
+        self.panels = panels
         self.wishes: dict[str, bool] = {}  # the others show where there is room
         self.sizes = dict(USUAL_SIZES)
         self.called_up: set[str] | None = None  # while presenting, all that shows

@@ -88,9 +88,8 @@ class PaneView(PictureView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.turns: Turns | None = (
-            None  # while pictures follow each other too fast to paint at once
-        )
+        # Set while pictures follow each other too fast to paint at once.
+        self.turns: Turns | None = None
 
     def redraw(self) -> None:
         if self.turns and isinstance(self.picture, Panes):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionComboBox,
 
 from rlgui.engine.runs import load_setup
 from rlgui.engine.worlds import World
-from rlgui.widgets import GAP, Choice, Ink, draw_icon, em, ink_of
+from rlgui.widgets import GAP, Choice, Ink, em, ink_of
 from rlgui.widgets.painting import LEFT, fit_font, set_font
 
 Thumbnail = Callable[[QPainter, QRectF, Any, Ink], None]  # of a world
@@ -70,8 +70,7 @@ class WorldList(Choice):
         self.initStyleOption(look)
         p = QStylePainter(self)
         p.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, look)
-        box = QRectF(self.width() - size - GAP, (self.height() - size) / 2, size, size)
-        draw_icon(p, "chevron-down", box, ink_of().faint)
+        self.paint_chevron(p)
         if self.open:
             self.paint_world(p, QRectF(self.rect()).adjusted(0, 0, -size, 0), *self.open)
         p.end()

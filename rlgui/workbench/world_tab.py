@@ -11,7 +11,7 @@ from rlgui.engine.runs import Layer, Snapshot, layer_of
 from rlgui.engine.worlds import Model, Sheet
 from rlgui.widgets import Picture, column
 from rlgui.workbench.bench import Bench
-from rlgui.workbench.panes import Panes, PaneView, Title
+from rlgui.workbench.panes import Panes, PaneView
 from rlgui.workbench.surface import SurfacePicture, SurfaceView
 from rlgui.worker.jobs import Job
 
@@ -63,9 +63,6 @@ class WorldTab(QWidget):
     def draw(self) -> None:
         raise NotImplementedError
 
-    def titles(self, snapshots: Sequence[Snapshot]) -> list[Title]:
-        return self.bench.side.titles(snapshots)
-
     def show_pictures(self, pictures: Sequence[WorldPicture], sheets: list[Sheet]) -> None:
         """One for each pane; or their layers as surfaces, if that view is chosen."""
         bench, layers = self.bench, [picture.layer for picture in pictures if picture.layer]
@@ -76,7 +73,7 @@ class WorldTab(QWidget):
             picture.tags = bench.pointed_out
         whole = next(iter(shown), None)
         if len(shown) > 1:
-            whole = Panes.joining(self.titles(bench.snapshots), shown, bench.side.focus)
+            whole = Panes.joining(bench.side.titles(bench.snapshots), shown, bench.side.focus)
         self.stack.setCurrentIndex(in_3d)
         view = self.surface if in_3d else self.view
         view.turns = bench.panels.turns if bench.at_speed else None

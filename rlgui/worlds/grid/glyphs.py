@@ -37,15 +37,17 @@ def _draw_arrows(p: QPainter, box: QRectF, mask: int, at_edges: bool, on_light: 
     p.fillPath(shape, faded(BLACK if on_light else WHITE, 0.3 if mask.bit_count() > 3 else 0.82))
 
 
+def directions(start: QPointF, end: QPointF, length: float) -> tuple[QPointF, QPointF]:
+    """Of this length: one from start toward end, and one to the left of that."""
+    along = QLineF(start, end).unitVector()
+    return QPointF(along.dx(), along.dy()) * length, QPointF(along.dy(), -along.dx()) * length
+
+
 def arrowhead(p: QPainter, tail: QPointF, tip: QPointF, size: float, colour: QColor) -> None:
-    along = QLineF(tip, tail).unitVector()
-    back, aside = (
-        QPointF(along.dx(), along.dy()) * size,
-        QPointF(along.dy(), -along.dx()) * size / 2,
-    )
+    back, aside = directions(tip, tail, size)
     p.setPen(Qt.PenStyle.NoPen)
     p.setBrush(colour)
-    p.drawConvexPolygon([tip, tip + back + aside, tip + back - aside])
+    p.drawConvexPolygon([tip, tip + back + aside / 2, tip + back - aside / 2])
 
 
 @lru_cache(1024)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from rlgui.engine.worlds.grid import Cell, Grid
 from rlgui.widgets import BLACK, LIGHT, WHITE, Cells, Ink, pen, set_font
 from rlgui.widgets.painting import ORANGE, faded, fit_font, plate, stamp
-from rlgui.worlds.grid.glyphs import arrowhead
+from rlgui.worlds.grid.glyphs import arrowhead, directions
 from rlgui.worlds.grid.tile_art import draw_agent, inset
 
 PINK, RED = "#ff9fcb", "#e01e1e"
@@ -81,12 +81,8 @@ def paint_links(p: QPainter, links: Sequence[tuple[Cell, Cell, bool]], seen: Cel
             p.setBrush(Qt.BrushStyle.NoBrush)
             p.drawEllipse(start, size / 12, size / 12)
             continue
-        along = QLineF(start, end).unitVector()
-        ahead, aside = (
-            QPointF(along.dx(), along.dy()) * size,
-            QPointF(-along.dy(), along.dx()) * size,
-        )
-        start, end = start + ahead * 0.2 + aside * 0.09, end - ahead * 0.2 + aside * 0.09
+        ahead, aside = directions(start, end, size)
+        start, end = start + ahead * 0.2 - aside * 0.09, end - ahead * 0.2 - aside * 0.09
         p.drawLine(start, end - ahead / 10)
         arrowhead(p, start, end, size / 7, colour)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from rlgui.engine.mdp import Array
@@ -11,7 +11,7 @@ from rlgui.engine.worlds.grid import FLOOR, Cell, Grid, Tile, look_of, signed
 from rlgui.widgets import BLACK, CENTRE, LIGHT, WHITE, Cells, Ink, pen
 from rlgui.widgets.painting import Align, faded, fit_font, stamp, stamp_all
 from rlgui.worlds.grid import tile_art as art
-from rlgui.worlds.grid.glyphs import arrowhead
+from rlgui.worlds.grid.glyphs import arrowhead, directions
 
 DRAWN_FROM, LABELLED_FROM = 13, 30  # pixels a cell
 MOST_TELEPORTERS = 6  # in sight, that get an arrow
@@ -149,8 +149,7 @@ def _cliff(p: QPainter, grid: Grid, cells: Cells, found: list[Cell], pay: str) -
 
 def _jump(p: QPainter, source: QPointF, target: QPointF, size: float) -> None:
     """An arrow that bends along the edges of the cells between, clear of their numbers."""
-    along = QLineF(source, target).unitVector()
-    ahead, aside = QPointF(along.dx(), along.dy()) * size, QPointF(along.dy(), -along.dx()) * size
+    ahead, aside = directions(source, target, size)
     start, end = source + (ahead + aside) * 0.3, target + (aside - ahead) * 0.3
     path, colour = QPainterPath(start), faded(art.FILLS["teleport"], 0.85)
     path.cubicTo(start + aside * 0.3 + ahead / 4, end + aside * 0.3 - ahead / 4, end)
