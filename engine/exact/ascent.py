@@ -1,8 +1,8 @@
-"""The exact solver's method: let values rise from below until none can.
+"""The exact solver's method for maps, and for what the others leave: values rise from below.
 
 Good news travels outward from the best reward, so states are renumbered and swept in that order,
-and only the band that has not settled yet is swept at all. Where that crawls, a sparse linear
-solve jumps to the exact values of the current choices, as in policy iteration.
+and only the band that has not settled yet is swept at all. Where that crawls, a linear solve
+jumps to the exact values of the current choices, as in policy iteration.
 """
 
 from typing import Any
@@ -10,8 +10,19 @@ from typing import Any
 import numpy as np
 
 from ..mdp import Links, links_to, max_backup, predecessors, search
-from ..mdp.arrays import MDP, Array, blank, expected_reward, only, terminal_mask, transitions_of
+from ..mdp.arrays import (
+    MDP,
+    Array,
+    blank,
+    expected_reward,
+    only,
+    staying_put,
+    terminal_mask,
+    transitions_of,
+)
 from ..support import Check, kernel
+from .linear_systems import solve_chain
+from .shape import is_local
 
 STOP = -1  # the choice to take 0 and go no further
 SETTLED = 1e-13  # a relative rise this small is rounding
@@ -34,7 +45,8 @@ class Ascent:
         self.links = predecessors(self.mdp)
         self.floor, self.choice = floor[order], choice[order].astype(np.int32)
         self.V = np.append(self.floor, 0.0)
-        self.sweeps = 80
+        self.local = is_local(mdp)
+        self.sweeps = 80 + n**0.5 / 16 if self.local else 6  # else news is everywhere at once
 
     def climb(self) -> tuple[Array, Array]:
         """The optimal values and the choices that achieve them, in the world's own order."""
@@ -74,8 +86,9 @@ class Ascent:
         """Sweep for about as long as a linear solve would take. True if all has settled."""
         n = self.mdp.n_states
         front = _, band = np.ones(n, bool), np.zeros(2, np.int64)  # stale states, and their range
-        budget = int(n * (self.sweeps + n**0.5 / 16)) + 5_000
-        self.sweeps = 30  # once they have failed to settle, they only need to spread the news
+        budget = int(n * self.sweeps) + 5_000
+        # Once they have failed to settle, they only need to spread the news.
+        self.sweeps = min(self.sweeps, 30 + n**0.5 / 16)
         for spent in range(0, budget, SLICE):
             self.check()
             work = min(SLICE, budget - spent)
@@ -92,28 +105,12 @@ class Ascent:
         return search(self.mdp, self.links, chosen, exits).depth[:-1] < 0
 
     def _evaluate(self) -> tuple[Array, Array]:
-        """Solve V = r + P V for the current choices. Also says where rounding has ruined it."""
-        from scipy import sparse
-        from scipy.sparse.linalg import splu
-
+        """The values of the current choices, and where rounding has ruined them."""
         mdp, n = self.mdp, self.mdp.n_states
-        end = mdp.first[-1]
-        arrays = mdp.probability[:end], mdp.next_state[:end], mdp.first
-        P = sparse.csr_array(arrays, (len(mdp.first) - 1, n + 1))
-        # The last row is empty, which is just what stopping means.
         rows = np.where(self.choice == STOP, -1, np.arange(n) * mdp.n_actions + self.choice)
-        P = P[rows]
-        system = (sparse.eye_array(n) - P[:, :n]).tocsc()
-        try:
-            factors = splu(system, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
-        except RuntimeError:  # singular, as far as floating point can tell
-            return np.zeros(n), np.ones(n, bool)
-        doubtful = np.zeros(n, bool)
-        if not self.discounted:
-            # Terminating has probability 1. Where it comes out otherwise, so will the value.
-            ends = np.where(self.choice == STOP, 1, P[:, [n]].toarray()[:, 0])
-            doubtful = ~(np.abs(factors.solve(ends) - 1) < 1e-5)
-        return factors.solve(mdp.mean_reward[rows]), doubtful
+        guess = np.where(self.V[:n] > self.floor, self.V[:n], 0)
+        values, doubtful = solve_chain(mdp, rows, guess, self.local, self.check)
+        return values, doubtful & (not self.discounted)
 
 
 def outward(mdp: MDP, links: Links) -> tuple[Array, Array]:
@@ -148,10 +145,7 @@ def _renumber(mdp: MDP, usable: Array, order: Array, rank: Array, new: MDP) -> N
         for a in range(mdp.n_actions):
             row = i * mdp.n_actions + a
             if usable[s, a]:
-                stay = go = 0.0
-                for k in transitions_of(mdp, s, a):
-                    stay += mdp.probability[k] * (mdp.next_state[k] == s)
-                    go += mdp.probability[k] * (mdp.next_state[k] != s)
+                stay, go = staying_put(mdp, s, a)
                 escape = go + (1 - mdp.gamma) * stay
                 scale = 1 / escape if escape > 0 else 1.0
                 new.mean_reward[row] = scale * expected_reward(mdp, s, a)

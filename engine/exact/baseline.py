@@ -7,34 +7,19 @@ is solved for V − r / (1 − γ), which is a multiple of γᵈ alone and keeps
 
 import math
 
-from ..mdp import MDP, Links, is_allowed
-from ..mdp.arrays import ROUNDING, expected_reward
-from ..support import kernel
+from ..mdp import MDP, FindLinks
 from .ascent import outward
+from .shape import is_map, usual_reward
 
 FADED = 10  # a reward's pull has faded once it is down to e⁻¹⁰
 
 
-def centred(mdp: MDP, links: Links) -> MDP:
+def centred(mdp: MDP, links: FindLinks) -> MDP:
     """The MDP with a baseline if it needs one. Small worlds keep their round numbers."""
-    if not 0 < mdp.gamma < 1 or (usual := _usual_reward(mdp)) == 0:
+    if not 0 < mdp.gamma < 1 or (usual := usual_reward(mdp)[0]) == 0 or not is_map(mdp):
         return mdp
     # Per cell, the pull fades by the first on a firm floor, and by the second for a random walk.
     fading = max(-math.log(mdp.gamma), 2 * math.sqrt(1 - mdp.gamma))
-    if fading * mdp.n_states < FADED or fading * outward(mdp, links)[1].max() < FADED:
+    if fading * mdp.n_states < FADED or fading * outward(mdp, links())[1].max() < FADED:
         return mdp
     return mdp._replace(usual_reward=usual).with_rewards(mdp.reward)
-
-
-@kernel
-def _usual_reward(mdp: MDP) -> float:
-    """The best mean reward on offer in most states, by Boyer and Moore's majority vote."""
-    leader, lead = 0.0, 0
-    for s in range(mdp.n_states):
-        best = -math.inf
-        for a in range(mdp.n_actions):
-            if is_allowed(mdp, s, a):
-                best = max(best, expected_reward(mdp, s, a))
-        leader = leader if lead else best
-        lead += 1 if abs(best - leader) <= ROUNDING * abs(leader) else -1
-    return leader

@@ -57,8 +57,9 @@ def _reach_a_paying_loop(mdp: MDP, links: Links, check: Check) -> Array:
     paying = np.zeros(n, bool)
     if not np.any((mdp.reward > 0) & (mdp.next_state < n)):
         return paying
-    while not paying.all():
-        loops = free_to_quit(mdp, links, mdp.allowed & ~paying[:, None], check).find_loops()
+    endless = staying_within(mdp, links, mdp.allowed, ~terminal_mask(mdp))
+    while (usable := endless & ~paying[:, None]).any():
+        loops = free_to_quit(mdp, links, usable, check).find_loops()
         if not loops.any():
             break
         paying = search(mdp, links, None, mdp.with_terminal(paying | loops)).depth >= 0

@@ -5,13 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from ..mdp import TIE, Links, action_values, circling, predecessors, start_value
+from ..mdp import TIE, FindLinks, action_values, circling, links_on_demand, start_value
 from ..mdp.arrays import MDP, Array, first_action, only
 from ..mdp.greedy_actions import avoid_cycles, largest, may_circle_for_free, ties, without_circling
 from ..support import Check, carry_on
 from .ascent import Ascent
+from .backward_induction import backward_induction
 from .endless import survey
-from .policy_mixing import blend
+from .found import Found
+from .modified_policy_iteration import MOST_ROUNDS, modified_policy_iteration
+from .policy_mixing import blend, room_to_blend
+from .shape import is_map
 
 WHY_NOT_FINITE = (
     (np.isposinf, "with γ = 1 the agent can reach a loop that pays for ever"),
@@ -19,6 +23,7 @@ WHY_NOT_FINITE = (
     (np.isnan, "episodes take so long to end that floating point cannot add them up"),
 )
 TINY = float(np.finfo(float).tiny)  # below this a float loses its digits
+MOST_BLENDED = 10  # times the transitions of the world itself
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,11 @@ class Solution:
     """Exact values: ±∞ where none is finite, NaN where floating point cannot tell."""
 
     mdp: MDP
-    links: Links
+    links: FindLinks
     centred: Array  # the values less the MDP's baseline
     proven: Array | None = None  # actions known to be optimal, even if rounding says otherwise
     after: Array | None = None  # the same from the second step on, if that is different
+    unique: bool = False  # whether those proven are the only optimal actions
 
     @cached_property
     def values(self) -> Array:
@@ -77,14 +83,14 @@ class Solution:
 
     def _has_blurred_ties(self) -> bool:
         """Whether the agent could go in circles on actions that only look as good as the best."""
-        if may_circle_for_free(self.mdp):  # then `onward_arrows` leaves such actions out
+        if self.unique or may_circle_for_free(self.mdp):  # `onward_arrows` sees to free loops
             return False
         Q = self.centred_q()
         best = np.nan_to_num(largest(Q), posinf=0, neginf=0, copy=False)
         tied, strict = ((best - slack * np.abs(best))[:, None] <= Q for slack in (TIE, TIE / 1000))
         if np.array_equal(tied, strict):
             return False
-        loose, tight = (circling(self.mdp, self.links, each) for each in (tied, strict))
+        loose, tight = (circling(self.mdp, self.links(), each) for each in (tied, strict))
         return bool(np.any(loose & ~tight))
 
     @cached_property
@@ -95,10 +101,13 @@ class Solution:
 
     @cached_property
     def policy(self) -> Array:
+        if self.unique and self.proven is not None:
+            return self.proven
         Q = self.centred_q()
         tied = ties(Q) if self.proven is None else ties(Q) | only(self.mdp, self.proven)
-        first = first_action(tied)
-        choice = avoid_cycles(self.mdp, self.links, first, tied, largest(Q))
+        choice = first = first_action(tied)
+        if self.mdp.n_terminal or self.mdp.gamma == 1:
+            choice = avoid_cycles(self.mdp, self.links(), first, tied, largest(Q))
         return np.where(np.isnan(Q[np.arange(len(Q)), choice]), first, choice)
 
     def arrows(self, states: Array) -> Array:
@@ -110,10 +119,10 @@ class Solution:
     @cached_property
     def onward_arrows(self) -> Array | None:
         """If some greedy actions may only go round, all the others."""
-        if not may_circle_for_free(self.mdp):
+        if self.unique or not may_circle_for_free(self.mdp):
             return None
         tied = ties(Q := self.centred_q()) & np.isfinite(Q)
-        return without_circling(self.mdp, self.links, tied, self.policy)
+        return without_circling(self.mdp, self.links(), tied, self.policy)
 
     @cached_property
     def value_range(self) -> tuple[float, float]:
@@ -128,35 +137,55 @@ class Solution:
         return start_value(self.mdp, self.values)
 
 
-def optimal(mdp: MDP, links: Links, check: Check = carry_on) -> Solution:
+def optimal(mdp: MDP, links: FindLinks, check: Check = carry_on) -> Solution:
     """v*: the optimal policy's expected return from each state."""
-    values, choice = _solve(mdp, links, check)
-    return Solution(mdp, links, values, choice if mdp.gamma == 1 else None)
+    values, choice, unique = _solve(mdp, links, check)
+    return Solution(mdp, links, values, choice if unique or mdp.gamma == 1 else None, None, unique)
 
 
-def evaluate(mdp: MDP, links: Links, policy: Array, check: Check = carry_on) -> Solution:
+def evaluate(mdp: MDP, links: FindLinks, policy: Array, check: Check = carry_on) -> Solution:
     """v_π, for a table of π(a | s): the optimal value of a world that leaves no choice."""
     chain = blend(mdp, policy)
-    return Solution(mdp, links, _solve(chain, predecessors(chain), check)[0])
+    return Solution(mdp, links, _solve(chain, links_on_demand(chain), check).values)
 
 
-def optimal_soft(mdp: MDP, links: Links, epsilon: float, check: Check = carry_on) -> Solution:
+def optimal_soft(mdp: MDP, links: FindLinks, epsilon: float, check: Check = carry_on) -> Solution:
     """The optimal ε-soft policy: the optimal one in a world that overrules a share ε of choices."""
     allowed = mdp.allowed
-    shaky = blend(mdp, epsilon * allowed / allowed.sum(axis=1, keepdims=True), 1 - epsilon)
-    return Solution(mdp, links, _solve(shaky, links, check)[0])
+    exploring = epsilon * allowed / allowed.sum(axis=1, keepdims=True)
+    if room_to_blend(mdp, mdp.n_actions) <= max(MOST_BLENDED * len(mdp.next_state), 10**7):
+        shaky = blend(mdp, exploring, 1 - epsilon)
+        return Solution(mdp, links, _solve(shaky, links, check).values)
+    # With many actions that world is too large to write down, so improve policy by policy.
+    choice = optimal(mdp, links, check).policy
+    for _ in range(MOST_ROUNDS):
+        solution = evaluate(mdp, links, exploring + (1 - epsilon) * only(mdp, choice), check)
+        tied = ties(solution.centred_q())
+        outdone = tied.any(axis=1) & ~(tied & only(mdp, choice)).any(axis=1)
+        if not outdone.any():
+            break
+        choice = np.where(outdone, first_action(tied), choice)
+    return solution
 
 
 def termination_probability(mdp: MDP, policy: Array, ends: Array, check: Check = carry_on) -> Array:
     """From each state, the probability that the policy finishes in one of these terminal states."""
     paid = np.isin(mdp.next_state, mdp.n_states + ends).astype(float)
     lottery = mdp._replace(gamma=1.0, usual_reward=0.0).with_rewards(paid)
-    return evaluate(lottery, predecessors(lottery), policy, check).values
+    return evaluate(lottery, links_on_demand(lottery), policy, check).values
 
 
-def _solve(mdp: MDP, links: Links, check: Check) -> tuple[Array, Array]:
+def _solve(mdp: MDP, links: FindLinks, check: Check) -> Found:
+    """By the first method that suits the MDP's shape."""
+    check()
+    found = backward_induction(mdp)
+    if found is None and not is_map(mdp):
+        found = modified_policy_iteration(mdp, links, check)
+    return found or ascend(mdp, links, check)
+
+
+def ascend(mdp: MDP, links: FindLinks, check: Check) -> Found:
     """Settle what has no finite value, and let the rest climb from a pessimistic start."""
-    land = survey(mdp, links, check)
-    ascent = Ascent(mdp, links, land.usable, land.floor, land.choice, check)
-    values, choice = ascent.climb()
-    return np.where(np.isinf(land.endless), land.endless, values), choice
+    land = survey(mdp, links(), check)
+    values, choice = Ascent(mdp, links(), land.usable, land.floor, land.choice, check).climb()
+    return Found(np.where(np.isinf(land.endless), land.endless, values), choice)

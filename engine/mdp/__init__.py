@@ -4,5 +4,14 @@ from .arrays import MDP, Array, blank, first_action, is_allowed, only, terminal_
 from .bellman_backup import action_values, expect, max_backup, start_value
 from .building import MAX_REWARD, NextStates, Transitions, build_mdp
 from .greedy_actions import TIE, avoid_cycles, largest, may_circle_for_free, ties
-from .reachability import Links, circling, links_to, predecessors, resting, search
+from .reachability import (
+    FindLinks,
+    Links,
+    circling,
+    links_on_demand,
+    links_to,
+    predecessors,
+    resting,
+    search,
+)
 from .sampling import BITS, alias_table, sample

@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..support import fused, inline, kernel
+from ..support import aside, fused, inline, kernel
 
 Array = NDArray[Any]
 ROUNDING = 1e-14  # relative: what adding up a row may leave of a difference that is really 0
+LONG_ROW = 24  # transitions
+FEW_ACTIONS = 16  # up to which NumPy is quicker by columns than by rows
 
 
 class MDP(NamedTuple):
@@ -29,6 +31,7 @@ class MDP(NamedTuple):
     reward: Array
     mean_reward: Array  # per row, less what the baseline accounts for
     usual_reward: float = 0.0  # backups give V − baseline; see exact/baseline.py
+    noise: Array = np.zeros(0)  # the deviation of each reward's Gaussian noise, if any has one
 
     @property
     def baseline(self) -> float:
@@ -95,12 +98,41 @@ def expected_next_value(mdp: MDP, V: Array, s: int, a: int) -> float:
     """Σ p(s′ | s, a) V(s′), for an action that is allowed."""
     row, one, total = row_of(mdp, s, a), np.uint64(1), 0.0
     k, end = np.uint64(mdp.first[row]), np.uint64(mdp.first[row + one])
+    if end - k >= LONG_ROW:
+        return _long_sum(mdp.probability, mdp.next_state, V, k, end)
     while True:
         total += mdp.probability[k] * V[mdp.next_state[k]]
         k += one
         # NaN is final, and a second way out keeps the compiler from unrolling so short a loop.
         if k == end or total != total:
             return total
+
+
+@aside
+def _long_sum(probability: Array, next_state: Array, V: Array, start: Any, end: Any) -> float:
+    total = 0.0
+    for k in range(start, end):
+        total += probability[k] * V[next_state[k]]
+    return total
+
+
+@inline
+def staying_put(mdp: MDP, s: int, a: int) -> tuple[float, float]:
+    """The probabilities that the action leads back to s, and that it leads elsewhere."""
+    stay = go = 0.0
+    for k in transitions_of(mdp, s, a):
+        stay += mdp.probability[k] * (mdp.next_state[k] == s)
+        go += mdp.probability[k] * (mdp.next_state[k] != s)
+    return stay, go
+
+
+@inline
+def is_absorbing(mdp: MDP, s: int) -> bool:
+    """Whether nothing ever happens there again, which is how arrays write a terminal state."""
+    for k in range(mdp.first[s * mdp.n_actions], mdp.first[(s + 1) * mdp.n_actions]):
+        if mdp.next_state[k] != s or mdp.reward[k] != 0:
+            return False
+    return not mdp.usual_reward
 
 
 def blank(gamma: float, n_states: int, n_actions: int, n_terminal: int, room: int) -> MDP:
@@ -151,6 +183,8 @@ def only(mdp: MDP, choice: Array) -> Array:
 
 def first_action(usable: Array) -> Array:
     """Per state the first usable action, or -1."""
+    if usable.shape[1] > FEW_ACTIONS:
+        return np.where(usable.any(axis=1), usable.argmax(axis=1), -1).astype(np.int32)
     choice = np.full(len(usable), -1, np.int32)
     for a in reversed(range(usable.shape[1])):
         choice[usable[:, a]] = a

@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from .arrays import MDP, Array, first_action, only, terminal_mask
+from .arrays import FEW_ACTIONS, MDP, Array, first_action, only, terminal_mask
 from .reachability import Links, approaching, circling, resting, search
 
 TIE = 1e-10  # relative: action values this close differ only by rounding
@@ -12,7 +12,7 @@ TIE = 1e-10  # relative: action values this close differ only by rounding
 
 def largest(Q: Array) -> Array:
     """Each state's largest action value, ignoring NaN."""
-    return reduce(np.fmax, Q.T)
+    return reduce(np.fmax, Q.T) if Q.shape[1] <= FEW_ACTIONS else np.fmax.reduce(Q, axis=1)
 
 
 def ties(Q: Array, slack: float = TIE, at_most: float = np.inf) -> Array:

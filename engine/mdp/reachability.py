@@ -3,6 +3,8 @@
 `usable` is a mask over states and actions. Sets are masks over all states, terminal ones too.
 """
 
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,9 @@ class Links(NamedTuple):
 
     first: Array
     source: Array
+
+
+FindLinks = Callable[[], Links]
 
 
 class Search(NamedTuple):
@@ -34,6 +39,11 @@ def predecessors(mdp: MDP) -> Links:
     links = Links(np.zeros(nodes + 2, np.uint32), np.empty(len(mdp.next_state), np.uint32))
     _link(mdp, links, np.full(nodes, -1, np.int32))
     return links
+
+
+def links_on_demand(mdp: MDP) -> FindLinks:
+    """Finding them can take longer than solving the MDP, which often needs none."""
+    return cache(partial(predecessors, mdp))
 
 
 @kernel
@@ -106,8 +116,9 @@ def _retreat(mdp: MDP, links: Links, usable: Array, inside: Array, lost: Array, 
             if inside[s]:
                 inside[s] = False
                 for a in range(mdp.n_actions):
-                    for k in transitions_of(mdp, s, a):
-                        usable[s, a] &= mdp.next_state[k] != t
+                    if usable[s, a]:
+                        for k in transitions_of(mdp, s, a):
+                            usable[s, a] &= mdp.next_state[k] != t
                     inside[s] |= usable[s, a]
                 if not inside[s]:
                     lost[n] = s

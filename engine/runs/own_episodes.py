@@ -17,7 +17,7 @@ class Play:
 
     def begin(self) -> None:
         self.number += 1
-        self.steps: list[tuple[int, int, int]] = []  # state, action, transition
+        self.steps: list[tuple[int, int, int, float]] = []  # state, action, transition, reward
         self.G, self.discount = 0.0, 1.0
         self._draw(self.model.mdp.starts)
         self.first = self.state
@@ -34,22 +34,22 @@ class Play:
         state = self.state
         if optimal is not None and np.isfinite(cost := _cost(optimal, state, action)):
             self.lost += cost
-        self.steps.append((state, action, self._draw(self.model.mdp.transitions(state, action))))
+        self.steps.append((state, action, *self._draw(self.model.mdp.transitions(state, action))))
         self.discount *= self.model.mdp.gamma
 
-    def _draw(self, row: slice) -> int:
+    def _draw(self, row: slice) -> tuple[int, float]:
         mdp = self.model.mdp
         k = row.start + int(self.random.choice(len(mdp.probability[row]), p=mdp.probability[row]))
         self.state: int = int(mdp.next_state[k])
-        self.G += self.discount * mdp.reward[k]
+        reward = self.random.normal(mdp.reward[k], mdp.noise[k] if len(mdp.noise) else 0)
+        self.G += self.discount * reward
         if self.over:
             self.finished, self.total = self.finished + 1, self.total + self.G
-        return k
+        return k, reward
 
     def episode(self) -> Episode:
-        steps, taken = np.zeros(len(self.steps), STEP), np.array(self.steps, int).reshape(-1, 3)
-        steps["state"], steps["action"], steps["transition"] = taken.T
-        steps["reward"] = self.model.mdp.reward[steps["transition"]]
+        steps, taken = np.zeros(len(self.steps), STEP), np.array(self.steps).reshape(-1, 4)
+        steps["state"], steps["action"], steps["transition"], steps["reward"] = taken.T
         return Episode(self.model, self.number, self.first, steps, self.over, self.G)
 
     def score(self, optimal: Solution | None) -> str:
@@ -63,7 +63,7 @@ class Play:
         """The price of the last decision."""
         if optimal is None or not self.steps:
             return ""
-        state, action, _ = self.steps[-1]
+        state, action, *_ = self.steps[-1]
         mine, cost = self.model.actions[action].capitalize(), _cost(optimal, state, action)
         if not cost > 1e-9:
             return f"{mine} was an optimal action."

@@ -85,7 +85,7 @@ class _Inline(_Lazy):
     def _numba_type_(self) -> Any:
         """What kernels call. It has no wrapper for Python, which would take most of the time."""
         bare = {"forceinline": True, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
-        self.inner = _Lazy(self.function, **self.options, **bare).compiled  # Numba keeps no hold
+        self.inner = _Lazy(self.function, **bare | self.options).compiled  # Numba keeps no hold
         return self.inner._numba_type_
 
 
@@ -102,6 +102,11 @@ def inline(function: F) -> F:
 def fused(function: F) -> F:
     """Like `inline`, and a · b + c may be rounded once instead of twice, which is quicker."""
     return cast(F, _Inline(function, fastmath={"contract"}))
+
+
+def aside(function: F) -> F:
+    """For a long sum: it may be added up in any fixed order, and stays out of its callers' way."""
+    return cast(F, _Inline(function, fastmath={"contract", "reassoc"}, forceinline=False))
 
 
 def record(floats: str, integers: str) -> Any:

@@ -50,10 +50,13 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         if not self.action_space.contains(action):
             raise ValueError(f"action {action!r} is not a whole number from 0 to {self.nA - 1}.")
         row, dart = self._row(self.s, int(action)), self.np_random.random()
-        for transition in row:
-            if (dart := dart - transition[0]) < 0:
-                break
-        _, self.s, reward, ended = transition
+        i = 0
+        while (dart := dart - row[i][0]) >= 0 and i < len(row) - 1:
+            i += 1
+        s, (_, self.s, reward, ended) = self._state[self.s], row[i]
+        if len(self.mdp.noise) and s >= 0:
+            noise = self.mdp.noise[self._taken(s, int(action))][i]
+            reward = float(self.np_random.normal(reward, noise))
         return self.s, reward, ended, False, self._info(self.s)
 
     def _row(self, seen: int, a: int) -> list[PEntry]:
@@ -61,7 +64,11 @@ class WorldEnv(gymnasium.Env[Any, Any]):
             return [(1.0, self.model.n_states, self._settled[seen], True)]
         if (s := int(self._state[seen])) < 0:
             return [(1.0, seen, 0.0, True)]
-        return self._transitions(self.mdp.transitions(s, a if self._allowed[s, a] else 0))
+        return self._transitions(self._taken(s, a))
+
+    def _taken(self, s: int, a: int) -> slice:
+        """An action that is not allowed does what the first allowed one does."""
+        return self.mdp.transitions(s, a if self._allowed[s, a] else self._allowed[s].argmax())
 
     def _transitions(self, row: slice) -> list[PEntry]:
         mdp, states = self.mdp, self.mdp.next_state[row]

@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from ..exact import Solution, centred, evaluate, optimal, optimal_soft
-from ..mdp import Array, alias_table, only, predecessors
+from ..mdp import Array, Links, alias_table, links_on_demand, only
 from ..support import Check, carry_on
 from .world import Sheet, World
 
@@ -17,10 +17,14 @@ class Model:
         self.mdp, self.all_keys = world.compile()  # with those of the terminal states
         self.n_states = self.mdp.n_states
         self.keys, self.terminal_keys = np.split(self.all_keys, [self.n_states])
-        self.links = predecessors(self.mdp)
-        self.centred = centred(self.mdp, self.links)  # what is solved and swept
+        self.find_links = links_on_demand(self.mdp)
+        self.centred = centred(self.mdp, self.find_links)  # what is solved and swept
         self._optimal: Solution | None = None
         self._evaluated: tuple[Array, Solution] | None = None
+
+    @property
+    def links(self) -> Links:
+        return self.find_links()
 
     @cached_property
     def aliases(self) -> Array:
@@ -74,20 +78,20 @@ class Model:
     def optimal(self) -> Solution:
         # Not a cached_property: on Python 3.11 that would make every other model wait too.
         if self._optimal is None:
-            self._optimal = optimal(self.centred, self.links, self.check)
+            self._optimal = optimal(self.centred, self.find_links, self.check)
         return self._optimal
 
     def evaluate(self, policy: Array) -> Solution:
         last = self._evaluated
         if last is None or not np.array_equal(last[0], policy):
-            solution = evaluate(self.centred, self.links, policy, self.check)
+            solution = evaluate(self.centred, self.find_links, policy, self.check)
             last = self._evaluated = policy, solution
         return last[1]
 
     def optimal_soft(self, epsilon: float) -> Solution:
         if epsilon == 0:
             return self.optimal()
-        return optimal_soft(self.centred, self.links, epsilon, self.check)
+        return optimal_soft(self.centred, self.find_links, epsilon, self.check)
 
     def evenly(self, actions: Array) -> Array:
         """The policy that mixes a mask's actions evenly, or all allowed ones where it has none."""

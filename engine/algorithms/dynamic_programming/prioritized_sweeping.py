@@ -17,7 +17,14 @@ from ..machinery.options import PlannerOptions
 
 @kernel
 def update_most_urgent(
-    mdp: MDP, links: Links, n_allowed: Array, queue: Array, V: Array, limits: Any, n: int
+    mdp: MDP,
+    links: Links,
+    likeliest: Array,
+    n_allowed: Array,
+    queue: Array,
+    V: Array,
+    limits: Any,
+    n: int,
 ) -> tuple[float, int, int, float]:
     """Returns the largest change, the backups, and the last state updated with its old value."""
     tolerance, noise = limits
@@ -35,21 +42,28 @@ def update_most_urgent(
         change = max(change, moved)
         for link in links_to(links, s):
             p: Any = np.int64(links.source[link])
-            news = mdp.gamma * likeliest(mdp, p, s) * moved
+            news = mdp.gamma * likeliest[link] * moved
             set_priority(queue, p, queue[len(queue) // 2 + p] + news)
     return change, backups, s, old
 
 
-@inline
-def likeliest(mdp: MDP, s: int, next_state: int) -> float:
-    """The largest probability that any action gives of going from s to `next_state`."""
-    most = 0.0
-    for a in range(mdp.n_actions):
-        probability = 0.0
-        for k in transitions_of(mdp, s, a):
-            probability += mdp.probability[k] * (mdp.next_state[k] == next_state)
-        most = max(most, probability)
-    return most
+@kernel
+def weigh_links(mdp: MDP, likeliest: Array, link_from: Array, sums: Array) -> None:
+    """For each link, the largest probability that any action gives of taking it. The links to a
+    state are in the order of their sources, so `link_from` only has to move on."""
+    for s in range(mdp.n_states):
+        for a in range(mdp.n_actions):
+            for k in transitions_of(mdp, s, a):
+                t = mdp.next_state[k]
+                sums[t] += mdp.probability[k]
+                likeliest[link_from[t]] = max(likeliest[link_from[t]], sums[t])
+            for k in transitions_of(mdp, s, a):
+                sums[mdp.next_state[k]] = 0
+        for k in range(mdp.first[s * mdp.n_actions], mdp.first[(s + 1) * mdp.n_actions]):
+            link_from[mdp.next_state[k]] += sums[mdp.next_state[k]] == 0
+            sums[mdp.next_state[k]] = 1
+        for k in range(mdp.first[s * mdp.n_actions], mdp.first[(s + 1) * mdp.n_actions]):
+            sums[mdp.next_state[k]] = 0
 
 
 # The queue is a tournament: its second half holds the priorities, and node i the larger of
@@ -81,6 +95,12 @@ class PrioritizedSweeping(Planner):
         self.queue = np.zeros(2 << self.mdp.n_states.bit_length())
         self.last, self.old = -1, 0.0
         self._make_all_urgent()
+        links = self.model.links
+        self.likeliest = np.zeros(links.first[-1])
+        weigh_links(self.mdp, self.likeliest, links.first.copy(), np.zeros(len(self.V)))
+
+    def shared(self) -> dict[int, Any]:
+        return super().shared() | {id(self.likeliest): self.likeliest}
 
     def _make_all_urgent(self) -> None:
         leaves = len(self.queue) // 2
@@ -92,7 +112,7 @@ class PrioritizedSweeping(Planner):
             self._make_all_urgent()
 
     def update(self, start: int, stop: int) -> tuple[float, int]:
-        world = self.mdp, self.model.links, self.model.n_allowed
+        world = self.mdp, self.model.links, self.likeliest, self.model.n_allowed
         limits, n = (self.tolerance, self.noise), stop - start
         change, backups, s, old = update_most_urgent(*world, self.queue, self.V, limits, n)
         if s >= 0:

@@ -44,7 +44,7 @@ def first_tolerance(model: Model) -> float:
 def horizon(model: Model, policy: Array, gamma: float) -> float:
     """The longest expected length of an episode from any state, discounted by γ."""
     clock = model.mdp._replace(gamma=gamma).with_rewards(np.ones(len(model.mdp.reward)))
-    steps = evaluate(clock, model.links, policy, model.check).values
+    steps = evaluate(clock, model.find_links, policy, model.check).values
     return float(steps.max(where=np.isfinite(steps), initial=0))
 
 

@@ -11,7 +11,7 @@ from ...mdp import MDP, Array, sample
 from ...support import inline, record
 from .action_selection import Policy, choose, decay_epsilon, random_action
 from .experience import Trajectory, Transition, append, length_of
-from .random_numbers import random_below, random_bits
+from .random_numbers import gaussian, random_below, random_bits
 from .tables import Table
 
 NOW = record(
@@ -64,7 +64,10 @@ def take_step(agent: Agent) -> Transition:
         a, explored = choose(agent.policy, agent.Q, s, agent.rng)
     k = sample(mdp, agent.aliases, s, a, random_bits(agent.rng))
     next_state: Any = min(np.int64(mdp.next_state[k]), mdp.n_states)
-    t = Transition(s, a, mdp.reward[k], next_state, next_state == mdp.n_states)
+    reward = mdp.reward[k]
+    if len(mdp.noise) and mdp.noise[k]:
+        reward += mdp.noise[k] * gaussian(agent.rng)
+    t = Transition(s, a, reward, next_state, next_state == mdp.n_states)
     step = append(agent.episode, agent.Q, t)
     step.transition, step.explored, agent.episode.counts[0].transition = k, explored, k
     now.G += now.discount * t.reward

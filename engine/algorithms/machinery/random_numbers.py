@@ -1,5 +1,6 @@
 """Random numbers by PCG32. Its whole state is one number, so a run can be copied."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -28,3 +29,9 @@ def uniform(rng: Array) -> float:
 @inline
 def random_below(rng: Array, n: int) -> int:
     return random_bits(rng) * n >> BITS
+
+
+@inline
+def gaussian(rng: Array) -> float:
+    """By Box and Muller's method."""
+    return math.sqrt(-2 * math.log(1 - uniform(rng))) * math.cos(math.tau * uniform(rng))

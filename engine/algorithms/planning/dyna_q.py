@@ -65,9 +65,14 @@ class DynaQ(Learner):
         )
 
     def prepare(self) -> None:
-        self.learned = empty_model(self.mdp.n_states, self.mdp.n_actions, len(self.mdp.reward))
+        self.learned = self._empty_model(0)
         if self.options.bonus:
             self.remarks.append("The bonus is part of Q, so Q stays above the exact values.")
+
+    def _empty_model(self, carried: int) -> LearnedModel:
+        mdp = self.mdp
+        room = carried + len(mdp.reward)
+        return empty_model(mdp.n_states, mdp.n_actions, room, len(mdp.noise) > 0)
 
     def play(self) -> None:
         planned = self.table(self.agent.Q.entries, PLANNED)
@@ -79,8 +84,7 @@ class DynaQ(Learner):
         renumbered[theirs], actions = states, np.full(old.mdp.n_actions, -1)
         for a, before in self.same_actions(old):
             actions[before] = a
-        room = old.learned.used[1] + len(self.mdp.reward)
-        self.learned = empty_model(self.mdp.n_states, self.mdp.n_actions, room)
+        self.learned = self._empty_model(old.learned.used[1])
         carry_over(old.learned, old.agent.Q, old.agent.gamma, self.learned, renumbered, actions)
 
     def notation(self, source: int) -> Notation:

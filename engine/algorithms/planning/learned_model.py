@@ -20,12 +20,13 @@ class LearnedModel(NamedTuple):
     seen: Array
     tried: Array  # the states and actions tried so far, in order
     used: Array  # how many of those there are, and how many transitions
+    averages: bool  # rewards by next state, as noisy ones never come twice
 
 
-def empty_model(n_states: int, n_actions: int, room: int) -> LearnedModel:
+def empty_model(n_states: int, n_actions: int, room: int, averages: bool) -> LearnedModel:
     first, tries = np.zeros((n_states, n_actions), np.int64), np.zeros((n_states, n_actions))
     tried, used = np.zeros((first.size, 2), np.int32), np.zeros(2, np.int64)
-    return LearnedModel(first, tries, np.zeros(1 + room, SEEN), tried, used)
+    return LearnedModel(first, tries, np.zeros(1 + room, SEEN), tried, used, averages)
 
 
 @inline
@@ -38,8 +39,9 @@ def remember(model: LearnedModel, t: Transition, count: float) -> None:
     k = model.first[s, a]
     while k:
         seen = model.seen[k]
-        if seen.next_state == t.next_state and seen.reward == t.reward:
+        if seen.next_state == t.next_state and (model.averages or seen.reward == t.reward):
             seen.count += count
+            seen.reward += (t.reward - seen.reward) * count / seen.count
             return
         k = seen.other
     model.used[1] += 1
