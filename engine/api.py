@@ -7,20 +7,48 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from .grading.value_tables import Table, read_table
 from .grading.verdict import CheckOptions, Verdict, check_values
-from .runs import Result, Run, Setup, load_setup, solve_exactly
-from .worlds import Model, World
+from .mdp import Array
+from .runs import Result, Run, Setup, load_setup, setup_text, solve_exactly
+from .support import InputError, write_text
+from .worlds import Model, World, exchange
+from .worlds.exchange.arrays import MOST_DENSE
+from .worlds.graph import as_graph
 
 if TYPE_CHECKING:
     from .worlds.gym_environment import WorldEnv
 
-Source = str | Path | World
+Source = str | Path | World | Any  # or a Gymnasium environment
 
 
-def load(source: str | Path, **changes: Any) -> World:
-    """A built-in world or a world file, with any of its keys changed, as in `gamma=0.5`."""
-    return load_setup(source).world.but(**changes)
+def load(source: Source, **changes: Any) -> World:
+    """A built-in world, a file or an environment, with any of its keys changed: `gamma=0.5`."""
+    (world := _setup(source, None).world.but(**changes)).verify()
+    return world
+
+
+def from_arrays(P: Any, R: Any, **keys: Any) -> World:
+    """P is [s, a, s′], or a list of each action's matrix [s, s′]. R is [s], [s, a] or like P."""
+    return exchange.from_arrays(P, R, **keys)
+
+
+def to_arrays(world: Source, sparse: bool = False) -> tuple[Any, Array]:
+    """P[s, a, s′] and the mean rewards R[s, a]; with `sparse`, P is a matrix for each action."""
+    P, R = exchange.to_arrays(as_graph(load(world)))
+    if not sparse and R.size * len(R) > MOST_DENSE * 10:
+        raise InputError(f"P would have {R.size * len(R):,} entries; pass sparse=True.")
+    return P if sparse else np.stack([matrix.toarray() for matrix in P], axis=1), R
+
+
+def save(world: Source, path: str | Path) -> list[str]:
+    """As a world file, or as transitions (.csv, .txt) or arrays (.npz). Gives notes on the file."""
+    if (path := Path(path)).suffix.lower() != ".toml":
+        return exchange.export_world(path, load(world))
+    write_text(path, setup_text(path, _setup(world, None)))
+    return []
 
 
 def solve(world: Source, policy: str = "optimal", **changes: Any) -> Result:
@@ -79,6 +107,10 @@ def finish(started: Run, progress: Callable[[int], None] = lambda count: None) -
 def _setup(world: Source, algorithm: str | None) -> Setup:
     if isinstance(world, str | Path):
         return load_setup(world, algorithm)
+    if hasattr(world, "unwrapped"):
+        world = exchange.from_gymnasium(world)
+    if not isinstance(world, World):
+        raise InputError(f"{repr(world)[:60]} is not a world, a name, a path or an environment.")
     return Setup.of(world, {"algorithm": algorithm} if algorithm else {})
 
 

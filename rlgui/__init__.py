@@ -7,9 +7,21 @@ from pathlib import Path
 if not Path(__path__[0], "engine").is_dir():
     __path__.append(str(Path(__path__[0]).parent))
 
-from rlgui.engine.api import check, gym_env, load, run, solve
+from rlgui.engine.api import check, from_arrays, gym_env, load, run, save, solve, to_arrays
 from rlgui.engine.grading.verdict import Verdict
 from rlgui.engine.runs.result import Result
 from rlgui.engine.support.errors import InputError
 
-__all__ = ["InputError", "Result", "Verdict", "check", "gym_env", "load", "run", "solve"]
+__all__ = [
+    "InputError",
+    "Result",
+    "Verdict",
+    "check",
+    "from_arrays",
+    "gym_env",
+    "load",
+    "run",
+    "save",
+    "solve",
+    "to_arrays",
+]

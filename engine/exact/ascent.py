@@ -10,16 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..mdp import Links, links_to, max_backup, predecessors, search
-from ..mdp.arrays import (
-    MDP,
-    Array,
-    blank,
-    expected_reward,
-    only,
-    staying_put,
-    terminal_mask,
-    transitions_of,
-)
+from ..mdp.arrays import MDP, Array, blank, expected_reward, only, terminal_mask, transitions_of
 from ..support import Check, kernel
 from .linear_systems import solve_chain
 from .shape import is_local
@@ -88,7 +79,7 @@ class Ascent:
         front = _, band = np.ones(n, bool), np.zeros(2, np.int64)  # stale states, and their range
         budget = int(n * self.sweeps) + 5_000
         # Once they have failed to settle, they only need to spread the news.
-        self.sweeps = min(self.sweeps, 30 + n**0.5 / 16)
+        self.sweeps = min(self.sweeps, 25 + n**0.5 / 16)
         for spent in range(0, budget, SLICE):
             self.check()
             work = min(SLICE, budget - spent)
@@ -145,15 +136,18 @@ def _renumber(mdp: MDP, usable: Array, order: Array, rank: Array, new: MDP) -> N
         for a in range(mdp.n_actions):
             row = i * mdp.n_actions + a
             if usable[s, a]:
-                stay, go = staying_put(mdp, s, a)
-                escape = go + (1 - mdp.gamma) * stay
-                scale = 1 / escape if escape > 0 else 1.0
-                new.mean_reward[row] = scale * expected_reward(mdp, s, a)
+                start, stay, go = end, 0.0, 0.0
                 for k in transitions_of(mdp, s, a):
-                    if mdp.next_state[k] != s:
-                        new.next_state[end] = rank[mdp.next_state[k]]
-                        new.probability[end] = scale * mdp.gamma * mdp.probability[k]
-                        end += 1
+                    p, moves = mdp.probability[k], mdp.next_state[k] != s
+                    new.next_state[np.uint32(end)] = rank[mdp.next_state[k]]
+                    new.probability[np.uint32(end)] = mdp.gamma * p
+                    end += moves  # or the next one overwrites it
+                    stay, go = stay + p * (not moves), go + p * moves
+                escape = go + (1 - mdp.gamma) * stay
+                scale = 1 / escape if stay and escape else 1.0
+                new.mean_reward[row] = scale * expected_reward(mdp, s, a)
+                for j in range(start, end if stay else 0):
+                    new.probability[j] *= scale
                 if go == 0:  # a pure loop: summed already if discounted, else kept as it is
                     new.next_state[end] = mdp.n_states if escape > 0 else i
                     new.probability[end] = 1.0

@@ -103,7 +103,8 @@ def _solve_sparse(
     try:
         if not local and n <= DENSE_STATES:
             return linalg.lapack.dgesv(system.toarray(), sides.T)[2].T
-        factors = splu(system.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+        # With no pivoting, and no blocks of columns, which such sparse factors do not repay.
+        factors = splu(system.tocsc(), "MMD_AT_PLUS_A", 0.0, 1, 1, {"SymmetricMode": True})
     except RuntimeError:  # singular, as far as floating point can tell
         return np.zeros((2, n))
     return factors.solve(sides.T).T

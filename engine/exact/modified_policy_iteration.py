@@ -1,18 +1,24 @@
 """The exact solver's method for an MDP that is not a map: modified policy iteration.
 
-Two things make it quick. Evaluation sweeps in place, and then adds the constant that sweeps alone
+Two things make it quick. Evaluation follows each sweep by adding the constant that sweeps alone
 would take longest to find. And improvement skips each action whose last value, plus the most that
 any value has risen since, is still too low (Hastings' test).
 """
 
-from typing import Any
-
 import numpy as np
 
 from ..mdp import MDP, TIE, Array, FindLinks, action_values, expect, is_allowed, terminal_mask
-from ..mdp.arrays import LONG_ROW, expected_next_value, expected_reward, is_absorbing, staying_put
+from ..mdp.arrays import (
+    LONG_ROW,
+    blank,
+    expected_next_value,
+    expected_reward,
+    is_absorbing,
+    states_of,
+    staying_put,
+)
 from ..mdp.reachability import staying_within
-from ..support import Check, kernel
+from ..support import Check, inline, kernel
 from .found import Found
 from .linear_systems import FEW_STATES, NARROW, bandwidths, solve_chain
 from .shape import is_local
@@ -55,9 +61,15 @@ class Evaluation:
 
     def __init__(self, mdp: MDP, choice: Array, absorbing: Array, check: Check) -> None:
         self.mdp, self.choice, self.absorbing, self.check = mdp, choice, absorbing, check
-        self.V, self.kept = np.zeros((2, mdp.n_states + mdp.n_terminal))
-        self.boost = np.empty(mdp.n_states)
-        self.prepared = np.full(mdp.n_states, -1, np.int32)  # the choices that `boost` is for
+        n, slots = mdp.n_states, np.zeros(2 * mdp.n_states + 2, np.uint32)
+        room = _make_room(mdp, slots)
+        # The chosen rows, copied so that a sweep reads memory in order. Its action 1 is padding.
+        self.chain = blank(mdp.gamma, n, 2, mdp.n_terminal, room)._replace(first=slots)
+        self.copied = np.full(n, -1, np.int32)
+        self.V, self.kept, self.spare = np.zeros((3, n + mdp.n_terminal))
+        # Long rows average so well that all error but a constant goes, unless a sweep is in place.
+        self.in_place = room < n * LONG_ROW
+        self.boost = np.empty(n)
         below, above = bandwidths(mdp, self.rows(), NARROW)
         # The sweeps that take about as long as solving the equations directly.
         self.patience = 16 + below * above // 16 if below * above <= NARROW else 300
@@ -71,17 +83,26 @@ class Evaluation:
         """Until no value changes by more. Whether V is then exact; None if that cannot be had."""
         mdp, V, n = self.mdp, self.V, self.mdp.n_states
         if self.local is None:
-            parts = self.choice, self.boost, self.kept
-            lost = _prepare(mdp, *parts, self.absorbing, self.prepared)
-            close, exact = _sweep(mdp, *parts, V, lost, tolerance, self.patience)
+            chain, boost, kept = self.chain, self.boost, self.kept
+            changed = _copy_rows(mdp, self.choice, self.absorbing, self.copied, chain, boost)
+            if 100 * changed > n:  # else the old one is near enough
+                kept[:n] = ~self.absorbing
+                self.lost = _sweep_ones(chain, boost, kept if self.in_place else kept.copy(), kept)
+            values = V if self.in_place else self.spare, V, self.in_place
+            close, exact = _sweep(chain, boost, kept, self.lost, values, tolerance, self.patience)
             if close:
                 return exact
             self.local = n <= FEW_STATES or is_local(mdp)
-        values, doubtful = solve_chain(
+        solved, doubtful = solve_chain(
             mdp, self.rows(), np.nan_to_num(V[:n]), self.local, self.check
         )
-        V[:n] = values
+        V[:n] = solved
         return None if doubtful.any() else True
+
+
+@inline
+def larger(a: float, b: float) -> float:
+    return a if a > b else b  # one instruction, where `max` tests for NaN; NaN in b comes through
 
 
 @kernel
@@ -96,55 +117,71 @@ def _grab_rewards(mdp: MDP, bounds: Array, choice: Array, absorbing: Array) -> N
 
 
 @kernel
-def _prepare(
-    mdp: MDP, choice: Array, boost: Array, kept: Array, absorbing: Array, prepared: Array
-) -> float:
-    """`boost` sums the series of staying put. `kept` is what one sweep leaves of an error of 1 in
-    all values; the result is the total that it removes."""
+def _make_room(mdp: MDP, slots: Array) -> int:
+    """For each state's longest row."""
+    for s in range(mdp.n_states):
+        longest = 0
+        for row in range(s * mdp.n_actions, (s + 1) * mdp.n_actions):
+            longest = max(longest, np.int64(mdp.first[row + 1]) - mdp.first[row])
+        slots[2 * s + 2] = slots[2 * s] + longest
+    return slots[-2]
+
+
+@kernel
+def _copy_rows(
+    mdp: MDP, choice: Array, absorbing: Array, copied: Array, chain: MDP, boost: Array
+) -> int:
+    """Those that have changed. `boost` sums the series of staying put."""
     changed = 0
     for s in range(mdp.n_states):
         a = choice[s]
-        if prepared[s] != a:
-            row, changed = s * mdp.n_actions + a, changed + 1
-            is_long = mdp.first[row + 1] - mdp.first[row] >= LONG_ROW
-            stay, go = (0.0, 1.0) if is_long else staying_put(mdp, s, a)
-            boost[s], prepared[s] = 0 if absorbing[s] else 1 / (go + (1 - mdp.gamma) * stay), a
-    if 100 * changed > mdp.n_states:  # else the old one is near enough
-        for s in range(mdp.n_states):
-            kept[s] = not absorbing[s]
-        for s in range(np.uint64(mdp.n_states)):
-            kept[s] += boost[s] * (
-                mdp.gamma * expected_next_value(mdp, kept, s, choice[s]) - kept[s]
-            )
+        if copied[s] != a:
+            row, to = s * mdp.n_actions + a, np.uint64(chain.first[2 * s])
+            start = np.uint64(mdp.first[row])
+            length = np.uint64(mdp.first[row + 1]) - start
+            for i in range(length):
+                chain.next_state[to + i] = mdp.next_state[start + i]
+                chain.probability[to + i] = mdp.probability[start + i]
+            chain.first[2 * s + 1], chain.mean_reward[2 * s] = to + length, mdp.mean_reward[row]
+            stay, go = (0.0, 1.0) if length >= LONG_ROW else staying_put(mdp, s, a)
+            boost[s] = 0 if absorbing[s] else 1 / (go + (1 - mdp.gamma) * stay)
+            copied[s], changed = a, changed + 1
+    return changed
+
+
+@kernel
+def _sweep_ones(chain: MDP, boost: Array, old: Array, kept: Array) -> float:
+    """From an error of 1 in all values, `kept` is what a sweep leaves. Returns what it removes."""
     lost = 0.0
-    for s in range(mdp.n_states):
-        lost += (not absorbing[s]) - kept[s]
+    for s in states_of(chain):
+        step = boost[s] * (chain.gamma * expected_next_value(chain, old, s, 0) - old[s])
+        kept[s], lost = kept[s] + step, lost - step
     return lost
 
 
 @kernel
 def _sweep(
-    mdp: MDP,
-    choice: Array,
+    chain: MDP,
     boost: Array,
     kept: Array,
-    V: Array,
     lost: float,
+    values: tuple[Array, Array, bool],
     tolerance: float,
     patience: int,
 ) -> tuple[bool, bool]:
     """Whether it got within the tolerance, and whether to the end. It gives up as soon as its
     pace shows that it would need more than `patience` further sweeps."""
-    earlier = np.inf
+    (old, V, in_place), earlier = values, np.inf
     for sweep in range(1, 4 * patience):
+        for s in range(0 if in_place else len(V)):
+            old[s] = V[s]
         total = change = scale = 0.0
-        s: Any
-        for s in range(np.uint64(mdp.n_states)):
-            step = boost[s] * (expect(mdp, V, s, choice[s]) - V[s])
+        for s in states_of(chain):
+            step = boost[s] * (expect(chain, old, s, 0) - old[s])
             V[s] += step
-            total, change, scale = total + step, max(change, abs(step)), max(scale, abs(V[s]))
+            total, change, scale = total + step, larger(change, abs(step)), larger(scale, abs(V[s]))
         error = total / lost  # the constant that would explain these steps
-        for s in range(mdp.n_states):
+        for s in states_of(chain):
             V[s] += error * kept[s] if V[s] else 0.0  # a 0 has not heard of any reward yet
         goal = max(tolerance, SETTLED * scale)
         if change <= goal:
@@ -163,25 +200,27 @@ def _improve(
     """q(s, a) is at most bounds[s, a] + risen. Returns the largest gain, the new `risen`, whether
     any actions tie, and the smallest value as a share of the largest."""
     rise, scale, faintest = -np.inf, 0.0, np.inf
-    for s in range(len(V)):
-        rise, scale, before[s] = max(rise, V[s] - before[s]), max(scale, abs(V[s])), V[s]
+    for t in range(len(V)):
+        rise, scale, before[t] = larger(rise, V[t] - before[t]), larger(scale, abs(V[t])), V[t]
     risen += mdp.gamma * rise
     gain, tied, margin = 0.0, False, TIE * scale
-    for s in range(mdp.n_states):
+    for s in states_of(mdp):
         if absorbing[s]:
             continue
-        own, best, second, faintest = choice[s], V[s], -np.inf, min(faintest, abs(V[s]))
+        own, best, second = choice[s], V[s], -np.inf
+        faintest = abs(best) if abs(best) < faintest else faintest
+        bounds[s, np.uint32(own)] = -np.inf
         for a in range(mdp.n_actions):
-            if bounds[s, a] + risen >= best - margin and a != own:
+            if bounds[s, np.uint32(a)] + risen >= best - margin:
                 q = expect(mdp, V, s, a)
-                bounds[s, a], second = q - risen, max(second, min(q, best))
+                bounds[s, a], second = q - risen, larger(second, q if q < best else best)
                 if q > best + 10 * SETTLED * scale:
                     best, choice[s] = q, a
         if choice[s] != own:  # V[s] only stood in for the old action's q
             q = expect(mdp, V, s, own)
             bounds[s, own] = q - risen
             if q + 10 * SETTLED * scale >= best:
-                choice[s] = own
+                choice[s], second = own, best
             else:
                 gain = max(gain, best - q)
         tied |= second >= best - margin

@@ -184,7 +184,8 @@ def _numbered(names: list[str]) -> list[str]:
 
 def _world(source: Any) -> World:
     if isinstance(source, dict):
-        return parse_world(source)
+        (world := parse_world(source)).verify()
+        return world
     return load_setup(str(source)).world
 
 
@@ -222,4 +223,6 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
 
 def experiment_text(path: Path, experiment: Experiment) -> str:
     table = {"kind": experiment.kind} | as_written_to(path, experiment.written())
-    return write_toml(table, 2 if "plot" in table else 1)
+    given = [experiment.world, *(run.get("world") for run in experiment.runs)]
+    formats = [parse_world(world).format for world in given if isinstance(world, dict)]
+    return write_toml(table, max([2 if "plot" in table else 1, *formats]))

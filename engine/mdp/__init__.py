@@ -15,3 +15,4 @@ from .reachability import (
     search,
 )
 from .sampling import BITS, alias_table, sample
+from .transition_table import Listed, TransitionTable

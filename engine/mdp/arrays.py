@@ -77,6 +77,11 @@ def row_of(mdp: MDP, s: int, a: int) -> Any:
 
 
 @inline
+def states_of(mdp: MDP) -> range:
+    return range(np.uint64(mdp.n_states))
+
+
+@inline
 def transitions_of(mdp: MDP, s: int, a: int) -> range:
     row = row_of(mdp, s, a)
     return range(np.uint64(mdp.first[row]), np.uint64(mdp.first[row + np.uint64(1)]))
@@ -110,6 +115,14 @@ def expected_next_value(mdp: MDP, V: Array, s: int, a: int) -> float:
 
 @aside
 def _long_sum(probability: Array, next_state: Array, V: Array, start: Any, end: Any) -> float:
+    """A dense row's next states follow each other, and their values can be read in one go."""
+    total, lowest, gaps = 0.0, np.uint64(next_state[start]), np.uint32(0)
+    if next_state[end - np.uint64(1)] == lowest + (end - start) - np.uint64(1):
+        for i in range(end - start):
+            total += probability[start + i] * V[lowest + i]
+            gaps |= next_state[start + i] ^ np.uint32(lowest + i)
+        if not gaps:
+            return total
     total = 0.0
     for k in range(start, end):
         total += probability[k] * V[next_state[k]]

@@ -10,39 +10,66 @@ from ..algorithms.machinery import update_log as log
 from ..mdp import MDP, Array, action_values, ties
 from .snapshot import Snapshot
 
+MOST_ACTIONS, MOST_TERMS = 9, 12  # of more, only the first few are listed
+FEW = 5
+
 
 class Term(NamedTuple):
     probability: float
     reward: float
     next_state: int
     value: float
+    others: int = 0  # if it stands for that many transitions, with their mean reward and value
 
 
 @dataclass(frozen=True)
 class Backup:
-    terms: dict[int, list[Term]]  # for each allowed action
+    terms: dict[int, list[Term]]  # for each allowed action, or for the few that matter most
     q: Array
     greedy: Array  # per action
     lead: float  # of the largest over the next, which may be too small to show in `q`
     probabilities: Array | None  # the policy's, if the backup is its average and not the maximum
     happened: bool  # True: this made the value on show. False: this is what a backup would do now
+    left_out: int  # allowed actions that have no terms
 
 
 def backup_terms(snapshot: Snapshot, s: int) -> Backup:
     mdp, (V, happened) = snapshot.algorithm.mdp, snapshot.algorithm.read_by(s)
-    terms = {}
-    for a in range(mdp.n_actions):
-        k = mdp.transitions(s, a)
-        if k.stop > k.start:
-            values = V[mdp.next_state[k]] + mdp.baseline * (mdp.next_state[k] < mdp.n_states)
-            columns = mdp.probability[k], mdp.reward[k], mdp.next_state[k], values
-            terms[a] = [Term(*row) for row in zip(*(c.tolist() for c in columns), strict=True)]
     policy = snapshot.algorithm.backup_policy()
     Q = action_values(mdp, V, np.array([s]))
+    allowed = np.flatnonzero(allowed_in(mdp, s))
+    actions = leading(allowed, Q[0] if policy is None else policy[s])
+    terms = {a: _terms(mdp, V, mdp.transitions(s, a)) for a in actions}
     greedy = ties(Q)[0]
     lead = float(np.nanmax(Q)) - float(Q[0].max(where=~greedy & np.isfinite(Q[0]), initial=-np.inf))
     probabilities = None if policy is None else policy[s]
-    return Backup(terms, Q[0] + mdp.baseline, greedy, lead, probabilities, happened)
+    return Backup(
+        terms, Q[0] + mdp.baseline, greedy, lead, probabilities, happened, len(allowed) - len(terms)
+    )
+
+
+def allowed_in(mdp: MDP, s: int) -> Array:
+    return np.diff(mdp.first[s * mdp.n_actions : (s + 1) * mdp.n_actions + 1]) > 0
+
+
+def leading(actions: Array, weights: Array) -> list[int]:
+    """All of a few actions; of many, those with the largest weights, in their own order."""
+    if len(actions) > MOST_ACTIONS:
+        actions = np.sort(actions[np.argsort(-weights[actions], kind="stable")[:FEW]])
+    return actions.tolist()
+
+
+def _terms(mdp: MDP, V: Array, k: slice) -> list[Term]:
+    p, rewards, states = mdp.probability[k], mdp.reward[k], mdp.next_state[k]
+    values = V[states] + mdp.baseline * (states < mdp.n_states)
+    order = np.arange(len(p)) if len(p) <= MOST_TERMS else np.argsort(-p, kind="stable")
+    listed, rest = np.split(order, [len(p) if len(p) <= MOST_TERMS else FEW])
+    terms = list(map(Term, *(column[listed].tolist() for column in (p, rewards, states, values))))
+    if len(rest):
+        with np.errstate(invalid="ignore"):
+            reward, value = (float(np.average(c[rest], weights=p[rest])) for c in (rewards, values))
+        terms.append(Term(float(p[rest].sum()), reward, -1, value, len(rest)))
+    return terms
 
 
 @dataclass(frozen=True)

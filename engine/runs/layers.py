@@ -79,7 +79,7 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
     if name == "margin":
         Q = algorithm.q()
         with np.errstate(invalid="ignore"):
-            runner_up = -np.sort(-Q, axis=1)[:, 1]
+            runner_up = -np.sort(np.c_[-Q, np.full(len(Q), np.nan)], axis=1)[:, 1]
             margin = largest(Q) - runner_up
         usual = np.sort(margin[np.isfinite(margin)])  # a few huge leads should not set the scale
         top = round_range(usual[: len(usual) * 3 // 4])[1]

@@ -1,6 +1,7 @@
 """The result of a solve or a run, in the one shape that the API and the command line share."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -16,13 +17,19 @@ class Result:
 
     snapshot: Snapshot
     values: Array
-    q: Array
     choice: Array  # per state, the index of a greedy action, or -1
     exact: Array  # what `values` should converge to
     start_value: float
     work: dict[str, int]
     seconds: float
     notes: list[str]
+
+    @cached_property
+    def q(self) -> Array:
+        Q = self.snapshot.algorithm.q()
+        if self.snapshot.algorithm.samples:
+            Q[np.isinf(self.values)] = np.nan  # they only tell how long it has run
+        return Q
 
     @property
     def states(self) -> list[str]:
@@ -49,12 +56,9 @@ class Result:
     def of(cls, snapshot: Snapshot) -> "Result":
         algorithm, target = snapshot.algorithm, snapshot.target
         exact = np.full(len(snapshot.values), np.nan) if target is None else target.values
-        Q = algorithm.q()
-        if algorithm.samples:
-            Q[np.isinf(snapshot.values)] = np.nan  # they only tell how long it has run
         choice = np.where(np.isfinite(snapshot.values), snapshot.policy, -1)
         facts = algorithm.start_value(snapshot.values), algorithm.work(), snapshot.seconds
-        return cls(snapshot, snapshot.values, Q, choice, exact, *facts, snapshot.notes)
+        return cls(snapshot, snapshot.values, choice, exact, *facts, snapshot.notes)
 
     def to_json(self) -> dict[str, Any]:
         return {

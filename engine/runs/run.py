@@ -48,7 +48,7 @@ class Run:
                 "up to nothing would keep an outdated value for ever."
             )
             return
-        theirs = before.model.find(self.model.keys)
+        theirs = self.model.world.same_states(self.model, before.model)
         states = np.flatnonzero(theirs >= 0)
         self.algorithm.inherit(before.algorithm, states, theirs[states])
 

@@ -87,7 +87,8 @@ class Setup:
 
     def but(self, **changes: Any) -> "Setup":
         """A copy with options of the world or of the algorithm changed."""
-        rules = {k: changes.pop(k) for k in list(changes) if k in type(self.world).model_fields}
+        keys = type(self.world).model_fields.keys() - self.options.options().keys()
+        rules = {key: changes.pop(key) for key in list(changes) if key in keys}
         world = self.world.but(**rules) if rules else self.world
         return replace(self, world=world, options=self.options.but(**changes))
 

@@ -42,7 +42,7 @@ class Snapshot:
             return round_range(self.values, FINE)  # so that the colours hardly change when it comes
         (low, high), start = self.target.value_range, self.algorithm.initial
         # With the starting value too, if it is near, so that the first sweeps show in colour.
-        near = self.algorithm.work() and max(low - start, start - high) < 2 * (high - low)
+        near = self.algorithm.work() and max(low - start, start - high) < 1.5 * (high - low)
         return (min(low, start), max(high, start)) if near else (low, high)
 
     def without_exact(self) -> "Snapshot":

@@ -11,6 +11,7 @@ from ..support import as_read_from, as_written_to, built_in, is_file, read_bytes
 from ..support.errors import InputError, place, unknown
 from ..support.toml_files import parse_toml, write_toml
 from ..worlds import USUAL_KIND, WORLDS, World
+from ..worlds.exchange import is_environment_id, make_world, read_mdp
 from .plot_style import PlotStyle
 from .setup import MOST_RUNS, Setup
 
@@ -26,9 +27,11 @@ def built_in_worlds() -> dict[str, Path | None]:
 
 
 def load_setup(source: str | Path, algorithm: str | None = None) -> Setup:
-    """Read a built-in world by its name, or a world file. If `algorithm` is given and is none of
-    the file's, its options are not meant for it, and are left out."""
+    """Read a built-in world or an environment by its name, a world file, or another program's MDP.
+    If `algorithm` is given and is none of the file's, its options are left out."""
     is_ours = isinstance(source, str) and source in built_in_worlds()
+    if not is_ours and (world := _from_elsewhere(source)):
+        return Setup.of(world, {"algorithm": algorithm} if algorithm else {})
     if not is_ours and not is_file(str(source)) and not Path(source).suffix:
         raise unknown("world or file", source, built_in_worlds())
     with place(source):
@@ -38,10 +41,23 @@ def load_setup(source: str | Path, algorithm: str | None = None) -> Setup:
             path = built_in_worlds()[str(source)]
             table = parse_toml(read_bytes(path).decode()) if path else {"kind": source}
         setup = parse_setup(as_read_from(Path(source), table))
+        if not is_ours:
+            setup.world.verify()
     if algorithm is None or algorithm == table.get("run", {}).get("algorithm"):
         return setup
     plain = Setup.of(setup.world, {"algorithm": algorithm, "painted": setup.painted})
     return next((run for run in setup.runs[1:] if run.algorithm.name == algorithm), plain)
+
+
+def _from_elsewhere(source: str | Path) -> World | None:
+    if is_environment_id(source) and not is_file(source):
+        return make_world(str(source))
+    with place(source):
+        if Path(source).suffix.lower() == ".toml" or not is_file(source):
+            return None
+        if imported := read_mdp(Path(source)):
+            imported.world.verify()
+        return imported and imported.world.but(read_with=imported.notes)
 
 
 def read_setup(path: Path, text: str) -> Setup:
@@ -52,11 +68,11 @@ def read_setup(path: Path, text: str) -> Setup:
 
 def setup_text(path: Path, setup: Setup) -> str:
     version = 2 if setup.label or setup.beside or setup.pins or setup.plots else 1
-    return write_toml(as_written_to(path, setup_table(setup)), version)
+    return write_toml(as_written_to(path, setup_table(setup)), max(version, setup.world.format))
 
 
 def parse_world(table: Mapping[str, Any]) -> World:
-    kind = table.get("kind", USUAL_KIND)
+    kind = table.get("kind", "mdp" if "transitions" in table else USUAL_KIND)
     if not isinstance(kind, str) or kind not in WORLDS:
         raise unknown("kind", kind, WORLDS)
     return WORLDS[kind].parse(table)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from fractions import Fraction
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -46,3 +47,16 @@ def read_number(text: str) -> int | float | str:
 def term(value: float) -> str:
     """A number inside a sum."""
     return f"({number(value)})" if value < 0 else number(value)
+
+
+def as_typed(value: float) -> int | float | str:
+    """The shortest way to type exactly this number: 2, 0.25 or "1/3"."""
+    if value.is_integer() and abs(value) < 1e15:
+        return int(value)
+    if (
+        len(repr(value)) > 12
+        and 0 < value < 1
+        and float(simple := Fraction(value).limit_denominator(100)) == value
+    ):
+        return str(simple)
+    return value

@@ -34,7 +34,7 @@ def as_written_to(file: Path, table: dict[str, Any]) -> dict[str, Any]:
 def _renamed(value: Any, rename: Callable[[str], str], key: str = "") -> Any:
     if isinstance(value, dict):
         return {key: _renamed(part, rename, key) for key, part in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple) and key != "transitions":
         return [_renamed(part, rename) for part in value]
     # A name with no extension, such as "cliff" or "random", is a built-in one.
     names_a_file = key in FILE_KEYS and isinstance(value, str) and Path(value).suffix

@@ -40,10 +40,17 @@ def check_writable(path: Path) -> None:
             raise InputError(f"{path}: is read-only; choose another name.")
 
 
-def read_bytes(path: Path) -> bytes:
+def check_readable(path: Path) -> None:
     try:
-        if (output := _output.get()) and path.samefile(output):
+        if path.samefile(_output.get() or path) and _output.get():
             raise InputError("is read by this command, so it cannot also be its output.")
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}.") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    check_readable(path)
+    try:
         if path.stat().st_size <= MAX_FILE_BYTES:
             with path.open("rb") as file:
                 data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to ask for

@@ -1,8 +1,12 @@
 """From text to rows of cells: CSV with any usual separator, spaced columns, or a Python list."""
 
 import csv
+import io
+import math
 import re
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
 from .errors import InputError
 
@@ -47,10 +51,33 @@ def split_rows(text: str, mark: str | None) -> list[Row]:
         return [Row(n, line.split()) for n, line in enumerate(lines, 1) if line.strip()]
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=mark, skipinitialspace=True)
     try:
-        rows = (Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+        rows = (
+            Row(reader.line_num, [_unguarded(cell.strip()) for cell in cells]) for cells in reader
+        )
         return [row for row in rows if row.cells not in ([], [""])]
     except csv.Error:
         raise InputError(f"line {reader.line_num}: a quotation mark is never closed.") from None
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
+    return cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@") and cell[-1] != "'" else cell
+
+
+def csv_text(header: Sequence[Any], rows: Iterable[Iterable[Any]], mark: str = ",") -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=mark, lineterminator="\n")
+    writer.writerows(map(_guarded, row) for row in chain([header], rows))
+    # Without the mark, Excel on Windows takes UTF-8 for its own code page.
+    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
+
+
+def _guarded(value: Any) -> Any:
+    if isinstance(value, float) and not math.isfinite(value):
+        return ""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return value if NUMBER.fullmatch(value) else "'" + value
+    return value
 
 
 def filled_rows(text: str) -> list[Row]:

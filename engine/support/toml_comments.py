@@ -5,6 +5,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from difflib import SequenceMatcher
 from typing import Any
 
 # A # begins a comment unless it is inside one of the four kinds of string.
@@ -32,6 +33,8 @@ def with_comments(new: str, typed: str, tidy: Callable[[str], str]) -> str:
 
     with suppress(ValueError, LookupError):  # then the comments still survive, at the end
         old, before, after = (_TOKEN.sub(hide, each) for each in (typed, tidy(typed), new))
+        if len(old) + len(after) > 20 * LONG:
+            raise ValueError("tomlkit would take too long")
         document = tomlkit.parse(_ABOVE.sub(lambda m: m[2] + re.sub("(?m)^#", "#↑↑", m[1]), old))
         _revise(document, tomllib.loads(before), tomllib.loads(after), tomlkit.parse(after))
         revised = _INSIDE.sub(lambda m: m[2].replace("#↑↑", "#") + m[1], tomlkit.dumps(document))
@@ -59,8 +62,24 @@ def _revise(table: Any, before: dict[str, Any], after: dict[str, Any], written: 
             _revise(table[typed], old, new, written[key])
         elif key == "runs" and old:
             _revise_runs(table[typed], list(old), new, written[key])
+        elif key == "transitions" and old and len(old) < 300:
+            _revise_rows(table[typed], old, new)
         else:
-            table[typed] = written[key] if isinstance(new, str) else new
+            table[typed] = written[key] if isinstance(new, str) or key == "transitions" else new
+
+
+def _revise_rows(rows: Any, before: list[Any], after: list[Any]) -> None:
+    """Each transition keeps its own comment when others change."""
+    changes = SequenceMatcher(None, list(map(str, before)), list(map(str, after)), False)
+    for kind, start, stop, first, last in reversed(changes.get_opcodes()):
+        new = after[first:last]
+        for i in reversed(range(start, stop) if kind != "equal" else ()):
+            if i - start < len(new):
+                rows[i] = new[i - start]
+            else:
+                del rows[i]
+        for i, row in enumerate(new[stop - start :], stop):
+            rows.insert(i, row)
 
 
 def _revise_runs(runs: Any, before: list[Any], after: list[Any], written: Any) -> None:

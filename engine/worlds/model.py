@@ -73,7 +73,9 @@ class Model:
 
     @cached_property
     def states_by_name(self) -> dict[str, int]:
-        return {label.lower(): s for s, label in enumerate(self.labels)}
+        """In lower case too, where that is no other state's name."""
+        exact = {label: s for s, label in enumerate(self.labels)}
+        return {label.lower(): s for label, s in exact.items()} | exact
 
     def optimal(self) -> Solution:
         # Not a cached_property: on Python 3.11 that would make every other model wait too.

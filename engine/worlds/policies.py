@@ -22,7 +22,7 @@ def resolve_policy(model: Model, name: str, painted: str = "") -> tuple[Array, l
     if word == "optimal":
         return model.always(model.optimal().policy), []
     if word in (actions := [action.lower() for action in model.actions]):
-        a = actions.index(word)
+        a = model.actions.index(name) if name in model.actions else actions.index(word)
         barred = n - np.count_nonzero(model.mdp.allowed[:, a])
         note = f"'{word}' is not allowed in {barred:,} states; there the policy is random."
         return model.always(np.full(n, a)), [note] if barred else []

@@ -17,7 +17,8 @@ def find_states(model: "Model", labels: Sequence[str], lines: Sequence[int]) -> 
     if len(labels) == model.n_states and all(map(_is_same, labels, model.labels)):
         return np.arange(model.n_states)
     numbered = all(label.isdecimal() and len(label) < 10 for label in labels)
-    numbered &= not model.label(0).isdecimal()  # where names are numbers, they are meant
+    # Where names are numbers, they are meant.
+    numbered = numbered and not any(map(str.isdecimal, model.labels))
     states, seen = list[int](), dict[int, int]()
     for label, line in zip(labels, lines, strict=True):
         with place(f"line {line}"):
@@ -49,3 +50,11 @@ def _by_number(model: "Model", number: int) -> int:
     if number >= len(states := model.observed_states):
         raise InputError(f"there is no state {number}; the last number is {len(states) - 1}.")
     return int(states[number])
+
+
+def same_names(names: Sequence[str], before: Sequence[str]) -> list[int]:
+    """Where each name stood before an edit, or -1. One that takes the place of a name that has
+    gone is that one renamed."""
+    index, now = {name: i for i, name in enumerate(before)}, set(names)
+    renamed = {i: i for i, name in enumerate(before) if name not in now and len(now) == len(index)}
+    return [index.get(name, renamed.get(i, -1)) for i, name in enumerate(names)]

@@ -1,21 +1,28 @@
 """What every kind of world answers for itself. Nothing outside its folder asks which kind it is."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
 
 from ..mdp import MAX_REWARD, MDP, Array
-from ..support import Declared, filled_rows, number, option, unknown
+from ..support import Declared, InputError, filled_rows, number, option, unknown
 from .policy_tables import policy_rows, read_policy_table, write_policy_table
+from .state_labels import same_names
 
 if TYPE_CHECKING:
     from .model import Model
 
 USUAL_KIND = "grid"  # of a file that names none
+MOST_PRINTED = 1_000  # states
 Reward = Annotated[float, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
 Printed = Iterator[str | list[list[str]]]  # lines and tables
+
+
+def undiscounted() -> Any:
+    """The option γ, for a world that is known with 1."""
+    return option(1.0, "Discount γ", "What a reward a step later is worth now.", ge=0, le=1)
 
 
 class Sheet(NamedTuple):
@@ -60,6 +67,22 @@ class World(Declared):
         """The MDP; and the keys of its states, rising, followed by those of the terminal ones."""
         raise NotImplementedError
 
+    @property
+    def notes(self) -> list[str]:
+        """What every result on it should say."""
+        return []
+
+    @property
+    def is_unfinished(self) -> bool:
+        try:
+            self.verify()
+        except InputError:
+            return True
+        return False
+
+    def verify(self) -> None:
+        """Complain if it is unfinished, as only a world in the editor may be."""
+
     def label(self, key: int) -> str:
         raise NotImplementedError
 
@@ -72,9 +95,14 @@ class World(Declared):
 
     def state_named(self, model: "Model", label: str) -> int:
         """The state that a user means."""
-        if (name := " ".join(label.lower().split())) not in model.states_by_name:
-            raise unknown("state", label, model.labels)
-        return model.states_by_name[name]
+        for name in label, " ".join(label.lower().split()):
+            if name in model.states_by_name:
+                return model.states_by_name[name]
+        raise unknown("state", label, model.labels)
+
+    def same_states(self, model: "Model", before: "Model") -> Array:
+        """For each state, the one that it was before an edit, or -1."""
+        return np.array(same_names(model.labels, before.labels))
 
     def place_named(self, model: "Model", label: str) -> int:
         """The same for a label in a table, or -1 for a place where the agent never decides."""
@@ -106,6 +134,9 @@ class World(Declared):
 
     def printed(self, model: "Model", values: Array, policies: dict[str, Array]) -> Printed:
         """For the command line. The policies are masks over states and actions, by title."""
+        if model.n_states > MOST_PRINTED:
+            yield "There are too many states to print; use --json or --out.\n"
+            return
         columns = [model.labels, map(number, values), *map(model.action_names, policies.values())]
         yield [["State", "Value", *policies], *map(list, zip(*columns, strict=True))]
 
@@ -117,6 +148,25 @@ class World(Declared):
     def drawing(self) -> tuple[Any, ...]:
         """What a user has made by hand and would not want to lose, the map first."""
         return ()
+
+    @property
+    def places(self) -> Mapping[str, tuple[float, float]]:
+        """Where states lie in its graph, if that is not left to the layout."""
+        return {}
+
+    def without_looks(self) -> Self:
+        """Without what makes no difference to a run."""
+        return self
+
+    @property
+    def format(self) -> int:
+        """The oldest format of a file that can hold it."""
+        return 3
+
+    @property
+    def pace(self) -> float:
+        """The steps a second at which a learner is worth watching."""
+        return 500
 
     @property
     def is_large(self) -> bool:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
 from rlgui.engine.experiments import Results
 from rlgui.engine.runs import Animation, Result, Snapshot, animated, run_names
 from rlgui.engine.support import InputError
+from rlgui.engine.worlds.exchange import EXPORTS, export_world
 from rlgui.export import figures
 from rlgui.export.data_files import DATA, PICTURES, save_result, save_results, save_side_by_side
 from rlgui.export.figures import Figure
@@ -41,6 +42,7 @@ class ExportCommands(QObject):
         self.folder = Path()
         self.job.progressed.connect(self._progressed)
         self.job.done.connect(self._close_progress)
+        self.job.done.connect(self._tell)
         self.job.failed.connect(self._close_progress)
         self.job.failed.connect(window.say)
 
@@ -130,6 +132,12 @@ class ExportCommands(QObject):
         if path := self._ask("Export table", "table", forms):
             self._write(path, shown, "values")
 
+    def save_world(self) -> None:
+        assert self.window.bench
+        world = self.window.bench.setup.world
+        if path := self._ask("Export transitions or arrays", "transitions", EXPORTS):
+            self._start(lambda task: export_world(path, world), "Writing…")
+
     def save_animation(self) -> None:
         tab, shown, ink = self.window.world_tab, self.shown(), self.ink
         assert tab and isinstance(shown, list)
@@ -199,6 +207,10 @@ class ExportCommands(QObject):
         image.set_result(figure.image(figures.GIF_SCALE))
         if self.progress:
             self.progress.setLabelText(f"Drawing the animation: frame {frames + 1}…")
+
+    def _tell(self, notes: list[str] | None) -> None:
+        if notes:
+            self.window.say(" ".join(notes))
 
     def _close_progress(self) -> None:
         if self.progress:

@@ -10,11 +10,14 @@ from PySide6.QtCore import QMimeData, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from rlgui.app.check_dialog import CheckDialog
+from rlgui.app.environment_dialog import EnvironmentDialog
 from rlgui.compare.results_view import Opening
 from rlgui.engine.experiments import Experiment, read_experiment
-from rlgui.engine.runs import Setup, load_setup, read_setup
+from rlgui.engine.runs import Setup, built_in_worlds, load_setup, read_setup
 from rlgui.engine.support import InputError, kind_of, place, read_text
-from rlgui.engine.worlds.grid import Draft, parse_map, read_map
+from rlgui.engine.worlds.exchange import Imported, make_world, parse_import, read_import, read_mdp
+from rlgui.engine.worlds.graph.editing import blank_graph
+from rlgui.engine.worlds.grid import Draft
 from rlgui.widgets import ask, ask_settings, ask_to_open, ask_to_save
 from rlgui.widgets.controls import Answer
 from rlgui.workbench import Document, Origin
@@ -38,6 +41,7 @@ class FileCommands(QObject):
         self.reader.done.connect(self._preview)
         self.reader.failed.connect(window.say)
         window.grid.wants_new.connect(partial(self.guarded, self.new_grid))
+        window.mdp.wants_new.connect(partial(self.guarded, self.new_mdp))
         window.lessons.to_compare.connect(self.open_experiment)
         for bench in window.benches:
             bench.wants_preset.connect(self.open)
@@ -57,8 +61,18 @@ class FileCommands(QObject):
             if self.show(Setup.of(new.grid())) and new.shape == "blank":
                 self.window.grid.brushes.buttons["Goal"].click()
 
+    def new_mdp(self) -> None:
+        self.show(Setup.of(blank_graph()))
+
+    def import_environment(self) -> None:
+        dialog = EnvironmentDialog(self.window)
+        if dialog.exec():
+            name, settings = dialog.chosen
+            self.reader.start(lambda task: Imported(make_world(name, settings), []))
+        dialog.deleteLater()
+
     def open_dialog(self) -> None:
-        title = "Open a world, an experiment or a lesson, or import a map"
+        title = "Open a world, an experiment or a lesson, or import a map or an MDP"
         if path := ask_to_open(self.window, title):
             self.open(path)
 
@@ -69,7 +83,7 @@ class FileCommands(QObject):
     def _open(self, source: str | Path) -> None:
         window = self.window
         if isinstance(source, str):
-            self.show(load_setup(source), preset=source)
+            self.show(load_setup(source), preset=source * (source in built_in_worlds()))
         elif source.suffix.lower() == ".toml":
             kind = kind_of(source)
             if kind == "lesson":
@@ -78,10 +92,12 @@ class FileCommands(QObject):
             else:
                 self._open_file(source, read_setup if kind == "world" else read_experiment)
             self._remember(source)
-        elif source.suffix.lower() in getattr(window.tabs.currentWidget(), "policy_suffixes", ()):
+        elif source.suffix.lower() in getattr(
+            window.tabs.currentWidget(), "policy_suffixes", ()
+        ) and not _is_an_mdp(source):
             self.import_policy(source)
         else:
-            self.reader.start(lambda task: read_map(source))
+            self.reader.start(lambda task: read_import(source))
 
     def _open_file(self, path: Path, parse: Callable[[Path, str], Any]) -> None:
         def read() -> tuple[Any, Origin]:
@@ -140,11 +156,17 @@ class FileCommands(QObject):
             # Later, so that a question does not hold up the program that it was dragged from.
             QTimer.singleShot(0, self, partial(self.open, Path(data.urls()[0].toLocalFile())))
         elif data and (text := data.text()).strip():
-            self.reader.start(lambda task: parse_map(text, "Pasted map"))
+            self.reader.start(lambda task: parse_import(text))
         else:
-            self.window.say("There is no map to paste. Copy its text, or a file, first.")
+            self.window.say(
+                "There is nothing to paste. Copy the text of a map or of a table, or a file, first."
+            )
 
-    def _preview(self, draft: Draft) -> None:
+    def _preview(self, draft: Draft | Imported) -> None:
+        if isinstance(draft, Imported):
+            if self.show(Setup.of(draft.world), kept=False) and draft.notes:
+                self.window.say(" ".join(draft.notes))
+            return
         dialog = ImportDialog(self.window, draft)
         if dialog.exec() and dialog.grid:
             self.show(Setup.of(dialog.grid), kept=False)
@@ -222,3 +244,8 @@ class FileCommands(QObject):
     def _remember(self, path: Path) -> None:
         names = dict.fromkeys([str(path.resolve()), *self.recent()])
         self.window.settings.setValue("recent", "\n".join(list(names)[:MOST_RECENT]))
+
+
+def _is_an_mdp(path: Path) -> bool:
+    with place(path):
+        return read_mdp(path) is not None

@@ -13,7 +13,8 @@ from typing import Any
 import platformdirs
 
 from rlgui.engine.runs import built_in_worlds, load_setup
-from rlgui.engine.support import RESOURCES, InputError, kind_of
+from rlgui.engine.support import RESOURCES, InputError, is_file, kind_of
+from rlgui.engine.worlds.exchange import is_environment_id
 
 
 def launch(source: str | None) -> int:
@@ -58,7 +59,8 @@ def open_window(source: str | None = None, home: Path | None = None) -> tuple[An
     window.show()
     window.grid.canvas.setFocus()
     if source:
-        window.files.open(source if source in built_in_worlds() else Path(source))
+        named = source in built_in_worlds() or (is_environment_id(source) and not is_file(source))
+        window.files.open(source if named else Path(source))
     _tame_the_interpreter(window)
     return app, window
 

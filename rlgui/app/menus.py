@@ -27,6 +27,9 @@ Shift+arrows mark a rectangle for Enter to fill. A teleporter takes Enter at its
 its target. With the Policy brush, Shift+arrow toggles that arrow. Delete makes floor, + and − \
 zoom, and Esc drops a stroke. Each brush's letter is in its tooltip.
 
+On a graph, the arrow keys move the selection, Enter or a double click edits it, and Delete \
+removes it. In the taxi, Walk drives with the arrow keys, and Enter picks up and drops off.
+
 Walking with a king's moves: 7, 9, 1 and 3 go diagonally, as on a number pad; 5 stays.
 
 Presenting ({present}): the arrow and page keys step, Home resets and End finishes. X, or a \
@@ -53,8 +56,9 @@ class Menus(QObject):
         history = self._history
         for action in self._on_benches:
             action.setEnabled(bench is not None)
-        for name in "Resize grid", "Zoom in", "Zoom out", "Fit the grid":
-            self.commands[name].setEnabled(front is window.grid)
+        self.commands["Resize grid"].setEnabled(front is window.grid)
+        for name in "Zoom in", "Zoom out", "Fit the picture":
+            self.commands[name].setEnabled(front in (window.grid, window.mdp))
         for name in "Save", "Save as":
             self.commands[name].setEnabled(front is not window.lessons)
         for name in PANELS:
@@ -72,7 +76,9 @@ class Menus(QObject):
     def _file(self) -> None:
         files, exports, add = self.window.files, self.window.exports, self._add
         add("&New grid…", files.new_grid, Standard.New)
+        add("New M&DP", files.new_mdp, "Ctrl+Shift+N")
         add("&Open or import…", files.open_dialog, Standard.Open)
+        add("Import from &Gymnasium…", files.import_environment)
         self.recent = self.menu.addMenu("Open &recent")
         self.recent.aboutToShow.connect(self._list_recent)
         add("&Save", files.save, Standard.Save)
@@ -85,6 +91,7 @@ class Menus(QObject):
         add("Export c&urves…", exports.save_curves)
         add("Export &table…", exports.save_table)
         self._for_bench("Export ani&mation…", lambda _: exports.save_animation())
+        self._for_bench("Export transitions or arra&ys…", lambda _: exports.save_world())
         exports.white = add("Export on &white", lambda: None)
         exports.white.setCheckable(True)
         self.menu.addSeparator()
@@ -97,7 +104,7 @@ class Menus(QObject):
         self.menu.addSeparator()
         self._add("&Copy picture", window.exports.copy_picture, "Ctrl+Shift+C")
         self._add("Copy curves", window.exports.copy_curves)
-        self._add("&Paste a map", window.files.paste, Standard.Paste)
+        self._add("&Paste a map or an MDP", window.files.paste, Standard.Paste)
         self._add("Resize &grid…", window.grid.resize_grid)
 
     def _view(self) -> None:
@@ -120,9 +127,9 @@ class Menus(QObject):
             )
         add("&Usual layout", window.arrangement.reset)
         self.menu.addSeparator()
-        add("Zoom &in", partial(window.grid.canvas.zoom, 1.4))
-        add("Zoom &out", partial(window.grid.canvas.zoom, 1 / 1.4))
-        add("&Fit the grid", partial(window.grid.canvas.zoom, 0), "Ctrl+0")
+        add("Zoom &in", partial(self._zoom, 1.4))
+        add("Zoom &out", partial(self._zoom, 1 / 1.4))
+        add("&Fit the picture", partial(self._zoom, 0), "Ctrl+0")
         self.menu.addSeparator()
         add("&Larger text", partial(look.enlarge, 1), "Ctrl++", "Ctrl+=")
         add("&Smaller text", partial(look.enlarge, -1), "Ctrl+-")
@@ -172,6 +179,10 @@ class Menus(QObject):
         action.setIconVisibleInMenu(False)
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText()} ({key})")
+
+    def _zoom(self, factor: float) -> None:
+        window = self.window
+        (window.mdp if window.world_tab is window.mdp else window.grid).canvas.zoom(factor)
 
     def _fold(self, name: str, bench: Bench) -> None:
         self.window.arrangement.fold(name, not bench.frame.shows(name))

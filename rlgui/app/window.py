@@ -19,7 +19,8 @@ from rlgui.compare.tab import CompareTab
 from rlgui.lessons.tab import LessonsTab
 from rlgui.widgets import Plot
 from rlgui.workbench import PANELS, Bench, Document, WorldTab
-from rlgui.worlds import KINDS, new_tabs
+from rlgui.worlds import GRID, MDP, new_tabs
+from rlgui.worlds.graph.tab import GraphTab
 from rlgui.worlds.grid.tab import GridTab
 
 
@@ -30,7 +31,8 @@ class Window(QMainWindow):
         self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat, self)
         self.appearance = Appearance(self.settings)
         self.worlds = new_tabs(home)
-        self.grid = cast(GridTab, self.worlds[KINDS["grid"].title])  # the menus edit grids
+        self.grid = cast(GridTab, self.worlds[GRID])
+        self.mdp = cast(GraphTab, self.worlds[MDP])
         self.benches = [tab.bench for tab in self.worlds.values()]
         drawn = {f"The {title} tab's world": tab.document for title, tab in self.worlds.items()}
         self.compare, self.lessons = CompareTab(drawn, home), LessonsTab(self.settings)

@@ -9,13 +9,14 @@ import click
 
 from rlgui.cli.check import check_answer
 from rlgui.cli.compare import compare
-from rlgui.cli.import_map import import_map
+from rlgui.cli.exchange import export_world, import_world
 from rlgui.cli.lesson import check_lessons
 from rlgui.cli.listing import list_all
 from rlgui.cli.solve import run, solve
 from rlgui.engine.runs.world_file import built_in_worlds
 from rlgui.engine.support.errors import InputError, unknown
 from rlgui.engine.support.relative_paths import is_file
+from rlgui.engine.worlds.exchange import is_environment_id
 
 
 class Commands(click.Group):
@@ -23,7 +24,12 @@ class Commands(click.Group):
         """A first word that is no command is a world to open."""
         if args[0] in self.commands:
             return super().resolve_command(ctx, args)
-        if args[0] in built_in_worlds() or is_file(args[0]) or "." in args[0]:
+        if (
+            args[0] in built_in_worlds()
+            or is_file(args[0])
+            or "." in args[0]
+            or is_environment_id(args[0])
+        ):
             return "open", open_window, args
         raise unknown("command, world or file", args[0], [*self.commands, *built_in_worlds()])
 
@@ -51,7 +57,16 @@ def open_window(world: str | None) -> None:
 @click.group(
     "rlgui",
     cls=Commands,
-    commands=[list_all, solve, run, compare, check_lessons, import_map, check_answer],
+    commands=[
+        list_all,
+        solve,
+        run,
+        compare,
+        check_lessons,
+        import_world,
+        export_world,
+        check_answer,
+    ],
     invoke_without_command=True,
     subcommand_metavar="[WORLD | COMMAND ...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

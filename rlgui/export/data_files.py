@@ -1,9 +1,6 @@
 """Writing results to a file, in the form that its extension names. Qt is loaded only to draw."""
 
-import csv
-import io
 import json
-import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +11,7 @@ from rlgui.engine.experiments import INFINITE, Results
 from rlgui.engine.experiments.experiment import save_experiment
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Animation, Result, Snapshot
-from rlgui.engine.support import replacing, write_text
+from rlgui.engine.support import csv_text, replacing, write_text
 
 DATA = (".csv", ".json", ".npy")
 PICTURES = (".png", ".svg", ".pdf")
@@ -81,22 +78,6 @@ def save_results(path: Path, results: Results, show: str = "table", white: bool 
         from rlgui.export.figures import save_comparison
 
         save_comparison(path, results, show, white)
-
-
-def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerows(map(_cell, row) for row in (header, *rows))
-    # Without the mark, Excel on Windows takes UTF-8 for its own code page.
-    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, float) and not math.isfinite(value):
-        return ""
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return "'" + value  # or a spreadsheet would take it for a formula
-    return value
 
 
 def values_csv(result: Result) -> str:

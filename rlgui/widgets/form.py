@@ -1,13 +1,12 @@
 """A form made from a declaration: one field for each option."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSlider, QWidget
 
-from rlgui.engine.support import Declared, Option
+from rlgui.engine.support import Declared, Option, as_typed
 from rlgui.widgets.controls import Choice, Toggle, slider
 from rlgui.widgets.layouts import column, having, row
 from rlgui.widgets.theme import GAP
@@ -50,9 +49,8 @@ class Field(QWidget):
     def show_value(self, value: Any) -> None:
         form = ".12g" if isinstance(value, float) else "," * (type(value) is int and value > 9999)
         self.shown = "" if value is None else format(value, form)
-        if isinstance(value, float) and len(self.shown) > 8 and abs(value) < 1:
-            simple = Fraction(value).limit_denominator(100)
-            self.shown = str(simple) if float(simple) == value else self.shown  # 2/3
+        if isinstance(value, float) and isinstance(fraction := as_typed(value), str):
+            self.shown = fraction
         if isinstance(self.editor, QCheckBox):
             self.editor.setChecked(value)
         elif isinstance(self.editor, Choice):

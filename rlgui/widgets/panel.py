@@ -174,7 +174,9 @@ class PanelBox(pg.ViewBox):
                 pixels = min(pixels, size / need) if size / need >= 0.45 * em else pixels
                 room = pixels * need * (0.99 if pixels * need <= size + 0.01 else 1.6)
             every = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 10**9) if n * size > room)
-            labels = {i + 0.5: str(labels[i]) for i in seen[-seen[0] % every :: every]}
+            first = labels[seen[0]] if isinstance(labels[0], int) else seen[0]  # for round numbers
+            way = -1 if isinstance(labels[0], int) and labels[-1] < labels[0] else 1
+            labels = {i + 0.5: str(labels[i]) for i in seen[-way * first % every :: every]}
         font.setPixelSize(round(pixels))
         axis.setStyle(tickFont=font, tickTextOffset=3, tickAlpha=0)
         axis.setTextPen(self.ink.faint)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from rlgui.engine.support import number
+from rlgui.engine.support import count, number
 from rlgui.widgets import CENTRE, Ink, Policy, em, ink_of, pen, set_font
 from rlgui.widgets.painting import LEFT, faded, fit_font
 
@@ -23,6 +23,7 @@ class Leaf:
     reward: float
     value: float
     fill: int | None  # its colour in the picture; None for a terminal state
+    stands_for: int = 1  # transitions
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,15 @@ class Tree:
     opened: int  # the action whose sum is spelt out
     headings: tuple[str, str, str, str]  # of the actions, probabilities, rewards and next values
     maximum: bool = False  # whether the largest branch counts, which the book marks with an arc
+    left_out: int = 0  # actions
 
     def leaves_of(self, branch: Branch) -> tuple[Leaf, ...]:
         crowded = sum(len(each.leaves) for each in self.branches) > MOST_LEAVES
-        return () if crowded and branch.action != self.opened else branch.leaves[:MOST_LEAVES]
+        return () if crowded and branch.action != self.opened else branch.leaves
 
     def height_of(self, branch: Branch) -> float:
         """In lines."""
-        leaves = len(self.leaves_of(branch))
-        leaves += 0 < leaves < len(branch.leaves)
-        return max(1.1 * leaves + 0.3, 2.15)
+        return max(1.1 * len(self.leaves_of(branch)) + 0.3, 2.15)
 
 
 class BackupDiagram(QWidget):
@@ -68,7 +68,11 @@ class BackupDiagram(QWidget):
         self.setVisible(tree is not None)
         if tree:
             self.setFixedHeight(
-                em(self, ENLARGED * 1.3 + ENLARGED * sum(map(tree.height_of, tree.branches)))
+                em(
+                    self,
+                    ENLARGED * (1.3 + bool(tree.left_out))
+                    + ENLARGED * sum(map(tree.height_of, tree.branches)),
+                )
             )
             self.update()
 
@@ -119,6 +123,9 @@ class _Painter:
                 )
             self.branch(branch, root, top + height / 2)
             top += height
+        if tree.left_out:
+            more = f"and {count(tree.left_out, 'more action')}"
+            self.text(more, self.fork, self.end, top + em / 2, ink.faint, LEFT)
         if tree.maximum:
             p.setPen(pen(ink.text, 1.2))
             p.drawArc(
@@ -141,14 +148,14 @@ class _Painter:
                 number(branch.value, 3), self.fork, self.dot - 4, y + 0.52 * em, colour, CENTRE
             )
         leaves = self.tree.leaves_of(branch)
-        left_out = len(branch.leaves) - len(leaves)
+        left_out = 0 if leaves else sum(leaf.stands_for for leaf in branch.leaves)
         y -= 1.1 * em * (len(leaves) + (left_out > 0) - 1) / 2
         for leaf in leaves:
             p.strokePath(_curve(dot, QPointF(self.fan, y), (self.reward + self.circle) / 2), line)
             self.leaf(leaf, y)
             y += 1.1 * em
         if left_out:
-            more = f"{left_out:,} {'more' if leaves else 'next state' + 's' * (left_out > 1)}"
+            more = count(left_out, "next state")
             self.text(more, self.fan, self.end, y, ink.faint, LEFT)
         p.setPen(Qt.PenStyle.NoPen)
         p.setBrush(QColor(colour))

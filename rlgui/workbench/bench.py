@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from rlgui.engine.runs import Setup, Snapshot, layer_of, load_setup
+from rlgui.engine.runs import Play, Setup, Snapshot, layer_of, load_setup
 from rlgui.engine.runs.plain_names import capitalised
 from rlgui.engine.support import InputError
 from rlgui.widgets import Form, Policy, SidePanel, card, column, em, having, row
@@ -49,6 +48,7 @@ class Bench(QWidget):
         self.concealed = self.loaded = False
         self.selected: int | None = None  # a state's key
         self.following = False  # whether the selection moves to each state that is updated
+        self.unfinished = ""  # what the world still lacks
         self.invites = True  # the user to press Play, before anything has happened
         self.pointed_out: Mapping[int, str] = {}  # by key
 
@@ -155,6 +155,12 @@ class Bench(QWidget):
             and not (self.panels.owed or self.panels.turns.waiting or self.side.pins.job.busy)
         )
 
+    def own_episode(self, play: Play | None) -> Play | None:
+        """That one, for as long as the world stays the same."""
+        if self.snapshot is None:
+            return None
+        return play if play and play.model is self.snapshot.model else Play(self.snapshot.model)
+
     def unit_of(self, snapshot: Snapshot) -> str:
         """What a step is, in its run."""
         return snapshot.algorithm.step_units[: self.player.size + 1][-1]
@@ -258,11 +264,11 @@ class Bench(QWidget):
         self.presets.show_world(
             world, self.document.name, self.document.preset if world.title else None
         )
+        self.rules.first = world.main_options
         self.rules.show_values(world, without=world.unused_options)
         self.task.tell(world.task)
         self.side.show_setup()
-        speed = inf if world.short_episodes else 500  # steps a second
-        self.transport.offer(algorithms, speed if all(a.samples for a in algorithms) else 5)
+        self.transport.offer(algorithms, world.pace if all(a.samples for a in algorithms) else 5)
 
     def refresh(self) -> None:
         whole = self.unconcealed = self.side.panes()
@@ -309,7 +315,7 @@ class Bench(QWidget):
         )
 
     def _arrived(self) -> None:
-        snapshot = self.player.snapshots[self.side.run]
+        snapshot, self.unfinished = self.player.snapshots[self.side.run], ""
         if self.following and self.player.size == 0 and not self.at_speed:
             s = snapshot.algorithm.last_updated()
             self.selected = self.selected if s is None else int(snapshot.model.keys[s])
@@ -328,9 +334,9 @@ class Bench(QWidget):
     def _edited(self, before: Setup) -> None:
         setup, last = self.document.setup, self.player.snapshot
         now, then = _as_run(setup), _as_run(before)
-        same_runs = now == then and not self.player.broken
+        same_runs = now == then and (not self.player.broken or setup.world.is_unfinished)
         redrawn = setup.world.keeps_estimates and now == [
-            replace(r, world=setup.world) for r in then
+            replace(r, world=now[0].world) for r in then
         ]
         # Pinned moments are of a run from its start, so with them no estimates carry over.
         if setup.pins and not (same_runs and last and is_from_the_start(last, setup)):
@@ -346,13 +352,22 @@ class Bench(QWidget):
             self.refresh()
 
     def _failed(self, message: str) -> None:
-        self.banner.say(capitalised(message))
+        # An unfinished drawing is no error, and a banner would move it under the mouse.
+        if self.document.setup.world.is_unfinished:
+            self.unfinished = capitalised(message)
+        else:
+            self.banner.say(capitalised(message))
         self.refresh()
 
 
 def _as_run(setup: Setup) -> list[Setup]:
     """Its runs, without what makes no difference to them."""
     return [
-        replace(run, label="", painted=run.painted if run.uses_painted else "")
+        replace(
+            run,
+            world=run.world.without_looks(),
+            label="",
+            painted=run.painted if run.uses_painted else "",
+        )
         for run in setup.runs
     ]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QStackedWidget, QTabBar, QWidget
 
 from rlgui.engine.exact import WHY_NOT_FINITE
 from rlgui.engine.runs import Snapshot
@@ -60,9 +60,13 @@ class Inspector(QFrame):
         head = column(self.title, self.values, spacing=2)
         update = column(self.about, self.diagram, equations)
         folds = column(*self.folds.values(), spacing=0)
-        self.setLayout(
-            column(Scrolling(self.above, head, update, self.notes, folds), margin=2 * GAP)
+        self.pages, self.stack = (
+            having(QTabBar(expanding=False, autoHide=True), accessibleName="Panel"),
+            QStackedWidget(),
         )
+        self.pages.currentChanged.connect(self.stack.setCurrentIndex)
+        self.add_page("Inspector", Scrolling(self.above, head, update, self.notes, folds))
+        self.setLayout(column(self.pages, self.stack, margin=2 * GAP))
         self.folds["Its value over time"].toggle.setChecked(True)
         self.diagram.opened.connect(self._open)
         for fold in self.folds.values():
@@ -72,6 +76,10 @@ class Inspector(QFrame):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(em(self, 18), 0)
+
+    def add_page(self, title: str, page: QWidget) -> None:
+        self.stack.addWidget(page)
+        self.pages.addTab(title)
 
     def put_above(self, *widgets: QWidget) -> None:
         for widget in widgets:

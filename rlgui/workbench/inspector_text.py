@@ -8,9 +8,9 @@ import numpy as np
 from rlgui.engine.algorithms.machinery.update_log import describe_update
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Snapshot, backup_terms
-from rlgui.engine.support import number, term
+from rlgui.engine.support import count, number, term
 
-MOST_UPDATES = 12
+MOST_UPDATES, MOST_ROWS = 12, 20
 
 
 def sums_html(snapshot: Snapshot, s: int, brief: bool) -> str:
@@ -42,6 +42,9 @@ def estimates_html(snapshot: Snapshot, s: int) -> str:
     (estimates, remark), target = snapshot.algorithm.estimates_of(s), snapshot.target
     if not estimates:
         return ""
+    if len(estimates) > MOST_ROWS:
+        remark = f"The {MOST_ROWS} most visited of {len(estimates):,}. {remark}"
+        estimates = sorted(estimates, key=lambda estimate: -estimate.visits)[:MOST_ROWS]
     exact = target and [*target.q_of(np.array([s]))[0], target.values[s]]
     rows = [[_faint(name) for name in ("", "value", "±", "visits", "exact")]]
     for name, action, value, width, visits in estimates:
@@ -63,18 +66,23 @@ def _backup(snapshot: Snapshot, s: int) -> list[str]:
         elif greedy[a]:
             name, total = name + "★ greedy", f"<b>{total}</b>"
         rows.append((name, total))
-        for probability, reward, next_state, value in terms:
+        for probability, reward, next_state, value, others in terms:
             text = f"{number(probability, 3)} × ({number(reward)} + {gamma} × {term(value)})"
-            rows.append((_faint(text), _faint(escape(model.world.brief(model.label(next_state))))))
+            to = (
+                f"mean of {others:,} more" if others else model.world.brief(model.label(next_state))
+            )
+            rows.append((_faint(text), _faint(escape(to))))
+    if backup.left_out:
+        rows.append((_faint(f"and {count(backup.left_out, 'more action')}"), ""))
     if probabilities is None:
         result = f"the largest = <b>{number(np.nanmax(backup.q))}</b>"
         if backup.lead < 1e-3 * abs(np.nanmax(backup.q)):
             result += f", ahead by {number(backup.lead, 2)}"
     else:
         taken = np.flatnonzero(probabilities)
-        parts = (f"{number(probabilities[a], 3)} × {term(backup.q[a])}" for a in taken)
+        parts = (f"{number(probabilities[a], 3)} × {term(backup.q[a])}" for a in taken[:MOST_ROWS])
         total = number(float(probabilities[taken] @ backup.q[taken]))
-        result = f"{' + '.join(parts)} = <b>{total}</b>"
+        result = f"{' + '.join(parts)}{' + …' * (len(taken) > MOST_ROWS)} = <b>{total}</b>"
     title = "A planner's update would be" if snapshot.algorithm.samples else "Every action"
     key = _faint("probability × (reward + γ × next value)")
     return [f"<h4>{title}</h4><p>{key}</p>", _table(rows), f"<p>V ← {result}</p>"]

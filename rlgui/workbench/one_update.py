@@ -9,6 +9,7 @@ import numpy as np
 
 from rlgui.engine.algorithms.machinery import update_log as log
 from rlgui.engine.runs import Snapshot, Update, backup_terms, latest_update, layer_of
+from rlgui.engine.runs.explanations import MOST_ACTIONS, Term, allowed_in, leading
 from rlgui.engine.support import count, number, term
 from rlgui.widgets import Ink, colours_of
 from rlgui.workbench.backup_diagram import Branch, Leaf, Tree
@@ -53,7 +54,7 @@ class Explainer:
             opened = max(backup.terms, key=lambda a: counts[a])
         branches = []
         for a, terms in backup.terms.items():
-            leaves = (self._leaf(t.next_state, t.probability, t.reward, t.value) for t in terms)
+            leaves = map(self._term, terms)
             name = self.model.actions[a] + ("" if policy is None else f" {number(policy[a], 2)}")
             branches.append(Branch(a, name, q[a], tuple(leaves), bool(counts[a])))
         tree = Tree(
@@ -62,6 +63,7 @@ class Explainer:
             opened,
             ("action" if policy is None else "action, π", "p", "r", "V(s′)"),
             policy is None,
+            backup.left_out,
         )
         products = [
             f"{self._tint(number(t.probability, 3), 'probability')} × "
@@ -76,7 +78,7 @@ class Explainer:
         else:
             taken = np.flatnonzero(policy)
             parts = [f"{number(policy[a], 3)} × {term(q[a])}" for a in taken]
-            if len(taken) > 1 and np.ptp(policy[taken]) == 0:
+            if 1 < len(taken) <= MOST_ACTIONS and np.ptp(policy[taken]) == 0:
                 parts = [f"{number(policy[taken[0]], 3)} × ({' + '.join(map(term, q[taken]))})"]
             result = Line(
                 r"V(s) \gets \sum \pi(a|s)\,q(s,a)", _sum(parts, float(policy[taken] @ q[taken]))
@@ -89,10 +91,12 @@ class Explainer:
 
     def _sample(self, update: Update | None, at_speed: bool) -> Explanation:
         algorithm, s = self.algorithm, self.s
-        Q, actions = algorithm.q(np.array([s]))[0], np.flatnonzero(self.model.mdp.allowed[s])
-        branches = {a: Branch(a, self.model.actions[a], Q[a]) for a in actions.tolist()}
+        Q, actions = algorithm.q(np.array([s]))[0], np.flatnonzero(allowed_in(self.model.mdp, s))
+        weights = np.where(np.arange(len(Q)) == (update.action if update else -1), np.inf, Q)
+        branches = {a: Branch(a, self.model.actions[a], Q[a]) for a in leading(actions, weights)}
+        left_out = len(actions) - len(branches)
         if update is None:
-            tree = Tree(self._fill(s), tuple(branches.values()), -2, ACTIONS_ONLY)
+            tree = Tree(self._fill(s), tuple(branches.values()), -2, ACTIONS_ONLY, False, left_out)
             title = "No update yet" if np.isnan(self.snapshot.values[s]) else "No recent update"
             lines = [line._replace(numbers="") for line in self._lines(Update.usual(algorithm))]
             return Explanation("Pause to see one update" if at_speed else title, tree, tuple(lines))
@@ -104,7 +108,14 @@ class Explainer:
         value = "value n steps on" if several else "next value"
         value = "G′ from there" if update.source == log.RETURN else value
         headings = "action", "", "ΣR" if several else "R", value
-        tree = Tree(self._fill(s), tuple(branches.values()), a, headings if own else ACTIONS_ONLY)
+        tree = Tree(
+            self._fill(s),
+            tuple(branches.values()),
+            a,
+            headings if own else ACTIONS_ONLY,
+            False,
+            left_out,
+        )
         how = {log.PLANNED: ", replayed from the model", log.TRACE: ", by its trace"}.get(
             update.source, ""
         )
@@ -159,6 +170,11 @@ class Explainer:
             ),
             Line(rf"{entry} \gets {entry} + \alpha\,\delta", new),
         ]
+
+    def _term(self, t: Term) -> Leaf:
+        if t.others:
+            return Leaf(f"{t.others:,} more", t.probability, t.reward, t.value, 0, t.others)
+        return self._leaf(t.next_state, t.probability, t.reward, t.value)
 
     def _leaf(self, node: int | None, probability: float, reward: float, value: float) -> Leaf:
         if node is None:

@@ -44,6 +44,10 @@ class Panes(Picture):
                 titles[i] = titles[i]._replace(detail=picture.layer.missing)
         return cls(titles, pictures, shown or next(iter(layers), None), focus)
 
+    def scale(self, area: QRectF, em: int) -> Layer | None:
+        coloured = any(picture.scale(area, em) for picture in self.pictures)
+        return super().scale(area, em) if coloured else None
+
     def for_export(self) -> Self:
         return replace(self, pictures=[each.for_export() for each in self.pictures], focus=None)
 

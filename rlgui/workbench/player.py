@@ -22,6 +22,7 @@ class Player(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.snapshots: list[Snapshot] = []  # one for each run
+        self._before_error: list[Snapshot] = []  # to go on from, once an edit has mended it
         self.playing = self.hurrying = self.broken = False
         # What Step moves by and what the speed counts, as indices into an algorithm's `step_units`.
         self.size, self.paced, self.speed = 1, 1, 5.0
@@ -50,7 +51,7 @@ class Player(QObject):
 
     def load(self, setup: Setup) -> None:
         """Begin a run afresh."""
-        self.snapshots, self._edited, self.broken = [], None, False
+        self.snapshots, self._before_error, self._edited, self.broken = [], [], None, False
         self._worker.load(setup, carry=False)
         self._set_playing(False)
 
@@ -66,14 +67,15 @@ class Player(QObject):
         setup, self._edited = self._edited, None
         if setup is None:
             return
-        last, solved, self.broken = self.snapshot, self.idle, False
+        shown, solved, self.broken = self.snapshots or self._before_error, self.idle, False
+        done = all(each.algorithm.done and not each.algorithm.samples for each in shown)
         self._worker.load(setup, carry=True)
         self._timer.start(5)
         if self.playing:
             self._resume()
-        elif last and solved and self.done and not any(s.algorithm.samples for s in self.snapshots):
+        elif shown and solved and done:
             # A wall ripples outward; a rule is solved at once. A learner waits to be asked.
-            self.play(hurry=setup.world.drawing[:1] == last.setup.world.drawing[:1])
+            self.play(hurry=setup.world.drawing[:1] == shown[0].setup.world.drawing[:1])
 
     def play(self, hurry: bool = False, errand: Order = to_count) -> None:
         if self.broken:
@@ -135,6 +137,7 @@ class Player(QObject):
         if report := self._worker.collect():
             self._settled = report.orders_done
             if report.error:
+                self._before_error = self.snapshots or self._before_error
                 self.snapshots, self.broken, self._settled = [], True, self._worker.orders_given
                 self._set_playing(False)
                 self.failed.emit(report.error)

@@ -44,6 +44,7 @@ class Transport(QWidget):
         super().__init__()
         self.frontier, self.usual = 0, 1
         self.units: tuple[str, ...] = ()
+        self.usual_speed = 0.0
 
         def command(name: str, picture: str, act: Any, tip: str) -> IconButton:
             return IconButton(name, picture, act, f"{tip} ({key_for(name.lower())})", lines=1.3)
@@ -85,12 +86,13 @@ class Transport(QWidget):
         self.show_playing(False)
 
     def offer(self, algorithms: Sequence[type[Algorithm]], speed: float) -> None:
-        """The sizes of step that all have. The speed changes only with their family."""
+        """The sizes of step that all have. The speed changes only when the usual one does."""
         sizes = zip(*(algorithm.step_units for algorithm in algorithms), strict=False)
         units = tuple(" or ".join(dict.fromkeys(names)) for names in sizes)
-        if units == self.units:
+        if (units, speed) == (self.units, self.usual_speed):
             return
-        same_family, self.units = units[:1] == self.units[:1], units
+        same_family = (units[:1], speed) == (self.units[:1], self.usual_speed)
+        self.units, self.usual_speed = units, speed
         self.unit.offer({unit: f"a {unit}".replace("a e", "an e") for unit in units})
         self.usual = 0 if all(algorithm.samples for algorithm in algorithms) else 1
         self.unit.setCurrentIndex(self.usual)

@@ -42,19 +42,26 @@ class ViewBar(QWidget):
         self.list.activated.connect(lambda: self.tabs.setCurrentIndex(self.list.currentData()))
         self.tabs.currentChanged.connect(self.list.select)
         self.setSizePolicy(Policy.Expanding, Policy.Fixed)
-        self.kept: set[str] | None = None
+        self.hidden: set[str] | None = None
+        self.kept, self.withheld = set[str](), set[str]()
         self.offer(set())
 
     @property
     def offered(self) -> list[int]:
         return [i for i in range(self.tabs.count()) if self.tabs.isTabVisible(i)]
 
+    def withhold(self, views: set[str]) -> None:
+        """Those that mean nothing in this world."""
+        self.withheld = views
+        self.offer(self.kept)
+
     def offer(self, layers: set[str]) -> None:
-        if (kept := layers & set(ONLY_IF_KEPT)) == self.kept:
+        self.kept = layers
+        if (hidden := set(ONLY_IF_KEPT) - layers | self.withheld) == self.hidden:
             return
-        self.kept = kept
+        self.hidden = hidden
         for i, name in enumerate(self.names):
-            shown = name in kept or name not in ONLY_IF_KEPT
+            shown = name not in hidden
             if not shown and i == self.tabs.currentIndex():
                 self.tabs.setCurrentIndex(0)
             if shown != self.tabs.isTabVisible(i):  # or Qt would forget that the tabs have moved

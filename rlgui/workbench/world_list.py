@@ -14,6 +14,7 @@ from rlgui.engine.worlds import World
 from rlgui.widgets import GAP, Choice, Ink, em, ink_of
 from rlgui.widgets.painting import LEFT, fit_font, set_font
 
+UNCLIPPED = int(Qt.TextFlag.TextDontClip)  # a J begins left of its box
 Thumbnail = Callable[[QPainter, QRectF, Any, Ink], None]  # of a world
 
 
@@ -91,7 +92,7 @@ class WorldList(Choice):
                     text, Qt.TextElideMode.ElideMiddle, int(box.width())
                 )
             p.setPen(QColor(colour))
-            p.drawText(box.translated(0, 0.55 * line * down * bool(source)), LEFT, text)
+            p.drawText(box.translated(0, 0.55 * line * down * bool(source)), LEFT | UNCLIPPED, text)
 
 
 class Rows(QStyledItemDelegate):

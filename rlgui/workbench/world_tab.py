@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Layer, Snapshot, layer_of
 from rlgui.engine.worlds import Model, Sheet
-from rlgui.widgets import Picture, column
+from rlgui.widgets import Picture, button, column, holding, row
 from rlgui.workbench.bench import Bench
 from rlgui.workbench.panes import Panes, PaneView
 from rlgui.workbench.surface import SurfacePicture, SurfaceView
@@ -95,6 +95,18 @@ class WorldTab(QWidget):
     def adopt_policy(self, model: Model, actions: Array, text: str) -> None:
         """As the one named "painted". The text is kept as it is, to fit other rules too."""
         self.bench.edit(lambda setup: replace(setup, painted=text), "import")
+
+    def policy_buttons(self) -> QWidget:
+        """To put the user's own policy to use."""
+        evaluate = button("Evaluate it", lambda: self._use_painted("policy-evaluation"))
+        improve = button("Improve it", lambda: self._use_painted("policy-iteration"))
+        return holding(row(evaluate, improve))
+
+    def _use_painted(self, algorithm: str) -> None:
+        self.bench.edit(lambda setup: setup.using(algorithm).but(policy="painted"), "options")
+        self.put_down()
+        self.show_greedy(False)
+        self.bench.player.play()
 
     def show_greedy(self, greedy: bool) -> None:
         """Greedy actions, or those of the policy being evaluated, if it has that choice."""

@@ -11,9 +11,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
+from rlgui.engine.algorithms.machinery import Episode
 from rlgui.engine.mdp import Array
-from rlgui.engine.runs import Snapshot
-from rlgui.engine.worlds import Model, Sheet
+from rlgui.engine.runs import Layer, Snapshot
+from rlgui.engine.worlds import Model, Sheet, World
 from rlgui.widgets import BLACK, CENTRE, LIGHT, WHITE, Cells, Ink, Legend, Panel, against, rule
 from rlgui.widgets.painting import (
     EQUAL_KEY,
@@ -49,13 +50,24 @@ class SheetPicture(WorldPicture):
         return replace(self, selected=None, most_lines=self.lines_shown)
 
     def with_agent_of(self, snapshot: Snapshot) -> Self:
-        episode = snapshot.algorithm.episode()
+        return self.with_episode(snapshot.algorithm.episode())
+
+    def with_episode(self, episode: Episode | None) -> Self:
         walks = episode and not episode.over
         return (
             replace(self, flagged=episode.path(1), flag_name="the agent")
             if episode and walks
             else self
         )
+
+    @staticmethod
+    def first_state(world: World) -> int:
+        """The one to select when the world is opened."""
+        return 0
+
+    def scale(self, area: QRectF, em: int) -> Layer | None:
+        on_a_line = len(self.model.sheets[0].axes) == 1  # whose curve has the scale as its axis
+        return None if on_a_line else super().scale(area, em)
 
     def bands(self, area: QRectF, em: int) -> list[tuple[Any, Any]]:
         """For each row of sheets, how to colour and to write on their states."""
@@ -107,13 +119,31 @@ class SheetPicture(WorldPicture):
                 yield "dashed: exact value"
             y = height(layer.shade(layer.values[states]))
             p.strokePath(pg.arrayToQPath(x, y, "finite"), pen(ink.accent, 2))
-            p.setPen(QPen(QColor(ink.accent), min(cells.width / 2, 7), c=Qt.PenCapStyle.RoundCap))
-            p.drawPoints([QPointF(*point) for point in np.c_[x, y][np.isfinite(y)].tolist()])
+            alone = np.isfinite(y) & (
+                cells.width > 4 or ~np.isfinite(np.roll(y, 1) + np.roll(y, -1))
+            )
+            points = [QPointF(*point) for point in np.c_[x, y][alone][:2000].tolist()]
+            self.dots(p, points, QColor(ink.accent), min(max(cells.width / 2, 2), 7))
+            yield from self.cursors(p, cells, ink)
 
         ticks = {0.95 - 0.9 * share: text for share, text in scale.items()}
         beside = QPointF(area.left() - 2.2 * em, area.center().y())
         yield Caption(layer.title, beside, area.height(), upright=True)
         yield Panel(area, (1, len(states)), paint, None, {"left": ticks})
+
+    @staticmethod
+    def dots(p: QPainter, points: list[QPointF], tint: QColor, size: float) -> None:
+        p.setPen(QPen(tint, size, c=Qt.PenCapStyle.RoundCap))
+        p.drawPoints(points)
+
+    def cursors(self, p: QPainter, cells: Cells, ink: Ink) -> Legend:
+        """On a line of states: an upright through the selected one, and through those flagged."""
+        marked = [(self.selected, pen(faded(ink.text, 0.45), 1))] * (self.selected is not None)
+        for s, line in marked + [(s, pen(ORANGE, 2)) for s in self.flagged[:100]]:
+            x = cells.box((0, s or 0)).center().x()
+            p.setPen(line)
+            p.drawLine(QLineF(x, cells.area.top(), x, cells.area.bottom()))
+        yield from [f"orange: {self.flag_name}"] * bool(self.flag_name and len(self.flagged))
 
     def _value_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
         assert self.layer
@@ -143,7 +173,7 @@ class SheetPicture(WorldPicture):
             ).tolist():
                 above = cells.box((r, c)).center() - QPointF(0, 0.55 * cells.height)
                 plate(p, above, text, LIGHT.accent, WHITE)
-        yield from [f"orange frame: {self.flag_name}"] * bool(self.flag_name and self.flagged)
+        yield from [f"orange: {self.flag_name}"] * bool(self.flag_name and self.flagged)
 
     def _numbers(self, p: QPainter, squares: Squares, cells: Cells, sheet: Sheet) -> Legend:
         layer = self.layer
@@ -157,7 +187,11 @@ class SheetPicture(WorldPicture):
             lines = {f"line {i}: Q of {a}": map(text_of, q) for i, (a, q) in enumerate(Q, 1)}
         if not sheet.axes:
             lines = {"top: the state": map(self.model.label, squares), **lines}
-        if self.names_actions and (arrows := layer.arrows(states)).any():
+        if (
+            self.names_actions
+            and len(self.model.actions) > 1
+            and (arrows := layer.arrows(states)).any()
+        ):
             lines[f"words: {layer.arrows_name}"] = self.model.action_names(arrows)
         if layer.exact is not None and not layer.per_action:
             equal = is_equal(layer.values[states], layer.exact[states], layer).tolist()

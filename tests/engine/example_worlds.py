@@ -96,8 +96,16 @@ def random_grid(seed, most_cells=20, gammas=(0.0, 0.5, 0.9, 1.0), moves=None):
                 wind=pick([], [], random.integers(-2, 3, columns).tolist()),
                 gusts=pick(False, True),
                 legend={symbol: tile() for symbol in "ABC"},
+                wrap=pick(False, False, False, True),
+                **pick(
+                    {},
+                    {},
+                    {},
+                    {"slip_left": 0.25, "slip_stay": 0.125},
+                    {"slip_right": 0.125, "slip_back": 0.25},
+                ),
             )
-        except InputError:  # a teleporter without a proper target
+        except InputError:  # a teleporter without a proper target, or too much slip
             continue
         if any(world.tiles[symbol].is_state for symbol in cells.flat):
             return world

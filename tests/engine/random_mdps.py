@@ -2,6 +2,7 @@
 
 import numpy as np
 from rlgui.engine.mdp.arrays import blank, finish
+from rlgui.engine.worlds.graph import Graph
 
 
 def from_successors(successors, gamma, random, ending=0.0, rewarded=1.0):
@@ -42,3 +43,36 @@ def family(name, n, gamma, actions=4, width=5, seed=0, **more):
         successors = np.where(states % 50 == 0, n, random.integers(n, size=shape))
     mdp = from_successors(np.sort(successors), gamma, random, **more)
     return mdp.with_rewards(-mdp.reward) if name == "exits" else mdp
+
+
+def random_rows(seed, most_states=5, most_actions=3, rewards=(-1, 0, 0, 1, 2)):
+    """A small table with uneven action sets, and loops that pay, cost or balance."""
+    random = np.random.default_rng(seed)
+    n, rows = int(random.integers(1, most_states + 1)), []
+    for s in range(n):
+        for a in random.choice(most_actions + 1, random.integers(1, most_actions + 1), False):
+            for p in [[1], [1], [0.5, 0.5], [0.25, 0.25, 0.5]][random.integers(4)]:
+                to = [*range(n), "end"][random.integers(n + 1)]
+                rows.append([s, f"a{a}", to, p, int(random.choice(rewards))])
+    return rows
+
+
+def graph(rows, **keys):
+    return Graph.parse({"transitions": rows, "terminal": ["end"], **keys})
+
+
+def plain_optimum(mdp):
+    """Policy iteration with dense matrices, for an MDP in which every policy ends or γ < 1."""
+    n, k = mdp.n_states, mdp.n_actions
+    P, R = np.zeros((n, k, n + mdp.n_terminal)), np.full((n, k), -np.inf)
+    for s, a in np.argwhere(mdp.allowed):
+        row = mdp.transitions(s, a)
+        np.add.at(P[s, a], mdp.next_state[row], mdp.probability[row])
+        R[s, a] = mdp.probability[row] @ mdp.reward[row]
+    P, states, policy = mdp.gamma * P[..., :n], np.arange(n), R.argmax(axis=1)
+    while True:
+        V = np.linalg.solve(np.eye(n) - P[states, policy], R[states, policy])
+        Q = R + P @ V
+        if not (better := Q.max(axis=1) > V + 1e-12 * np.abs(V).max()).any():
+            return V, Q
+        policy = np.where(better, Q.argmax(axis=1), policy)

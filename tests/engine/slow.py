@@ -29,7 +29,16 @@ def directions(world, cell, action):
     others = [COMPASS[(COMPASS.index(action) + turn) % 8] for turn in (-2, 2)]
     if world.slip_to == "any-other":
         others = [other for other in world.actions if other not in (action, "stay")]
-    return [(action, 1 - slip)] + [(other, slip / len(others)) for other in others]
+    left, right, back = (COMPASS[(COMPASS.index(action) + turn) % 8] for turn in (-2, 2, 4))
+    own = [
+        (left, world.slip_left),
+        (right, world.slip_right),
+        (back, world.slip_back),
+        ("stay", world.slip_stay),
+    ]
+    own = own if world.tile(cell).slip is None else []
+    astray = own + [(other, slip / len(others)) for other in others]
+    return [(action, round(1 - sum(p for _, p in astray), 14)), *astray]
 
 
 def winds(world, column):
@@ -38,10 +47,15 @@ def winds(world, column):
 
 
 def slide(world, cell, down, right):
+    """Where it stops, and whether a wall or an edge was in the way."""
+    blocked = False
     for step in [(0, np.sign(right))] * abs(right) + [(np.sign(down), 0)] * abs(down):
-        if is_open(world, beyond := (int(cell[0] + step[0]), int(cell[1] + step[1]))):
+        beyond = np.add(cell, step) % world.shape if world.wrap else np.add(cell, step)
+        if is_open(world, beyond := tuple(beyond.tolist())):
             cell = beyond
-    return cell
+        else:
+            blocked = True
+    return cell, blocked
 
 
 def move(world, cell, direction, wind):
@@ -56,9 +70,10 @@ def move(world, cell, direction, wind):
     else:
         down = ("down" in direction) - ("up" in direction) - wind
         right = ("right" in direction) - ("left" in direction)
-        if (stop := slide(world, cell, down, right)) != cell:
+        stop, blocked = slide(world, cell, down, right)
+        if stop != cell:
             entered = stop
-        elif (down, right) != (0, 0) and world.bump is not None:
+        elif blocked and world.bump is not None:
             unpaid = world.bump
     while entered is not None:
         cell, there, entered = entered, world.tile(entered), None
@@ -124,3 +139,14 @@ def best_values(world):
     s = np.arange(len(R))
     each = [chain_values(world.gamma, P[s, a], R[s, a], noisy[s, a]) for a in product(*distinct)]
     return np.max(each, axis=0)
+
+
+def best_of_rows(rows, gamma):
+    """The optimal values of a table of transitions whose states are 0, 1, … and "end"."""
+    n, options = rows[-1][0] + 1, defaultdict(dict)
+    for s, a, to, p, reward in rows:
+        row = options[s].setdefault(a, np.zeros(n + 3))
+        row[n if to == "end" else to] += p
+        row[-2:] += p * reward, p * (reward != 0)
+    policies = map(np.array, product(*(options[s].values() for s in range(n))))
+    return np.max([chain_values(gamma, T[:, :-2], *T[:, -2:].T) for T in policies], axis=0)

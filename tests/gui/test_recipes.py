@@ -61,10 +61,10 @@ def test_an_added_world_is_solved_learned_checked_and_drawn_by_the_commands(
     assert "in a plane" in cli("solve", "pig", "--show", "3d", "--out", tmp_path / "v.svg").output
 
 
-def test_an_added_world_has_a_tab_with_the_stock_picture(pig, hand, tmp_path):
+def test_an_added_world_is_in_the_mdp_tab_with_the_stock_picture(pig, hand, tmp_path):
     hand.open("pig")
     tab = hand.window.tabs.currentWidget()
-    assert tab is hand.window.pages["Other worlds"]
+    assert tab is hand.window.pages["Any MDP"]
     hand.fill(hand.bench.rules, sides=4)
     hand.settle()
     hand.press("Finish")
@@ -75,11 +75,7 @@ def test_an_added_world_has_a_tab_with_the_stock_picture(pig, hand, tmp_path):
     assert "dashed: exact value" in tab.view.key
     hand.use("q-learning")
     hand.press("Step")
-    assert "orange frame: the agent" in tab.view.key
+    assert "orange: the agent" in tab.view.key
     hand.file = tmp_path / "mine.toml"
     hand.menu("Save")
     assert rlgui.load(hand.file) == hand.world
-
-
-def test_without_such_a_world_the_window_has_no_tab_for_it(hand):
-    assert list(hand.window.pages) == ["Grid world", "Blackjack", "Compare", "Lessons"]

@@ -52,7 +52,7 @@ class Algorithm:
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         self.model, self.mdp, self.options, self.painted = model, model.mdp, options, painted
-        self.remarks: list[str] = []
+        self.remarks = model.world.notes
 
     def resolve(self, name: str) -> Array:
         policy, remarks = resolve_policy(self.model, name, self.painted)
@@ -182,6 +182,10 @@ class Algorithm:
 
     def visits(self) -> Array:
         return np.full(self.mdp.n_states, np.nan)
+
+    def action_visits(self, s: int) -> Array | None:
+        """How often it has taken each action there, if it counts that."""
+        return None
 
     def score(self) -> tuple[int, float, int, int]:
         """Of the episodes from its own start: how many, their total return, wins and losses."""

@@ -8,7 +8,7 @@ import numpy as np
 from ...exact import Solution
 from ...mdp import Array, first_action
 from ...support import number, place
-from ...worlds import Model
+from ...worlds import Model, same_names
 from . import defaults
 from .action_selection import Policy
 from .algorithm import Algorithm, Estimate
@@ -208,7 +208,11 @@ class Learner(Algorithm):
         agent.rng[:], agent.policy.epsilon[:] = old.agent.rng, old.agent.policy.epsilon
         agent.now["earlier_episodes"] = old.now("earlier_episodes") + old.count
         for entries, previous in zip(self.all_entries(), old.all_entries(), strict=True):
-            for a, before in self.same_actions(old) if entries.shape[1] > 1 else [(0, 0)]:
+            per_action = (entries.shape[1], previous.shape[1]) == (
+                self.mdp.n_actions,
+                old.mdp.n_actions,
+            )
+            for a, before in self.same_actions(old) if per_action else [(0, 0)]:
                 mine, carried = entries[states, a], previous[theirs, before]
                 carried["count"] = np.minimum(carried["count"], defaults.CARRIED_COUNT)
                 carried["last"] -= old.now("steps")  # this run counts its steps from 0
@@ -217,8 +221,8 @@ class Learner(Algorithm):
 
     def same_actions(self, old: "Learner") -> list[tuple[int, int]]:
         """The numbers, here and there, of the actions that both have."""
-        mine, theirs = self.model.actions, old.model.actions
-        return [(a, theirs.index(name)) for a, name in enumerate(mine) if name in theirs]
+        theirs = same_names(self.model.actions, old.model.actions)
+        return [(a, before) for a, before in enumerate(theirs) if before >= 0]
 
     def shared(self) -> dict[int, Any]:
         agent = self.agent
@@ -255,6 +259,9 @@ class Learner(Algorithm):
 
     def visits(self) -> Array:
         return np.einsum("sa->s", self.entries()["visits"])  # `sum` is slow on short rows
+
+    def action_visits(self, s: int) -> Array | None:
+        return self.entries()[s]["visits"] if self.has_q else None
 
     def score(self) -> tuple[int, float, int, int]:
         return self.now("scored"), self.now("total"), self.now("wins"), self.now("losses")

@@ -85,7 +85,15 @@ class DynaQ(Learner):
         for a, before in self.same_actions(old):
             actions[before] = a
         self.learned = self._empty_model(old.learned.used[1])
-        carry_over(old.learned, old.agent.Q, old.agent.gamma, self.learned, renumbered, actions)
+        carry_over(
+            old.learned,
+            old.agent.Q,
+            old.agent.gamma,
+            self.learned,
+            renumbered,
+            actions,
+            self.mdp.allowed,
+        )
 
     def notation(self, source: int) -> Notation:
         with_bonus = source == PLANNED and self.options.bonus

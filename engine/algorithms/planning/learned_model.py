@@ -85,14 +85,21 @@ def listed(model: LearnedModel, states: Array) -> Array:
 
 @kernel
 def carry_over(
-    old: LearnedModel, Q: Table, gamma: float, new: LearnedModel, states: Array, actions: Array
+    old: LearnedModel,
+    Q: Table,
+    gamma: float,
+    new: LearnedModel,
+    states: Array,
+    actions: Array,
+    allowed: Array,
 ) -> None:
     """Copy a model into an edited world, in which its `states` and `actions` have new numbers. A
     step into a state that is gone ends the episode, with the value that this state had."""
     terminal = states[-1]
     for i in range(old.used[0]):
         s, a = old.tried[i, 0], old.tried[i, 1]
-        k = old.first[s, a] if states[s] != terminal and actions[a] >= 0 else 0
+        kept = states[s] != terminal and actions[a] >= 0 and allowed[states[s], actions[a]]
+        k = old.first[s, a] if kept else 0
         while k:
             seen = old.seen[k]
             ends = states[seen.next_state] == terminal

@@ -67,7 +67,8 @@ def _deal(game: Rules, first: State | Terminal, random: Random) -> Cards:
             while not game.casino and total(game, player).total < 12:
                 player.append(_card(random))
             fits = total(game, player) == first.hand
-        if fits and (game.low_aces or first.stage & AFTER_SPLIT or not is_natural(*player[:2])):
+        natural = game.has_naturals and not first.stage & AFTER_SPLIT and is_natural(*player[:2])
+        if fits and not natural:
             return Cards(player, [first.upcard])
 
 

@@ -111,12 +111,15 @@ class Rules(ListedWorld):
     surrender: bool = option(
         False, "Late surrender", "Casino only: give up the first two cards for half the bet."
     )
+    naturals: bool = option(True, "Naturals", "A dealt 21 ends the hand. Else it is a soft 21.")
     gamma: float = option(1.0, "Discount γ", "Blackjack is played with 1.", ge=0, le=1)
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if self.surrender and self.rules != "casino":
             raise InputError("surrender: only the casino rules have it.")
+        if not self.naturals and self.rules != "book":
+            raise InputError("naturals: only the book's rules can do without them.")
         return self
 
     @property
@@ -130,6 +133,10 @@ class Rules(ListedWorld):
     @property
     def low_aces(self) -> bool:
         return self.rules == "low-aces"
+
+    @property
+    def has_naturals(self) -> bool:
+        return self.naturals and not self.low_aces
 
     def transitions(self) -> Transitions:
         # In the book's game, hitting leads from a soft 12 to every other hand.
@@ -154,7 +161,7 @@ class Rules(ListedWorld):
         for first, second, upcard in product(DECK, repeat=3):
             p = DECK[first] * DECK[second] * DECK[upcard]
             dealer_has_it = sum(q for hole, q in DECK.items() if is_natural(upcard, hole))
-            if is_natural(first, second) and not self.low_aces:
+            if is_natural(first, second) and self.has_naturals:
                 yield Terminal.BOTH_NATURALS, p * dealer_has_it, 0.0
                 yield Terminal.NATURAL, p * (1 - dealer_has_it), 1.5 if self.casino else 1.0
             elif self.casino:

@@ -9,7 +9,6 @@ import numpy as np
 
 from ...mdp import MDP, Array
 from ...support import InputError, filled_rows
-from ..listed_world import listing
 from ..model import Model
 from ..policy_tables import policy_rows, read_policy_table
 from ..world import Printed, Sheet
@@ -34,7 +33,7 @@ class Blackjack(Rules):
         return f"Get nearer to 21 than the dealer, without going over: {actions}."
 
     def compile(self) -> tuple[MDP, Array]:
-        mdp, states = listing(self)
+        mdp, states = self.listing()
         return mdp, np.array([*(state.key for state in states[: mdp.n_states]), *Terminal])
 
     def label(self, key: int) -> str:
@@ -74,7 +73,9 @@ class Blackjack(Rules):
             raise InputError(f"is past a chart's limit of {MAX_CHART_CHARACTERS:,} characters.")
         table = policy_rows(rows := filled_rows(text))
         labels, own = set(model.labels), set(self.actions)
-        if table and all(s in labels and set(names.split()) <= own for _, (s, names) in table):
+        if table and all(
+            s in labels and set(names.lower().split()) <= own for _, (s, names) in table
+        ):
             return read_policy_table(model, table)
         return read_chart(model, rows)
 
@@ -98,8 +99,16 @@ class Blackjack(Rules):
 
     @property
     def unused_options(self) -> tuple[str, ...]:
-        return () if self.casino else ("surrender",)
+        return ("surrender",) * (not self.casino) + ("naturals",) * (self.rules != "book")
+
+    @property
+    def pace(self) -> float:
+        return np.inf
+
+    @property
+    def format(self) -> int:
+        return 1 if self.naturals else 3
 
     def with_rule(self, name: str, value: Any) -> Self:
-        others = {"surrender": False, "title": ""} if name == "rules" else {}
+        others = {"surrender": False, "naturals": True, "title": ""} if name == "rules" else {}
         return self.but(**{name: value}, **others)

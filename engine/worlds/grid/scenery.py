@@ -60,7 +60,9 @@ def task_of(grid: "Grid") -> str:
     facts = [f"a step {'costs' if grid.step < 0 else 'pays'} {abs(grid.step):g}"] * bool(grid.step)
     if grid.bump is not None and grid.bump < min(grid.step, 0):
         facts.append(f"a bump costs {-grid.bump:g}")
-    facts += [f"{100 * grid.slip:.3g}% of moves slip"] * bool(grid.slip)
+    astray = grid.slip + sum(grid.own_slips)
+    facts += [f"{100 * astray:.3g}% of moves slip"] * bool(astray)
+    facts += ["the edges wrap round"] * grid.wrap
     facts += ["wind pushes the agent along"] * any(grid.wind)
     facts += ["sooner is better"] * (not facts and grid.gamma < 1 and "goal" in found)
     rules = f" {'; '.join(facts).capitalize()}." if facts else ""

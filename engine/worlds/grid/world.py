@@ -20,6 +20,7 @@ from .scenery import task_of
 from .tiles import BUILT_IN, MAX_SIDE, MOVES, Cell, Tile, check_size, parse_cell
 
 LARGEST_PRINTED = 40  # rows or columns
+OWN_SLIPS = "slip_left", "slip_right", "slip_back", "slip_stay"
 
 
 class Grid(World):
@@ -36,6 +37,16 @@ class Grid(World):
     slip_to: Literal["sideways", "any-other"] = option(
         "sideways", "Slips go", "90° to either side, or evenly to any other direction."
     )
+    slip_left: float = option(0.0, "Slip left", "The probability of veering 90° left.", ge=0, le=1)
+    slip_right: float = option(
+        0.0, "Slip right", "The probability of veering 90° right.", ge=0, le=1
+    )
+    slip_back: float = option(0.0, "Slip back", "The probability of going backward.", ge=0, le=1)
+    slip_stay: float = option(0.0, "Stay put", "The probability of not moving.", ge=0, le=1)
+    wrap: bool = option(
+        False, "Edges wrap round", "Leaving at one edge enters at the opposite one."
+    )
+    action_order: tuple[str, ...] = ()
     wind: tuple[Annotated[int, Field(ge=-MAX_SIDE, le=MAX_SIDE)], ...] = ()
     gusts: bool = option(False, "Gusts", "Wind is one weaker, as given or one stronger, evenly.")
     legend: dict[str, Tile] = Field(default_factory=dict)
@@ -56,6 +67,10 @@ class Grid(World):
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         rows, columns = self.shape
+        if (astray := self.slip + sum(self.own_slips)) > 1 + 1e-9:
+            raise InputError(f"the probabilities of slipping sum to {astray:.6g}, which is over 1.")
+        if self.action_order and sorted(self.action_order) != sorted(self._moves):
+            raise InputError(f"action_order: should list {', '.join(self._moves)}, each once.")
         if self.wind and len(self.wind) != columns:
             raise InputError(f"wind: needs {columns} numbers, one a column, not {len(self.wind)}.")
         for symbol in self.legend:
@@ -85,7 +100,15 @@ class Grid(World):
         return BUILT_IN | self.legend
 
     @property
+    def own_slips(self) -> tuple[float, ...]:
+        return tuple(getattr(self, name) for name in OWN_SLIPS)
+
+    @property
     def actions(self) -> tuple[str, ...]:
+        return self.action_order or self._moves
+
+    @property
+    def _moves(self) -> tuple[str, ...]:
         if self.moves == "left-right":
             return "left", "right"
         return tuple(MOVES)[: {"four": 4, "king": 8, "king-stay": 9}[self.moves]]
@@ -149,6 +172,9 @@ class Grid(World):
             raise InputError("cell {} is outside the {} × {} map.".format(label, *self.shape))
         return int(model.find(self.key(*cell)))
 
+    def same_states(self, model: Model, before: Model) -> Array:
+        return before.find(model.keys)
+
     def observations(self, model: Model) -> tuple[Array, int]:
         numbers = np.asarray(np.ravel_multi_index(self.cell(model.all_keys), self.shape))
         # An exit that acts on leaving is a state too, so the end needs a number of its own.
@@ -186,9 +212,10 @@ class Grid(World):
             yield from (title, table.tolist())
 
     def usual_mistakes(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        if self.slip or any(tile.slip for tile in self.legend.values()):
+        if self.slip or any(self.own_slips) or any(tile.slip for tile in self.legend.values()):
             firm = {symbol: tile.but(slip=None) for symbol, tile in self.legend.items()}
-            yield "no slip; every move went as intended", {"slip": 0, "legend": firm}
+            steady: dict[str, Any] = dict.fromkeys(("slip", *OWN_SLIPS), 0)
+            yield "no slip; every move went as intended", steady | {"legend": firm}
             other = "any-other" if self.slip_to == "sideways" else "sideways"
             yield f"slips went {other}, not {self.slip_to}", {"slip_to": other}
         words = {"enter": "entering", "leave": "leaving"}
@@ -208,6 +235,13 @@ class Grid(World):
     @property
     def is_large(self) -> bool:
         return len(self.map) > 50_000
+
+    @property
+    def format(self) -> int:
+        return 3 if self.wrap or self.action_order or any(self.own_slips) else 1
+
+    def with_rule(self, name: str, value: Any) -> Self:
+        return self.but(**{name: value}, **({"action_order": ()} if name == "moves" else {}))
 
     def swept(self, name: str, value: float, shape: str) -> Self:
         if name != "size":

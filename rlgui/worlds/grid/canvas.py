@@ -3,13 +3,14 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from rlgui.engine.worlds.grid import Cell
-from rlgui.widgets import ARROWS, Cells, Key
+from rlgui.widgets import Cells, Key
 from rlgui.widgets.panel import PanelBox
 from rlgui.workbench import PaneView
+from rlgui.workbench.zooming import Zooming
 
 Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
 DIRECTIONS = {
@@ -29,7 +30,7 @@ class Touch:
     offset: tuple[float, float]  # down and right from the cell's centre, up to ½
 
 
-class GridCanvas(PaneView):
+class GridCanvas(Zooming, PaneView):
     pressed = Signal(object)
     dragged = Signal(object)
     released = Signal()
@@ -41,7 +42,6 @@ class GridCanvas(PaneView):
     def __init__(self) -> None:
         super().__init__()
         self.drag_pans = True  # with the left button too
-        self.steers = False  # whether the arrow keys are its own, even in a presentation
         self._stroking = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Grid")
@@ -62,13 +62,13 @@ class GridCanvas(PaneView):
             about = about or box.panel.area.center()
             row, column = box.cells.place(about)
             box.look(box.zoom * factor, box.viewRect().center())
-            self._pan(about - box.cells.origin - QPointF(column, row) * box.cells.width, box)
+            self.pan(about - box.cells.origin - QPointF(column, row) * box.cells.width, box)
 
     def reveal(self, cell: Cell) -> None:
         if self.shown and not (area := self.cells.area).contains(box := self.cells.box(cell)):
-            self._pan(area.center() - box.center())
+            self.pan(area.center() - box.center())
 
-    def _pan(self, pixels: QPointF, box: PanelBox | None = None) -> None:
+    def pan(self, pixels: QPointF, box: PanelBox | None = None) -> None:
         if self.shown:
             box = box or self.box
             box.translateBy(-pixels / box.cells.width)
@@ -106,31 +106,6 @@ class GridCanvas(PaneView):
         else:
             super().mouseReleaseEvent(event)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel zooms. Two fingers pan, except with Ctrl, which is how Windows sends a pinch."""
-        touchpad = event.deviceType() == QInputDevice.DeviceType.TouchPad
-        fingers = touchpad or event.phase() != Qt.ScrollPhase.NoScrollPhase
-        sideways = event.angleDelta().x() != 0
-        if (fingers or sideways) and not event.modifiers() & Modifier.ControlModifier:
-            pixels = event.pixelDelta()
-            self._pan(QPointF(event.angleDelta() / 2 if pixels.isNull() else pixels))
-        else:
-            self.zoom(1.002 ** event.angleDelta().y(), event.position())
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        pinch = Qt.NativeGestureType.ZoomNativeGesture
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
-            self.zoom(1 + event.value(), event.position())
-            return True
-        return super().viewportEvent(event)
-
-    def event(self, event: QEvent) -> bool:
-        overrides = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if overrides and self.steers and event.key() in ARROWS and not event.modifiers():  # type: ignore[attr-defined]
-            event.accept()
-            return True
-        return bool(super().event(event))
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Key(event.key())
         if key in DIRECTIONS:
@@ -141,7 +116,5 @@ class GridCanvas(PaneView):
             self.erased.emit()
         elif key == Key.Key_Escape:
             self.escaped.emit()
-        elif key in (Key.Key_Plus, Key.Key_Equal, Key.Key_Minus):
-            self.zoom(1 / 1.4 if key == Key.Key_Minus else 1.4)
         else:
-            super().keyPressEvent(event)
+            self.zoom_key(event)

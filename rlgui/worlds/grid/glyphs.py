@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF, QTransform
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.worlds.grid import MOVES
@@ -35,19 +35,6 @@ def _draw_arrows(p: QPainter, box: QRectF, mask: int, at_edges: bool, on_light: 
         _arrows(mask, at_edges)
     )
     p.fillPath(shape, faded(BLACK if on_light else WHITE, 0.3 if mask.bit_count() > 3 else 0.82))
-
-
-def directions(start: QPointF, end: QPointF, length: float) -> tuple[QPointF, QPointF]:
-    """Of this length: one from start toward end, and one to the left of that."""
-    along = QLineF(start, end).unitVector()
-    return QPointF(along.dx(), along.dy()) * length, QPointF(along.dy(), -along.dx()) * length
-
-
-def arrowhead(p: QPainter, tail: QPointF, tip: QPointF, size: float, colour: QColor) -> None:
-    back, aside = directions(tip, tail, size)
-    p.setPen(Qt.PenStyle.NoPen)
-    p.setBrush(colour)
-    p.drawConvexPolygon([tip, tip + back + aside / 2, tip + back - aside / 2])
 
 
 @lru_cache(1024)

@@ -10,8 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from rlgui.engine.worlds.grid import Cell, Grid
 from rlgui.widgets import BLACK, LIGHT, WHITE, Cells, Ink, pen, set_font
 from rlgui.widgets.painting import ORANGE, faded, fit_font, plate, stamp
-from rlgui.worlds.grid.glyphs import arrowhead, directions
-from rlgui.worlds.grid.tile_art import draw_agent, inset
+from rlgui.widgets.shapes import arrowhead, directions, draw_agent, inset
 
 PINK, RED = "#ff9fcb", "#e01e1e"
 FRESH_TRAIL = 20  # steps, before which it fades
@@ -33,7 +32,7 @@ def paint_paths(p: QPainter, marks: Marks, seen: Cells, grid: Grid) -> None:
     targets = {tile.to for tile in grid.tiles.values() if tile.to}
 
     def is_jump(a: Cell, b: Cell) -> bool:
-        return b in targets and max(abs(a[0] - b[0]), abs(a[1] - b[1])) > 1
+        return (b in targets or grid.wrap) and max(abs(a[0] - b[0]), abs(a[1] - b[1])) > 1
 
     def stroke(colour: QColor, share: float) -> QPen:
         round_ends = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin

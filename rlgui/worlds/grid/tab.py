@@ -18,7 +18,7 @@ from rlgui.engine.runs.greedy_policy import greedy_route, termination_probabilit
 from rlgui.engine.support import InputError, number
 from rlgui.engine.worlds import Model
 from rlgui.engine.worlds.grid import Cell, Grid, read_drawing
-from rlgui.widgets import IconButton, Picture, ask_settings, button, having, holding, row
+from rlgui.widgets import IconButton, Picture, ask_settings, having
 from rlgui.widgets.controls import Fold, Style
 from rlgui.workbench import Bench, WorldTab
 from rlgui.worlds.grid.brushes import Brushes
@@ -63,9 +63,7 @@ class GridTab(WorldTab):
         self.route, self.followed = QCheckBox("Route"), having(QCheckBox("Show π"), checked=True)
         self.route.setToolTip("The greedy route from the start, and its expected return")
         self.followed.setToolTip("Arrows of the policy being evaluated, not greedy ones")
-        evaluate = button("Evaluate it", lambda: self._use_painted("policy-evaluation"))
-        improve = button("Improve it", lambda: self._use_painted("policy-iteration"))
-        self.use_painted = holding(row(evaluate, improve))
+        self.use_painted = self.policy_buttons()
         tip = "Blank, or a generated maze, rooms or lake"
         beside = Style.ToolButtonTextBesideIcon
         self.new_button = IconButton("New grid…", "plus", self.wants_new.emit, tip, beside, 1)
@@ -132,12 +130,6 @@ class GridTab(WorldTab):
         special = [grid.map.find(s) for s, t in tiles if t.is_state and (t.start or t.to)]
         first = min((at for at in special if at >= 0), default=max(grid.map.find("."), 0))
         self.bench.select(Grid.key(*divmod(first, grid.shape[1] + 1)))
-
-    def _use_painted(self, algorithm: str) -> None:
-        self.bench.edit(lambda setup: setup.using(algorithm).but(policy="painted"), "options")
-        self.brushes.buttons["Inspect"].click()
-        self.followed.setChecked(True)
-        self.bench.player.play()
 
     def draw(self) -> None:
         bench, grid = self.bench, self.tools.grid

@@ -10,8 +10,8 @@ from rlgui.engine.mdp import Array
 from rlgui.engine.worlds.grid import FLOOR, Cell, Grid, Tile, look_of, signed
 from rlgui.widgets import BLACK, CENTRE, LIGHT, WHITE, Cells, Ink, pen
 from rlgui.widgets.painting import Align, faded, fit_font, stamp, stamp_all
+from rlgui.widgets.shapes import arrowhead, directions
 from rlgui.worlds.grid import tile_art as art
-from rlgui.worlds.grid.glyphs import arrowhead, directions
 
 DRAWN_FROM, LABELLED_FROM = 13, 30  # pixels a cell
 MOST_TELEPORTERS = 6  # in sight, that get an arrow

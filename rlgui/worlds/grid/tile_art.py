@@ -4,7 +4,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPolygonF
 
 from rlgui.widgets import LIGHT, Ink, draw_icon, pen
-from rlgui.widgets.painting import ORANGE, faded
+from rlgui.widgets.painting import faded
+from rlgui.widgets.shapes import inset
 
 FILLS = {
     "goal": "#1c8a4f",
@@ -31,13 +32,6 @@ ROCK, WATER = "#a9866a", "#1d4f86"
 def fill_of(look: str, ink: Ink) -> str:
     """Of a cell that is not a state. Those are coloured by their values."""
     return ink.wall if look == "wall" else FILLS[look]
-
-
-def inset(box: QRectF, share: float, down: float = 0) -> QRectF:
-    """A square in the middle of a cell."""
-    side = box.width() * share
-    (inner := QRectF(0, 0, side, side)).moveCenter(box.center() + QPointF(0, down * box.height()))
-    return inner
 
 
 def draw_wall(p: QPainter, box: QRectF, colour: str) -> None:
@@ -110,13 +104,6 @@ def draw_ice(p: QPainter, box: QRectF) -> None:
         p.setPen(pen(faded("#ffffff", 0.75), width * box.width()))
         ends = QPointF(start, 0.92), QPointF(0.92, start)
         p.drawLine(*(box.topLeft() + end * box.width() for end in ends))
-
-
-def draw_agent(p: QPainter, box: QRectF) -> None:
-    p.setPen(pen("#ffffff", box.width() / 14))
-    p.setBrush(QColor(ORANGE))
-    p.drawEllipse(inset(box, 0.9))
-    draw_icon(p, "bot", inset(box, 0.64, -0.02), "#2b1500")
 
 
 def draw_tile(look: str, p: QPainter, box: QRectF, ink: Ink) -> None:

@@ -45,11 +45,7 @@ class GridTools(QObject):
 
     def walk(self) -> Play | None:
         """The user's own episode, begun anew whenever the world is."""
-        snapshot = self.bench.snapshot
-        if self.brushes.tool != "Walk" or snapshot is None:
-            self.play = None
-        elif self.play is None or self.play.model is not snapshot.model:
-            self.play = Play(snapshot.model)
+        self.play = self.bench.own_episode(self.play) if self.brushes.tool == "Walk" else None
         return self.play
 
     def redraw_policy(self) -> None:

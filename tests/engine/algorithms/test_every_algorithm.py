@@ -43,11 +43,12 @@ def check_result(result):
     assert {len(data[key]) for key in ("states", "values", "q", "policy", "exact")} == {
         result.snapshot.model.n_states
     }
-    allowed = result.snapshot.model.mdp.allowed
+    allowed, evaluated, policy = result.snapshot.model.mdp.allowed, result.evaluated, result.policy
     assert np.isnan(result.q[~allowed]).all()
     for s in np.flatnonzero(np.isfinite(result.values)):
         if not result.snapshot.algorithm.has_q:
-            assert result.policy[s] is None and len(result.evaluated[s]) == allowed[s].sum()
+            assert len(evaluated[s]) == allowed[s].sum()
+            assert policy[s] == (evaluated[s][0] if len(evaluated[s]) == 1 else None)
             continue
         assert allowed[s, result.choice[s]]
         if np.isfinite(result.q[s]).any():

@@ -47,7 +47,10 @@ def test_the_racing_car_has_the_values_worked_out_by_hand():
         (("cool", "slow", "cool", np.nan, 1), "a probability should be .* not nan"),
         (("cool", "wait", "cool", 0, 1), "action 'wait': the probabilities sum to 0,"),
         (("cool", "wait", "cool", 1, np.inf), "a reward should be within"),
-        (("cool", "wait", "wram", 1, 0), "unknown next state 'wram'; did you mean 'warm'"),
+        (
+            ("cool", "wait", "wram", 1, 0),
+            "next state 'wram' has no actions .*; did you mean 'warm'",
+        ),
         (("overheated", "slow", "cool", 1, 0), "'overheated' has transitions of its own"),
     ],
 )

@@ -52,6 +52,13 @@ def scenes(hand):
     hand.use("value-iteration")
     hand.bench.finish()
     yield "the casino"
+    for name in "student", "gambler", "car-rental", "taxi", "bandit":
+        hand.open(name)
+        hand.bench.player.go_to(40)
+        yield name
+    hand.open("racing-car")
+    hand.click(window.mdp.toolbox.buttons["Connect"])
+    yield "drawing"
     for page in window.compare, window.lessons:
         window.tabs.setCurrentWidget(page)
         hand.qtbot.wait(60)

@@ -87,7 +87,7 @@ def test_a_pasted_map_asks_about_its_unclear_symbol(hand):
 
     QApplication.clipboard().setText("S.Z.\n..ZG\n....\n")
     hand.in_dialog(explain)
-    hand.menu("Paste a map")
+    hand.menu("Paste a map or an MDP")
     hand.until(lambda: hand.world.shape == (3, 4))
     hand.press("Finish")
     assert hand.value("0,0") == -6

@@ -7,12 +7,20 @@ import random
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QInputDialog, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+)
 from rlgui.engine.runs.world_file import built_in_worlds
 
 from rlgui.widgets.controls import Choice
 from rlgui.widgets.form import Field
 from rlgui.widgets.picture_view import PictureView
+from rlgui.widgets.table import LongTable
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 500))
 TYPED = ["0", "1", "0.5", "3", "12", "-1", "", "nan", "1e99", "x", "1,1", "random", "painted"]
@@ -36,8 +44,14 @@ class Monkey:
     def stroke(self):
         if stack := getattr(self.window.world_tab, "stack", None):
             view, dice = stack.currentWidget(), self.dice
+            graph = getattr(view, "graph", None)
+            spots = (
+                [*graph.routes.part.places.values(), *graph.routes.dots.values()] if graph else []
+            )
             points = [
-                QPointF(dice.uniform(-9, view.width()), dice.uniform(-9, view.height()))
+                graph.point(dice.choice(spots))
+                if spots and dice.random() < 0.7
+                else QPointF(dice.uniform(-9, view.width()), dice.uniform(-9, view.height()))
                 for _ in range(dice.randint(1, 3))
             ]
             self.hand.mouse(view, points, dice.choice([Qt.NoModifier] * 3 + [Qt.ShiftModifier]))
@@ -49,9 +63,19 @@ class Monkey:
             QApplication.sendEvent(view.viewport(), QWheelEvent(at, view.mapToGlobal(at), *notch))
 
     def key(self):
-        self.hand.keys(
-            self.dice.choice(KEYS), modifiers=self.dice.choice([Qt.NoModifier, Qt.ShiftModifier])
-        )
+        key = getattr(Qt.Key, f"Key_{self.dice.choice(KEYS)}")
+        view = getattr(self.window.world_tab, "view", self.hand.canvas)
+        self.hand.qtbot.keyClick(view, key, self.dice.choice([Qt.NoModifier, Qt.ShiftModifier]))
+
+    def cell(self):
+        if table := self.some(LongTable):
+            model, dice = table.model(), self.dice
+            table.setCurrentIndex(model.index(dice.randint(0, model.rowCount()), dice.randrange(4)))
+            if (index := table.currentIndex()).flags() & Qt.ItemIsEditable:
+                model.setData(index, dice.choice(TYPED))
+            model.sort(dice.randrange(4))
+        if (quick := self.window.mdp.tools.quick).isVisible():
+            self.hand.type(self.some(QLineEdit, quick), self.dice.choice(TYPED))
 
     def button(self):
         if button := self.some(QAbstractButton, self.window.tabs.currentWidget()):
@@ -86,7 +110,9 @@ class Monkey:
     def menu(self):
         forms = ["toml"] * 4 + ["csv", "png", "svg", "txt"]
         self.hand.file = self.folder / f"file.{self.dice.choice(forms)}"
-        name = self.dice.choice([*self.window.menus.commands, *["Undo", "Grid world", "Split"] * 4])
+        name = self.dice.choice(
+            [*self.window.menus.commands, *["Undo", "Grid world", "Any MDP", "Split"] * 4]
+        )
         # Quitting is tried, and then thought better of, only when there is work to ask about.
         self.hand.answer = QMessageBox.Cancel if name == "Quit" else QMessageBox.Discard
         if name != "Quit" or self.window.grid.bench.document.unsaved:
@@ -105,7 +131,7 @@ class Monkey:
         habits = {
             self.stroke: 6, self.key: 3, self.button: 6, self.choice: 3, self.field: 2,
             self.view: 2, self.scrub: 2, self.play: 2, self.preset: 0.5, self.menu: 4,
-            self.wheel: 1, self.presenting_key: 1,
+            self.wheel: 1, self.cell: 3, self.presenting_key: 1,
         }  # fmt: skip
         self.dice.choices(list(habits), list(habits.values()))[0]()
 

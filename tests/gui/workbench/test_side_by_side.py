@@ -109,7 +109,7 @@ def test_panes_share_their_colours_zoom_selection_and_plots(hand):
     hand.settle()
     left, right = (box.viewRect() for box in hand.canvas.shown)
     assert left == right != before and left.width() < 6
-    hand.menu("Fit the grid")
+    hand.menu("Fit the picture")
     click(hand, 0, (2, 5))
     assert [picture.marks.selected for picture in hand.canvas.picture.pictures] == [(2, 5)] * 2
     assert hand.bench.algorithm.choice.currentData() == "q-learning"

@@ -1,0 +1,35 @@
+"""Any world as a table of transitions, to edit or to export."""
+
+import numpy as np
+
+from ...mdp import Listed, TransitionTable
+from ..world import World
+from .world import Graph
+
+DEAL = "before the start"
+
+
+def as_graph(world: World) -> Graph:
+    if isinstance(world, Graph):
+        return world
+    mdp, keys = world.compile()
+    n, end, first = mdp.n_states, int(mdp.first[-2]), mdp.starts
+    names = list(map(world.label, keys.tolist()))
+    states = set(names[:n])
+    names[n:] = [f"{name} (end)" if name in states else name for name in names[n:]]
+    pairs = np.repeat(np.arange(n * mdp.n_actions, dtype=np.int32), np.diff(mdp.first[:-1]))
+    columns = mdp.next_state, mdp.probability, mdp.reward, mdp.noise
+    table = TransitionTable(
+        names, world.actions, *np.divmod(pairs, mdp.n_actions), *(c[:end] for c in columns)
+    )
+    starts = [names[s] for s in mdp.next_state[first].tolist()]
+    p = mdp.probability[first].tolist()
+    start: object = (
+        None if starts == names[:n] and min(p) == max(p) else dict(zip(starts, p, strict=True))
+    )
+    if mdp.reward[first].any():  # as a natural in Blackjack does; only a transition can pay
+        outcomes = zip(starts, p, mdp.reward[first].tolist(), strict=True)
+        dealt = (Listed(DEAL, world.actions[0], *outcome) for outcome in outcomes)
+        table, start = TransitionTable.of([*table.rows(), *dealt]), DEAL
+    keys_of_file = {"title": world.title, "gamma": world.gamma, "positions": dict(world.places)}
+    return Graph.parse(keys_of_file | {"start": start, "terminal": names[n:], "transitions": table})

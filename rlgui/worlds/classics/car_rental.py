@@ -1,0 +1,88 @@
+"""The car rental's picture, as in the book's Figure 4.2: a map of the policy, and one of values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from rlgui.engine.mdp import Array
+from rlgui.engine.support import number
+from rlgui.engine.worlds import Sheet, World
+from rlgui.widgets import BLACK, CENTRE, Caption, Cells, Ink, Legend, Panel, colours_of
+from rlgui.widgets.painting import faded, fit_font
+from rlgui.worlds.stock_picture import SheetPicture, Squares
+
+
+@dataclass
+class CarRentalPicture(SheetPicture):
+    names_actions, aspect = False, 2.1
+    without_views = ("q",)
+
+    @staticmethod
+    def first_state(world: World) -> int:
+        side = (world.table_shape or (1, 1))[0]
+        return side * (3 * side // 4) + side // 8
+
+    @cached_property
+    def moves(self) -> Array:
+        """Per state, the cars moved; NaN where there is no single action."""
+        assert self.layer
+        chosen = self.layer.arrows(np.arange(self.model.n_states))
+        amounts = np.array(self.model.actions, float)[chosen.argmax(axis=1)]
+        return np.where(chosen.sum(axis=1) == 1, amounts, np.nan)
+
+    def arrange(self, area: QRectF, em: int) -> Iterator[Panel | Caption]:
+        assert self.layer
+        sheet = self.model.sheets[0]
+        sheet = sheet._replace(states=sheet.states[::-1], rows=sheet.rows[::-1])
+        self.sheets, self.boxes = [sheet], []
+        across = min((area.width() - 4.6 * em) / 2, area.height() - 3.4 * em)
+        down = min(area.width() - 2.8 * em, (area.height() - 5.8 * em) / 2)
+        side, beside = max(across, down, 1), across >= down
+        step = QPointF(side + 1.8 * em, 0) if beside else QPointF(0, side + 2.4 * em)
+        corner = area.center() - (QPointF(side - 2.6 * em, side + 0.8 * em) + step) / 2
+        maps = (
+            ("cars moved", self._move_colours, self._amounts),
+            (self.layer.title, self._value_colours, self._numbers),
+        )
+        for i, (title, colours, write) in enumerate(maps):
+            box = QRectF(corner + step * i, corner + step * i + QPointF(side, side))
+            self.boxes.append((box, sheet.states))
+            yield Caption(
+                title, QPointF(box.center().x(), box.top() - 0.7 * em), side, 0.8, look="bold"
+            )
+            if beside or i:
+                below = QPointF(box.center().x(), box.bottom() + 1.5 * em)
+                yield Caption(sheet.axes[1], below, side, look="faint")
+            if not (beside and i):
+                left = QPointF(box.left() - 1.9 * em, box.center().y())
+                yield Caption(sheet.axes[0], left, side, upright=True, look="faint")
+            ticks = {"left": range(len(sheet.rows))[::-1], "bottom": range(len(sheet.rows))}
+            yield Panel(
+                box,
+                sheet.states.shape,
+                partial(self._glyphs, sheet, write),
+                partial(colours, sheet.states),
+                ticks,
+            )
+
+    def _move_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
+        assert self.layer
+        most = max(len(self.model.actions) // 2, 1)
+        return colours_of(
+            replace(self.layer, low=-most, high=most, scale="diverging"),
+            self.moves[states[seen]],
+            ink,
+        )
+
+    def _amounts(self, p: QPainter, squares: Squares, cells: Cells, _: Sheet) -> Legend:
+        assert self.layer
+        fit_font(p, number(-(len(self.model.actions) // 2)), cells.width, 0.62 * cells.height)
+        for s, (box, _fill) in squares.items() if cells.width >= 9 else ():
+            if not np.isnan(moved := self.moves[s]):
+                p.setPen(QColor(BLACK) if moved else faded(BLACK, 0.3))
+                p.drawText(box, CENTRE, number(moved))
+        yield f"cars moved: {self.layer.arrows_name}; blue to the second lot, red (−) to the first"
