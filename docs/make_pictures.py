@@ -95,6 +95,10 @@ window.bench.player.seek(0)
 film([2] * 7 + [100], 220)
 rest()
 window.grid.brushes.buttons["Inspect"].click()
+run("student", finish=False)
+window.bench.panels.inspector.pages.setCurrentIndex(1)
+film([1] * 5, 400)
+save("mdp")
 run("blackjack", finish=False)
 film([1, 1, 1, 1, 60, 200, 600, 2000, 6000, 20_000, 60_000, 200_000])
 save("blackjack")
@@ -141,6 +145,10 @@ for view, world, algorithm, options in (
     window.grid.show_route(view == "exact")
     window.bench.choose_view(view)
     save(f"view-{view}", window.grid.stack)
+
+for world in "gambler", "car-rental", "taxi", "bandit":
+    run(world, "value-iteration" if world == "taxi" else None)
+    save(world, window.mdp.stack)
 
 window.tabs.setCurrentWidget(window.compare)
 wait(500)

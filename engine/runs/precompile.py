@@ -26,8 +26,15 @@ def precompile(planners: bool) -> None:
             Result.of(run.snapshot())
 
 
+def precompile_other_shapes() -> None:
+    """The solver's methods that a small grid does not need."""
+    Model(load_setup("car-rental").world.but(cars=9)).optimal()
+    Model(load_setup("random-walk-19").world).optimal()
+
+
 if __name__ == "__main__":
     precompile(planners=True)
     print(flush=True)
     precompile(planners=False)
+    precompile_other_shapes()
     marker().touch()

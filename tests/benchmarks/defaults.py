@@ -13,7 +13,10 @@ from tests.benchmarks.tools import show
 
 def start_and_target(name, world, seed):
     result = api.run(name, world, seed=seed)
-    return result.start_value, result.snapshot.algorithm.start_value(result.exact)
+    target = result.snapshot.algorithm.start_value(result.exact)
+    # A share of 0 means nothing, so there the error is held against the largest value.
+    is_zero = world in ("random-walk-19", "random-walk-1000", "maximization-bias")
+    return result.start_value, target, np.abs(result.exact).max() if is_zero else abs(target)
 
 
 def main():
@@ -22,10 +25,10 @@ def main():
     show("Learner", "World", "Target", "Mean of five", "Their deviation", "Furthest")
     with ThreadPoolExecutor(2) as pool:
         for name, world in pairs:
-            starts, (target, *_) = np.array(
+            starts, (target, *_), sizes = np.array(
                 list(pool.map(start_and_target, [name] * 5, [world] * 5, range(5)))
             ).T
-            if (furthest := np.abs(starts / target - 1).max()) < 0.05:
+            if (furthest := np.abs((starts - target) / sizes).max()) < 0.05:
                 near += 1
             else:
                 show(

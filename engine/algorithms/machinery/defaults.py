@@ -32,13 +32,30 @@ SCOUT_AFTER = 1_000  # episodes
 CARRIED_COUNT = 10  # after an edit, old estimates weigh as much as this many new targets
 SMALLEST_TRACE = 1e-4  # a smaller eligibility trace is dropped
 LARGEST_WEIGHT = 1e50  # importance weights have mean 1, so pass this once in 1e50 episodes
-TAIL_STEP_LIMIT = 20  # of off-policy control, which would learn nothing off the greedy circuit
+TAIL_STEP_LIMIT = 20  # of off-policy methods whose target never ends, and so matches only tails
 
 
 def first_tolerance(model: Model) -> float:
     """In step with the rewards, where all of them are small."""
     small = 0 < model.reward_span < 0.01
     return TOLERANCE * power_above(model.reward_span, TINY) if small else TOLERANCE
+
+
+def is_endless(model: Model, policy: Array) -> bool:
+    """Whether from some state the policy can never terminate."""
+    return bool(
+        np.any(search(model.mdp, model.links, policy > 0, terminal_mask(model.mdp)).depth < 0)
+    )
+
+
+def endless_optimum(model: Model) -> Array | None:
+    """The optimal policy, if it may prefer going round for ever to terminating."""
+    mdp = model.mdp
+    if not (
+        mdp.n_terminal and mdp.gamma < 1 and np.any(mdp.reward[mdp.next_state < mdp.n_states] > 0)
+    ):
+        return None
+    return policy if is_endless(model, policy := model.always(model.optimal().policy)) else None
 
 
 def horizon(model: Model, policy: Array, gamma: float) -> float:
@@ -59,7 +76,18 @@ def reach(model: Model, policy: Array | None) -> float:
 def td_halving(model: Model) -> float:
     """The further news has to travel, the faster early targets must be forgotten."""
     far = min(10 * model.n_states, 5 / max(1 - model.mdp.gamma, 1e-3))
-    return 2.0 if model.world.short_episodes else far
+    if model.world.short_episodes:
+        return 2.0
+    return far if first_step_size(model) == 1 else 10 / first_step_size(model)
+
+
+def first_step_size(model: Model) -> float:
+    """Of TD control. The largest of many noisy first targets is far too high, and at γ = 1 nothing
+    wears it down again, so there estimates begin with small steps."""
+    mdp, pairs = model.mdp, int(model.n_allowed.sum())
+    if model.world.short_episodes or pairs <= 9 * mdp.n_states or mdp.first[-2] < 1.5 * pairs:
+        return 1.0
+    return 0.03 if mdp.gamma == 1 else 0.3
 
 
 def td_prediction_halving(model: Model, reach: float) -> float:
@@ -69,7 +97,8 @@ def td_prediction_halving(model: Model, reach: float) -> float:
 
 def double_q_halving(model: Model) -> float:
     """Noise makes it undervalue as it makes Q-learning overvalue, but by far more."""
-    return min(td_halving(model), max(25, 0.6 / max(1 - model.mdp.gamma, 1e-3)))
+    most = max(25, 0.6 / max(1 - model.mdp.gamma, 1e-3))
+    return min(td_halving(model), most / first_step_size(model))
 
 
 def control_halving(model: Model) -> float:
@@ -80,14 +109,18 @@ def control_halving(model: Model) -> float:
 def prediction_halving(model: Model, policy: Array, behaviour: Array, limit: int | None) -> float:
     """1, unless most returns are completed with early estimates: if the step limit truncates them,
     or if nothing ends and only the tails that fit the target policy count."""
-    least = 20.0 if model.mdp.n_terminal == 0 and not np.array_equal(policy, behaviour) else 1.0
+    least = 20.0 if not np.array_equal(policy, behaviour) and has_only_tails(model, policy) else 1.0
     return max(least, 2 * horizon(model, policy, model.mdp.gamma) / limit) if limit else least
+
+
+def has_only_tails(model: Model, policy: Array) -> bool:
+    return model.mdp.gamma < 1 and is_endless(model, policy)
 
 
 def straying(model: Model, policy: Array) -> float:
     """The share of random actions in a behaviour. The weights' variance grows as e^(share ×
     length), so it strays about once in two episodes, unless those are short."""
-    length = horizon(model, policy, 1.0)
+    length = TAIL_STEP_LIMIT if has_only_tails(model, policy) else horizon(model, policy, 1.0)
     return 1.0 if length < 4 else float(f"{0.5 / length:.1g}")
 
 

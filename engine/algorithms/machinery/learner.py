@@ -50,13 +50,15 @@ class Learner(Algorithm):
         starts = Starts(self.start, anywhere, anywhere and self.controls, scout_after)
         greedy = behaviour is None and policy.first_epsilon == 0
         lengths = self.endless_limit, options.max_steps
-        limits = defaults.step_limits(model, behaviour, greedy, *lengths)
+        limits = defaults.step_limits(model, self.ending_policy(behaviour), greedy, *lengths)
         self.longest, now = int(limits.max()), np.zeros(1, NOW)
         self.last_episode = defaults.EPISODES if options.episodes is None else options.episodes
-        now["last_step"] = defaults.step_budget(self.reach) if options.episodes is None else FOREVER
+        now["last_step"] = self.step_budget() if options.episodes is None else FOREVER
         now["lowest"], now["highest"] = np.inf, -np.inf
         halving = options.alpha_halves or (np.inf if options.alpha else self.halving(policy))
-        alpha, counts, log = options.alpha or 1.0, np.zeros(1, COUNTS), np.zeros(LOG_LENGTH, UPDATE)
+        cautious = self.controls and self.main_source == BOOTSTRAP and not options.alpha_halves
+        alpha = options.alpha or (defaults.first_step_size(model) if cautious else 1.0)
+        counts, log = np.zeros(1, COUNTS), np.zeros(LOG_LENGTH, UPDATE)
         Q = Table(self.new_entries(self.has_q), alpha, 1 / halving, counts, log, self.source)
         episode, rng = Trajectory(np.zeros(0, STEP), counts), new_generator(options.seed)
         world = self.mdp, model.aliases
@@ -82,6 +84,13 @@ class Learner(Algorithm):
     def behaviour(self) -> Array | None:
         """The probabilities to act by, or None for ε-greedy."""
         return self.policy
+
+    def ending_policy(self, behaviour: Array | None) -> Array | None:
+        """Episodes are kept short where this policy cannot end them. None allows every action."""
+        return behaviour
+
+    def step_budget(self) -> int:
+        return defaults.step_budget(self.reach)
 
     def usual_epsilon(self) -> float:
         return defaults.EPSILON
@@ -189,11 +198,12 @@ class Learner(Algorithm):
 
     def automatic(self) -> dict[str, str]:
         decay, after = self.agent.Q.alpha_decay, self.agent.starts.scout_after
+        alpha = self.agent.Q.alpha
         return {
             "initial": number(self.initial),
             "epsilon": f"{self.agent.policy.first_epsilon:.2g}",
             "epsilon_halves": "never",
-            "alpha": "1/n" if decay == 1 else "decays",
+            "alpha": "1/n" if decay == 1 else "decays" + f" from {alpha:g}" * (alpha < 1),
             "alpha_halves": number(1 / decay, 3) if decay else "never",
             "scout_after": f"{after:,}" if after < FOREVER else "never",
             "max_steps": f"{self.longest:,}",

@@ -71,7 +71,7 @@ class LearnerOptions(Options):
         None, "Episodes", "Auto: ten million, or as many as twenty million steps make."
     )
     alpha: float | None = option(
-        None, "Step size α", "Constant, unless α halves. Auto: start at 1 and decay.", gt=0, le=1
+        None, "Step size α", "Constant, unless α halves. Auto: decay, mostly from 1.", gt=0, le=1
     )
     alpha_halves: float | None = option(
         None,

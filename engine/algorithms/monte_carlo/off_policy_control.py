@@ -85,6 +85,9 @@ class OffPolicyControl(OffPolicy):
         greedy = self.options.behavior == "epsilon-greedy"
         return None if greedy else self.covering(self.mdp.allowed, self.options.behavior)
 
+    def ending_policy(self, behaviour: Array | None) -> Array | None:
+        return defaults.endless_optimum(self.model)
+
     def halving(self, acting: Policy) -> float:
         return defaults.control_halving(self.model)
 

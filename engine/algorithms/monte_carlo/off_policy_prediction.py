@@ -88,6 +88,7 @@ class OffPolicyPrediction(OffPolicy):
     rule = "W = Π π(A|S) / b(A|S);  ordinary V = Σ W·G / n,  weighted V = Σ W·G / Σ W"
     controls, has_q = False, True
     policy: Array
+    endless_limit = defaults.TAIL_STEP_LIMIT
     straying = 1.0  # the share of random actions in a behaviour on auto
 
     class Options(Sampling, LearnerOptions):
@@ -111,6 +112,9 @@ class OffPolicyPrediction(OffPolicy):
                 "actions. Random play would all but never match a whole episode of it."
             )
         return (1 - self.straying) * self.policy + self.straying * random
+
+    def ending_policy(self, behaviour: Array | None) -> Array | None:
+        return self.policy if self.mdp.gamma < 1 else behaviour
 
     def automatic(self) -> dict[str, str]:
         return super().automatic() | {"behavior": "near π" if self.straying < 1 else "random"}

@@ -69,10 +69,14 @@ class DynaQ(Learner):
         if self.options.bonus:
             self.remarks.append("The bonus is part of Q, so Q stays above the exact values.")
 
-    def _empty_model(self, carried: int) -> LearnedModel:
-        mdp = self.mdp
-        room = carried + len(mdp.reward)
-        return empty_model(mdp.n_states, mdp.n_actions, room, len(mdp.noise) > 0)
+    def _empty_model(self, carried: Array | int) -> LearnedModel:
+        room = np.diff(self.mdp.first[:-1]).astype(np.int64).reshape(self.mdp.n_states, -1)
+        return empty_model(room + carried, len(self.mdp.noise) > 0)
+
+    def step_budget(self) -> int:
+        """A replay takes as long as its action has next states."""
+        width = len(self.mdp.reward) / self.model.n_allowed.sum()
+        return int(super().step_budget() * min(1, 40 / width))
 
     def play(self) -> None:
         planned = self.table(self.agent.Q.entries, PLANNED)
@@ -82,9 +86,10 @@ class DynaQ(Learner):
         super().inherit(old, states, theirs)
         renumbered = np.full(old.mdp.n_states + 1, self.mdp.n_states)
         renumbered[theirs], actions = states, np.full(old.mdp.n_actions, -1)
+        carried = np.zeros(self.learned.length.shape, np.int64)
         for a, before in self.same_actions(old):
-            actions[before] = a
-        self.learned = self._empty_model(old.learned.used[1])
+            actions[before], carried[states, a] = a, old.learned.length[theirs, before]
+        self.learned = self._empty_model(carried)
         carry_over(
             old.learned,
             old.agent.Q,
@@ -104,7 +109,7 @@ class DynaQ(Learner):
         return (*super().layers, "model")
 
     def tried(self) -> Array:
-        return self.learned.first > 0
+        return self.learned.length > 0
 
     def learned_transitions(self, states: Array) -> Array:
         return listed(self.learned, states)

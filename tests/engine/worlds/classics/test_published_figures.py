@@ -120,5 +120,25 @@ def test_q_learning_is_fooled_by_noise_and_double_q_learning_less():
 
 def test_dyna_averages_noisy_rewards_instead_of_keeping_each():
     result = rlgui.run("dyna-q", "bandit", episodes=50_000, epsilon=1)
-    assert result.snapshot.algorithm.learned.used.tolist() == [10, 10]
+    assert result.snapshot.algorithm.learned.length.tolist() == [[1] * 10]
     assert result.q == pytest.approx(rlgui.solve("bandit").q, abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "world"),
+    [
+        (
+            "off-policy-prediction",
+            "racing-car",
+        ),  # whose optimal policy never ends, though others do
+        ("off-policy-control", "racing-car"),
+        ("off-policy-prediction", "car-rental"),
+        ("q-learning", "gambler"),  # with fifty noisy actions
+        ("double-q", "car-rental"),
+    ],
+)
+def test_a_learners_defaults_reach_the_target(algorithm, world):
+    result = rlgui.run(algorithm, world)
+    assert result.start_value == pytest.approx(
+        result.snapshot.algorithm.start_value(result.exact), rel=0.05
+    )
