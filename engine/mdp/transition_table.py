@@ -66,6 +66,38 @@ class TransitionTable:
         words = (map(names.__getitem__, column) for names, column in named)
         return list(map(Listed, *words, *numbers))
 
+    def rows_of(self, state: Any, action: str | None = None) -> Array:
+        """A mask over the rows."""
+        own = self.state == self.index.get(state, -1)
+        if action is not None:
+            own &= self.action == (self.actions.index(action) if action in self.actions else -1)
+        return own
+
+    def spliced(self, removed: Any, at: int = 0, new: Sequence[Listed] = ()) -> Self:
+        """Without the rows that `removed` indexes, and with new ones before the row `at`."""
+        added, kept = self.of(new), np.ones(len(self), bool)
+        kept[removed] = False
+        names, actions = dict(self.index), {name: a for a, name in enumerate(self.actions)}
+        states, chosen = (
+            np.array([index.setdefault(name, len(index)) for name in own], np.int32)
+            for index, own in ((names, added.names), (actions, added.actions))
+        )
+        theirs = (
+            states[added.state],
+            chosen[added.action],
+            states[added.next_state],
+            *added.columns[3:],
+        )
+        columns = [
+            np.insert(
+                np.resize(mine, len(self))[kept], kept[:at].sum(), np.resize(other, len(added))
+            )
+            for mine, other in zip(self.columns, theirs, strict=True)
+        ]
+        (state, next_state), ordered = _by_first_use(list(names), columns[0], columns[2])
+        (action,), known = _by_first_use(list(actions), columns[1])
+        return type(self)(ordered, known, state, action, next_state, *columns[3:])
+
     def typed_rows(self) -> Iterator[list[Any]]:
         """As a person would type them."""
         typed = cache(as_typed) if len(self) < 10_000 else float
@@ -87,6 +119,16 @@ class TransitionTable:
 
     def __repr__(self) -> str:
         return f"<{len(self):,} transitions>"
+
+
+def _by_first_use(names: list[Any], *columns: Array) -> tuple[list[Array], list[Any]]:
+    """The columns numbered anew, and the names that they still use."""
+    uses = np.concatenate(columns)
+    first = np.full(len(names), len(uses))
+    np.minimum.at(first, uses, np.arange(len(uses)))
+    order = np.argsort(first)
+    rank, used = np.argsort(order), order[: np.count_nonzero(first < len(uses))]
+    return [rank[column] for column in columns], [names[i] for i in used.tolist()]
 
 
 def check_size(states: int, actions: int, transitions: int) -> None:

@@ -57,6 +57,8 @@ def _from_elsewhere(source: str | Path) -> World | None:
             return None
         if imported := read_mdp(Path(source)):
             imported.world.verify()
+        elif Path(source).suffix.lower() in (".csv", ".tsv"):
+            raise InputError("is no table of transitions. If it is a map, import it first.")
         return imported and imported.world.but(read_with=imported.notes)
 
 

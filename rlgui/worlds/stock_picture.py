@@ -118,7 +118,9 @@ class SheetPicture(WorldPicture):
                 p.strokePath(exact, pen(ink.text, 1, True))
                 yield "dashed: exact value"
             y = height(layer.shade(layer.values[states]))
-            p.strokePath(pg.arrayToQPath(x, y, "finite"), pen(ink.accent, 2))
+            p.strokePath(
+                pg.arrayToQPath(x, y, "finite"), pen(ink.accent, 2 if cells.width > 3 else 1)
+            )
             alone = np.isfinite(y) & (
                 cells.width > 4 or ~np.isfinite(np.roll(y, 1) + np.roll(y, -1))
             )

@@ -1,6 +1,7 @@
 """A table of transitions as a spreadsheet, a script or a person wrote it."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -64,10 +65,10 @@ def _split(text: str, glance: bool = False) -> tuple[list[str], list[Row]]:
         mark = separator(line)
         cells = next((row.cells for row in split_rows(line, mark)), [])
         found = set(map(_heading, cells))
-        if {"state", "next state"} <= found and len(found - {None}) > 2:
-            return cells, [] if glance else split_rows(
-                "\n".join([""] * (i + 1) + lines[i + 1 :]), mark
-            )
+        known = len(found - {None})
+        if ({"state", "next state"} <= found and known > 2) or (known > 3 and len(line) > 25):
+            below = "\n".join([""] * (i + 1) + lines[i + 1 :])
+            return cells, [] if glance else split_rows(below, mark)
     if glance:
         return [], []
     text = re.sub(r"(?m)^\s*?[\[(]|[\])],? *$", "", "\n".join(lines))  # the rows of a list
@@ -103,7 +104,7 @@ def _read(text: str) -> tuple[list[Listed], list[str]]:
     quantity = _number_reader(
         {cell for _, cells in rows for i in numeric for cell in cells[i : i + 1]}
     )
-    name, width = cache(_name), len(header) or len(COLUMNS)
+    name, verb, width = _name_reader(notes), _name_reader(notes), len(header) or len(COLUMNS)
     usual = {"action": _ONLY_ACTION, "probability": "1", "reward": "0", "noise": "", "done": ""}
     picks = [
         (columns.get(key, width), usual.get(key, "") * (key not in columns))
@@ -126,12 +127,12 @@ def _read(text: str) -> tuple[list[Listed], list[str]]:
                 state, action = listed[-1].state, action or listed[-1].action
             elif listed and not action and name(state) == listed[-1].state:
                 action = listed[-1].action
-            if not p or not (reward or cost):
-                raise InputError(f"the {'reward' if p else 'probability'} is missing.")
+            if not all(given := (state, action, to, p, reward or cost)):
+                raise InputError(f"the {COLUMNS[given.index('')]} is missing.")
             paid = quantity(reward or "0") - quantity(cost or "0")
             listed.append(
                 Listed(
-                    name(state), name(action), name(to), quantity(p), paid, quantity(noise or "0")
+                    name(state), verb(action), name(to), quantity(p), paid, quantity(noise or "0")
                 )
             )
         except InputError as error:
@@ -147,6 +148,8 @@ def _columns(header: list[str]) -> tuple[dict[str, int], list[str]]:
             raise InputError(
                 f"the columns '{header[columns[name]]}' and '{header[i]}' both mean {name}."
             )
+    for name in {"state", "next state"} - columns.keys():
+        raise InputError(f"no column is headed '{name}'.")
     others = [cell for i, cell in enumerate(header) if cell and i not in columns.values()]
     missing = {
         "action": "so every state has one action: a Markov reward process",
@@ -172,9 +175,22 @@ def _is_remark(cells: list[str], header: list[str], columns: dict[str, int]) -> 
     return len(filled) == 1 or bool(re.match(r"(?i)#|(grand )?total\b|sum\b", filled[0]))
 
 
-def _name(cell: str) -> str:
-    quoted = len(cell) > 2 and cell[0] == cell[-1] and cell[0] in "'\""
-    return read_name(cell[1:-1] if quoted else re.sub(r"^(-?\d+)\.0$", r"\1", cell))  # pandas' 3.0
+def _name_reader(notes: list[str]) -> Callable[[str], str]:
+    """Spreadsheets capitalise words unasked, so only short names differ by case alone."""
+    spelt: dict[str, str] = {}
+
+    @cache
+    def read(cell: str) -> str:
+        quoted = len(cell) > 2 and cell[0] == cell[-1] and cell[0] in "'\""
+        name = read_name(cell[1:-1] if quoted else re.sub(r"^(-?\d+)\.0$", r"\1", cell))  # pandas
+        if not re.search(r"[^\W\d]{3}", name):
+            return name
+        first = spelt.setdefault(unicodedata.normalize("NFKC", name).casefold(), name)
+        if first != name and len(notes) < 10:
+            notes.append(f"'{name}' was read as '{first}'.")
+        return first
+
+    return read
 
 
 def _number_reader(cells: set[str]) -> Callable[[str], float]:

@@ -1,8 +1,10 @@
 """Edits of an MDP. Each returns a new one, which need not be finished."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 from typing import Any
+
+import numpy as np
 
 from ...mdp import Listed, TransitionTable
 from ...support import InputError, filled_rows
@@ -17,22 +19,19 @@ def blank_graph() -> Graph:
     return Graph.parse({"transitions": []})
 
 
-def rows_of(graph: Graph) -> list[Listed]:
+def spliced(
+    graph: Graph, removed: Any, at: int = 0, new: Sequence[Listed] = (), **changes: Any
+) -> Graph:
+    """Without some rows, and with new ones. A state that has gone is no longer a start."""
     check_rows(len(graph.transitions))  # or the edit could not be saved
-    return graph.transitions.rows()
-
-
-def with_rows(graph: Graph, rows: Sequence[Listed], **changes: Any) -> Graph:
-    """A state that has left the table, and was not drawn, is no longer a start."""
-    check_rows(len(rows))
-    graph = graph.but(transitions=TransitionTable.of(rows), **changes)
-    names, pairs = set(graph.names), {row[:2] for row in rows}
+    check_rows(len(table := graph.transitions.spliced(removed, at, new)))
+    graph = graph.but(transitions=table, **changes)
     dots = {
-        state: {action: at for action, at in actions.items() if (state, action) in pairs}
-        for state, actions in graph.action_positions.items()
+        state: {action: at for action, at in own.items() if table.rows_of(state, action).any()}
+        for state, own in graph.action_positions.items()
     }
-    starts = {name: p for name, p in graph.start_probabilities.items() if name in names}
-    start = graph.start if len(starts) == len(graph.start_probabilities) else list(starts)
+    starts = [*filter(set(graph.names).__contains__, graph.start_probabilities)]
+    start = graph.start if len(starts) == len(graph.start_probabilities) else starts
     return graph.but(start=start, action_positions={s: at for s, at in dots.items() if at})
 
 
@@ -78,9 +77,9 @@ def rename_state(graph: Graph, old: str, new: str) -> Graph:
     def renamed(by_state: dict[str, Any]) -> dict[str, Any]:
         return {name(state): value for state, value in by_state.items()}
 
-    return with_rows(
-        graph,
-        [r._replace(state=name(r.state), next_state=name(r.next_state)) for r in rows_of(graph)],
+    table = graph.transitions
+    return graph.but(
+        transitions=TransitionTable(list(map(name, table.names)), table.actions, *table.columns),
         start=renamed(graph.start_probabilities),
         terminal=list(map(name, graph.terminal)),
         positions=renamed(graph.positions),
@@ -90,26 +89,24 @@ def rename_state(graph: Graph, old: str, new: str) -> Graph:
 
 def rename_action(graph: Graph, state: str, old: str, new: str) -> Graph:
     """In that state alone."""
-    rows, new = rows_of(graph), read_name(new)
-    if new != old and any(row[:2] == (state, new) for row in rows):
+    table, own = graph.transitions, np.flatnonzero(graph.transitions.rows_of(state, old))
+    if (new := read_name(new)) == old:
+        return graph
+    if table.rows_of(state, new).any():
         raise InputError(f"'{state}' has an action called '{new}' already.")
     if offset := graph.action_positions.get(state, {}).get(old):
         graph = move_action(graph, state, new, offset)
-    return with_rows(graph, [r._replace(action=new) if r[:2] == (state, old) else r for r in rows])
+    return spliced(graph, own, own[0], [row._replace(action=new) for row in table.rows(own)])
 
 
 def delete_state(graph: Graph, name: str) -> Graph:
-    return with_rows(
+    table = graph.transitions
+    return spliced(
         graph,
-        [row for row in rows_of(graph) if name not in (row.state, row.next_state)],
+        table.rows_of(name) | (table.next_state == table.index.get(name, -1)),
         terminal=[state for state in graph.terminal if state != name],
         positions={state: at for state, at in graph.positions.items() if state != name},
     )
-
-
-def delete_rows(graph: Graph, numbers: Iterable[int]) -> Graph:
-    gone = set(numbers)
-    return with_rows(graph, [row for i, row in enumerate(rows_of(graph)) if i not in gone])
 
 
 def set_terminal(graph: Graph, name: str, terminal: bool) -> Graph:
@@ -117,8 +114,9 @@ def set_terminal(graph: Graph, name: str, terminal: bool) -> Graph:
     others = [state for state in graph.terminal if state != name]
     if terminal and name in graph.start_probabilities:
         graph = toggle_start(graph, name)
-    rows = [row for row in rows_of(graph) if not (terminal and row.state == name)]
-    return with_rows(graph, rows, terminal=others + [name] * terminal)
+    return spliced(
+        graph, graph.transitions.rows_of(name) & terminal, terminal=others + [name] * terminal
+    )
 
 
 def toggle_start(graph: Graph, name: str) -> Graph:
@@ -133,7 +131,7 @@ def new_row(graph: Graph, state: str, next_state: str, action: str | None = None
     """With the probability that its action still lacks. Without an action, with a new one."""
     if state in graph.terminal:
         raise InputError(f"'{state}' is terminal, so it has no actions.")
-    own = [row for row in rows_of(graph) if row.state == state]
+    own = graph.transitions.rows(graph.transitions.rows_of(state))
     if action is None:
         taken = {row.action for row in own}
         action = next((a for a in graph.actions if a not in taken), None) or unused("a", taken)
@@ -143,37 +141,33 @@ def new_row(graph: Graph, state: str, next_state: str, action: str | None = None
 
 def add_row(graph: Graph, new: Listed) -> tuple[Graph, int]:
     """After the others of its action, or else of its state. Also gives its number."""
-    rows = rows_of(graph)
-    kin = [(row[:2] == new[:2], i + 1) for i, row in enumerate(rows) if row.state == new.state]
-    number = max(kin, default=(False, len(rows)))[1]
-    return with_rows(graph, [*rows[:number], new, *rows[number:]]), number
+    table = graph.transitions
+    kin = [np.flatnonzero(table.rows_of(new.state, action)) for action in (new.action, None)]
+    number = next((int(rows[-1]) + 1 for rows in kin if len(rows)), len(table))
+    return spliced(graph, [], number, [new]), number
 
 
 def set_rows(graph: Graph, number: int, new: Sequence[Listed]) -> Graph:
     """From that row on, and past the end if need be."""
-    rows = rows_of(graph)
-    rows[number : number + len(new)] = new
-    return with_rows(graph, rows)
+    return spliced(graph, slice(number, number + len(new)), number, new)
 
 
 def with_pasted(
-    graph: Graph, number: int, new: Sequence[Listed], replaced: int = 0
+    graph: Graph, new: Sequence[Listed], replaced: Sequence[int]
 ) -> tuple[Graph, list[str]]:
-    """In place of `replaced` rows from that one on. As on import, a next state with no rows becomes
+    """In place of some rows, or else at the end. As on import, a next state with no rows becomes
     terminal; those are given too."""
-    rows = rows_of(graph)
-    rows[number : number + replaced] = new
-    states = {row.state for row in rows}
+    everything = len(replaced) == len(graph.transitions) > 0
+    graph = spliced(graph, list(replaced), min(replaced, default=len(graph.transitions)), new)
+    table = graph.transitions
+    if everything:  # nothing is left of the old one
+        kept = {name: at for name, at in graph.positions.items() if name in table.index}
+        graph = graph.but(positions=kept, terminal=[s for s in graph.terminal if s in table.index])
+    states = set(table.names[: table.n_states])
     known = states | {*graph.terminal, *graph.positions}
     ends = list(dict.fromkeys(row.next_state for row in new if row.next_state not in known))
-    if replaced == len(graph.transitions) > 0:  # nothing is left of the old one
-        used = states | {row.next_state for row in rows}
-        kept = {name: at for name, at in graph.positions.items() if name in used}
-        graph = graph.but(
-            positions=kept, terminal=[name for name in graph.terminal if name in used]
-        )
-    return with_rows(
-        graph, rows, terminal=[s for s in (*graph.terminal, *ends) if s not in states]
+    return spliced(
+        graph, [], terminal=[s for s in (*graph.terminal, *ends) if s not in states]
     ), ends
 
 
@@ -211,5 +205,6 @@ def refitted_policy(painted: str, before: Graph, graph: Graph, renamed: tuple[st
         }
     elif renamed and renamed[0] in policy:
         policy[renamed[0]] = [renamed[2] if a == renamed[1] else a for a in policy[renamed[0]]]
-    pairs = {row[:2] for row in rows_of(graph)}
+    table = graph.transitions
+    pairs = {row[:2] for row in table.rows(np.unique(table.pair, return_index=True)[1])}
     return _painted({s: [a for a in own if (s, a) in pairs] for s, own in policy.items()})

@@ -24,7 +24,7 @@ def read_name(value: Any) -> str:
     name = unicodedata.normalize("NFC", " ".join(str(value).split()))
     if not name:
         raise InputError("a name is missing.")
-    if len(name) > LONGEST_NAME or not name.isprintable():
+    if len(name) > LONGEST_NAME or not name.replace("\u200d", "").isprintable():  # as in emoji
         raise InputError(f"{name[:40]!r} should be at most {LONGEST_NAME} visible characters.")
     return name
 

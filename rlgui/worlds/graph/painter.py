@@ -155,9 +155,7 @@ class GraphPainter:
                 yield "under an action: its value Q"
         for pair in wrong if self.legible else ():
             rows = self.graph.transitions
-            own = (rows.state == self.part.numbers[pair[0]]) & (
-                rows.action == rows.actions.index(pair[1])
-            )
+            own = rows.rows_of(*pair)
             dot, name = self.routes.dots[pair], self.routes.names[pair].centre
             set_font(p, 0.85 * TEXT * self.unit, True)
             at = dot + (0.75j if name.imag <= dot.imag else -0.75j)

@@ -180,8 +180,8 @@ class GraphTools(QObject):
         def without(graph: Graph) -> Graph:
             if hit.action is None:
                 return editing.delete_state(graph, hit.state)
-            own = (i for i, row in enumerate(editing.rows_of(graph)) if row[:2] == hit[:2])
-            return editing.delete_rows(graph, own if hit.row is None else [hit.row])
+            own = graph.transitions.rows_of(hit.state, hit.action)
+            return editing.spliced(graph, own if hit.row is None else [hit.row])
 
         self._draw(without, "delete")
 

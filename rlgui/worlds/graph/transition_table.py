@@ -119,7 +119,7 @@ class TransitionsView(LongTable):
         elif event.matches(Standard.Paste) and editable:
             self.paste(QApplication.clipboard().text())
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and editable and len(table):
-            self.editor.attempt(lambda graph: editing.delete_rows(graph, self._chosen()), "delete")
+            self.editor.attempt(lambda graph: editing.spliced(graph, self._chosen()), "delete")
         elif (
             event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
             and self.state() != self.State.EditingState
@@ -162,12 +162,7 @@ class TransitionsView(LongTable):
                 rows = []
             if not rows:
                 return with_cells(graph, max(here.row(), 0), max(here.column(), 0), block)
-            at = (
-                (chosen[0], chosen[-1] + 1 - chosen[0])
-                if whole and chosen
-                else (len(graph.transitions), 0)
-            )
-            graph, ends[:] = editing.with_pasted(graph, at[0], rows, at[1])
+            graph, ends[:] = editing.with_pasted(graph, rows, chosen if whole else [])
             return graph
 
         if self.editor.attempt(pasted, "paste") and ends:

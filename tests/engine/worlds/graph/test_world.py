@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rlgui.engine.mdp import Listed
+from rlgui.engine.mdp import Listed, TransitionTable
 from rlgui.engine.runs import Setup, read_setup, setup_text
 from rlgui.engine.support import toml_files, with_comments
 from rlgui.engine.worlds.graph import editing
@@ -124,9 +124,7 @@ def test_a_runs_start_is_not_the_worlds():
 
 def test_saving_an_edit_keeps_each_rows_comment(load, tmp_path):
     path, world = tmp_path / "w.toml", load(CAR)
-    world = editing.add_row(editing.delete_rows(world, [0]), Listed("cool", "fast", "warm", 0, 5))[
-        0
-    ]
+    world = editing.add_row(editing.spliced(world, [0]), Listed("cool", "fast", "warm", 0, 5))[0]
     text = with_comments(
         setup_text(path, Setup.of(world)),
         CAR,
@@ -134,6 +132,20 @@ def test_saving_an_edit_keeps_each_rows_comment(load, tmp_path):
     )
     assert '"cool", 0.5, 2],  # lucky' in text and "-10],  # ouch" in text and '"1/2"' in text
     assert load(text) == world
+
+
+@given(st.integers(0, 2**32))
+def test_a_splice_is_that_of_a_plain_list(seed):
+    random = np.random.default_rng(seed)
+    old, new = (graph(random_rows(seed + i)).transitions.rows() for i in range(2))
+    new = [row._replace(noise=seed % 2) for row in new[: random.integers(4)]]
+    gone, at = random.random(len(old)) < 0.4, random.integers(len(old) + 1)
+    kept = [
+        [row for i, row in enumerate(old) if not gone[i] and (i < at) == side] for side in (1, 0)
+    ]
+    assert TransitionTable.of(old).spliced(gone, at, new) == TransitionTable.of(
+        kept[0] + new + kept[1]
+    )
 
 
 @given(st.integers(0, 2**32))
@@ -146,7 +158,7 @@ def test_any_edits_can_be_saved_and_opened_unfinished(tmp_path_factory, seed):
             (editing.rename_state, a, f'=“{step}”, [x]. "y"'),
             (editing.delete_state, a),
             (editing.set_terminal, a, bool(step % 2)),
-            (editing.delete_rows, [step]),
+            (editing.spliced, slice(step, step + 1)),
             (editing.set_rows, step, [Listed(a, "wait", b, 1 / 3, -0.1, step % 2)]),
         ]
         edit, *arguments = edits[random.integers(len(edits))]
@@ -166,7 +178,7 @@ def test_estimates_follow_their_states_through_edits(algorithm):
     for world in (  # noqa: B020
         renamed := editing.rename_state(world, "C2", "Second"),
         editing.delete_state(renamed, "Facebook"),
-        editing.delete_rows(editing.delete_state(renamed, "Facebook"), [2]),  # C2 only sleeps
+        editing.spliced(editing.delete_state(renamed, "Facebook"), [2]),  # C2 only sleeps
     ):
         run = begin(algorithm, world, watched=True, before=run.snapshot())
         assert run.snapshot().values[run.model.state("C3")] == before["C3"]
