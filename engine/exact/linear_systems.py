@@ -115,14 +115,20 @@ def _iterate(system: Any, rewards: Array, values: Array, check: Check) -> Array 
     from scipy.sparse.linalg import bicgstab
 
     most = 60 if len(rewards) <= DENSE_STATES else 2_000
+    sizes, good = abs(system), None
     for _ in range(6):
         residual = rewards - system @ values
-        size, scale = np.abs(residual).max(), np.abs(values).max()
-        if size <= 1e-14 * scale:
-            return values if scale <= 1e9 * np.abs(rewards).max() else None
+        rounding = 1e-15 * (
+            sizes @ np.abs(values)
+        )  # each state's own, so that small ones get right
+        if np.abs(residual).max() <= 5 * rounding.max():
+            good = values if np.abs(values).max() <= 1e9 * np.abs(rewards).max() else None
+        residual[np.abs(residual) <= rounding] = 0
+        if not 0 < (size := np.abs(residual).max()) < np.inf:
+            break
         settings = {"rtol": 1e-8, "maxiter": most, "callback": lambda _: check()}
         with np.errstate(all="ignore"):
             values = values + size * bicgstab(system, residual / size, **settings)[0]
         if not np.isfinite(values).all():
             break
-    return None
+    return good

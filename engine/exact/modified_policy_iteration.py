@@ -24,7 +24,6 @@ from .linear_systems import FEW_STATES, NARROW, bandwidths, solve_chain
 from .shape import is_local
 
 SETTLED = 1e-13  # of the largest value: a change this small is rounding
-FAINT = 1e-7  # of the largest value: a smaller one would have too few digits right
 ROUGHLY = 0.02  # of an improvement's largest gain: how far the next evaluation goes
 MOST_ROUNDS = 100
 
@@ -50,7 +49,9 @@ def modified_policy_iteration(mdp: MDP, links: FindLinks, check: Check) -> Found
             return None
         gain, risen, tied, faintest = _improve(mdp, V, before, bounds, risen, choice, absorbing)
         if exact and not gain:
-            has_digits = faintest > FAINT or not _has_faint_values(mdp, V)
+            # Errors are a share of the largest value, times the horizon: too much for small ones.
+            faint = min(1e-5 / (1 - mdp.gamma), 0.1) if mdp.gamma < 1 else 0.01
+            has_digits = faintest > faint or not _has_faint_values(mdp, V, faint)
             return Found(V[:n], choice, not tied) if has_digits else None
         tolerance = ROUGHLY * gain
     return None
@@ -72,7 +73,7 @@ class Evaluation:
         self.boost = np.empty(n)
         below, above = bandwidths(mdp, self.rows(), NARROW)
         # The sweeps that take about as long as solving the equations directly.
-        self.patience = 16 + below * above // 16 if below * above <= NARROW else 300
+        self.most_sweeps = 16 + below * above // 16 if below * above <= NARROW else 300
         self.local: bool | None = None  # asked once sweeps have been too slow
 
     def rows(self) -> Array:
@@ -89,7 +90,9 @@ class Evaluation:
                 kept[:n] = ~self.absorbing
                 self.lost = _sweep_ones(chain, boost, kept if self.in_place else kept.copy(), kept)
             values = V if self.in_place else self.spare, V, self.in_place
-            close, exact = _sweep(chain, boost, kept, self.lost, values, tolerance, self.patience)
+            close, exact = _sweep(
+                chain, boost, kept, self.lost, values, tolerance, self.most_sweeps
+            )
             if close:
                 return exact
             self.local = n <= FEW_STATES or is_local(mdp)
@@ -167,12 +170,12 @@ def _sweep(
     lost: float,
     values: tuple[Array, Array, bool],
     tolerance: float,
-    patience: int,
+    most_sweeps: int,
 ) -> tuple[bool, bool]:
     """Whether it got within the tolerance, and whether to the end. It gives up as soon as its
-    pace shows that it would need more than `patience` further sweeps."""
+    pace shows that it would need more than `most_sweeps` further sweeps."""
     (old, V, in_place), earlier = values, np.inf
-    for sweep in range(1, 4 * patience):
+    for sweep in range(1, 4 * most_sweeps):
         for s in range(0 if in_place else len(V)):
             old[s] = V[s]
         total = change = scale = 0.0
@@ -187,7 +190,7 @@ def _sweep(
         if change <= goal:
             return True, change <= SETTLED * scale
         if sweep % 4 == 0:
-            if not change * (change / earlier) ** (patience / 4) <= goal:
+            if not change * (change / earlier) ** (most_sweeps / 4) <= goal:
                 break
             earlier = change
     return False, False
@@ -227,9 +230,9 @@ def _improve(
     return gain, risen, tied, faintest / scale
 
 
-def _has_faint_values(mdp: MDP, V: Array) -> bool:
+def _has_faint_values(mdp: MDP, V: Array, faint: float) -> bool:
     """A value near 0 is fine if it is exactly 0, or if larger terms cancel in it."""
-    least = FAINT * np.abs(V).max()
+    least = faint * np.abs(V).max()
     states = np.flatnonzero(np.abs(V[: mdp.n_states]) < least)
     greedy = np.nanargmax(action_values(mdp, V, states), axis=1)
     terms = action_values(mdp._replace(mean_reward=np.abs(mdp.mean_reward)), np.abs(V), states)

@@ -13,7 +13,7 @@ from .ascent import Ascent
 from .backward_induction import backward_induction
 from .endless import survey
 from .found import Found
-from .modified_policy_iteration import MOST_ROUNDS, modified_policy_iteration
+from .modified_policy_iteration import modified_policy_iteration
 from .policy_mixing import blend, room_to_blend
 from .shape import is_map
 
@@ -23,6 +23,7 @@ WHY_NOT_FINITE = (
     (np.isnan, "episodes take so long to end that floating point cannot add them up"),
 )
 TINY = float(np.finfo(float).tiny)  # below this a float loses its digits
+MOST_IMPROVEMENTS = 100  # rounding could make two policies outdo each other for ever
 MOST_BLENDED = 10  # times the transitions of the world itself
 
 
@@ -158,7 +159,7 @@ def optimal_soft(mdp: MDP, links: FindLinks, epsilon: float, check: Check = carr
         return Solution(mdp, links, _solve(shaky, links, check).values)
     # With many actions that world is too large to write down, so improve policy by policy.
     choice = optimal(mdp, links, check).policy
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MOST_IMPROVEMENTS):
         solution = evaluate(mdp, links, exploring + (1 - epsilon) * only(mdp, choice), check)
         tied = ties(solution.centred_q())
         outdone = tied.any(axis=1) & ~(tied & only(mdp, choice)).any(axis=1)

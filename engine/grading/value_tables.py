@@ -23,6 +23,10 @@ _ENTRY = re.compile(r"""(\([^()]*\)|'[^']*'|"[^"]*"|(?<![-.\w])\d+)\s*:\s*([^\s,
 # Words, such as "Converged after 12 sweeps:", may come before a printed array.
 _ARRAY = re.compile(r"^[^\[\n]*\[(?=\s*(?:[-+\[.\d]|nan|inf))", re.M)
 _CALLED = re.compile(r"\b(values?|v(?:_\w+)?|utilit\w+)\b|\b(?:policy|pi|actions?|q|rewards?)\b")
+_NAMED = re.compile(
+    r"(?:[VvUu][*π]? ?[(\[](?P<called>.+)[)\]]|(?P<name>\"?[^\W\d][^,;:=\t]*?))"
+    r"(?: *[:=,;\t] *| +)(?P<value>[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?)"
+)
 MAX_ARRAYS = 200
 
 
@@ -72,6 +76,8 @@ def parse_table(text: str) -> Table:
             raise InputError("holds more than one dictionary; keep only the one to check.")
         table = _labelled([Row(1, [key.strip("'\""), value]) for key, value in entries], ",")
         return replace(table, notes=_rows_in(text.replace(braced, "\n" * braced.count("\n"))))
+    if named := _named_values(text):
+        return _labelled(named, ";" if ";" in text else ",")
     if _ARRAY.search(text[:2000]):
         return _printed(text)
     mark = separator(text)
@@ -91,6 +97,24 @@ def parse_table(text: str) -> Table:
     if rows and all(len(r.cells) == 2 and re.search(r" v |^\(", r.cells[0]) for r in rows):
         return replace(_labelled(rows, mark), notes=notes)
     return replace(_numbers(rows, mark), notes=notes)
+
+
+def _named_values(text: str) -> list[Row]:
+    """If all of it is like `cool 15.5`, `cool: 15.5` or `V(cool) = 15.5`, by lines or in a list."""
+    rows = []
+    for line, words in enumerate(text.split("\n"), 1):
+        listed = len(re.findall("[:=]", words)) > 1
+        for item in filter(str.strip, re.split(r"[,;] ", words) if listed else [words]):
+            found = _NAMED.fullmatch(item.strip(" ,;")) if len(item) < 200 else None
+            if (
+                not found
+                or not (name := found["called"] or found["name"].strip('"'))
+                or (_NOTHING.fullmatch(name) and len(name) > 1)
+            ):
+                return []
+            rows.append(Row(line, [name, found["value"]]))
+    names = {row.cells[0] for row in rows}
+    return rows if len(names) == len(rows) > 1 or "(" in text else []
 
 
 def _printed(text: str) -> Table:

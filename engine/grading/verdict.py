@@ -46,7 +46,7 @@ def check_values(
     """Compare with the exact values of a policy, or with those after a number of sweeps from 0."""
     model = Model(setup.world, check)
     question = Question(model, asked.policy, setup.painted, asked.sweeps, asked.order)
-    answer, remarks, turned = _placed(model, table)
+    answer, remarks, turned = _placed_either_way(question, table, asked.tolerance)
     answer, given = replace(answer, tolerance=asked.tolerance), ~np.isnan(answer.values)
     if not given.any():
         raise InputError("the table gives no value for any state of this world.")
@@ -68,6 +68,11 @@ def check_values(
     if unknown := int(np.isnan(right).sum()):
         ok = False
         sentences.append(f"Not checked, as floating point cannot tell: {count(unknown, 'state')}.")
+    if differs.any() and not (table.labels or model.world.table_shape) and model.n_states > 1:
+        order = [model.label(s) for s in model.observed_states[:5].tolist() if s >= 0]
+        remarks.append(
+            f"The list was read in the order {', '.join(order)}{', …' * (model.n_states > 5)}."
+        )
     if turned:
         sentences.insert(0, "The table is transposed; it was compared with its rows as columns.")
     return Verdict(model, answer.values, right, differs, ok, [*sentences, *table.notes, *remarks])
@@ -98,6 +103,27 @@ def _comparison(
         f"instead of {number(right[s], 7)}.",
         cause,
     ]
+
+
+def _placed_either_way(
+    question: Question, table: Table, tolerance: float | None
+) -> tuple[Answer, list[str], bool]:
+    """A list goes by Gymnasium's numbers, unless it only fits, or is only right, in the order of
+    the states with the terminal ones last, which is that of results and of arrays."""
+    model, n = question.model, question.model.n_states
+    is_list = not table.labels and table.values.size == max(table.values.shape)
+    if not (is_list and table.values.size in (n, len(model.all_keys))):
+        return _placed(model, table)
+    in_order = Answer(table.values.ravel()[:n], table.rounding.ravel()[:n]), list[str](), False
+    try:
+        usual = _placed(model, table)
+    except InputError:
+        return in_order
+    wrong = [
+        replace(placed[0], tolerance=tolerance).differs(question.values(), question.settled).any()
+        for placed in (usual, in_order)
+    ]
+    return in_order if wrong[0] > wrong[1] else usual
 
 
 def _placed(model: Model, table: Table) -> tuple[Answer, list[str], bool]:

@@ -50,6 +50,12 @@ class MDP(NamedTuple):
     def starts(self) -> slice:
         return self.transitions(self.n_states, 0)
 
+    def columns(self) -> tuple[Array, ...]:
+        """For each transition: state, action, next state, probability, reward and noise."""
+        pairs = np.repeat(np.arange(len(self.first) - 2, dtype=np.int32), np.diff(self.first[:-1]))
+        rest = self.next_state, self.probability, self.reward, self.noise
+        return *np.divmod(pairs, self.n_actions), *(column[: len(pairs)] for column in rest)
+
     def with_terminal(self, values: Array) -> Array:
         return np.concatenate([values, np.zeros(self.n_terminal, values.dtype)])
 

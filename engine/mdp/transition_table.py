@@ -66,6 +66,11 @@ class TransitionTable:
         words = (map(names.__getitem__, column) for names, column in named)
         return list(map(Listed, *words, *numbers))
 
+    @property
+    def needs_order(self) -> bool:
+        """Whether its actions are ordered otherwise than by their first rows."""
+        return _by_first_use(list(self.actions), self.action)[1] != list(self.actions)
+
     def rows_of(self, state: Any, action: str | None = None) -> Array:
         """A mask over the rows."""
         own = self.state == self.index.get(state, -1)
@@ -95,7 +100,8 @@ class TransitionTable:
             for mine, other in zip(self.columns, theirs, strict=True)
         ]
         (state, next_state), ordered = _by_first_use(list(names), columns[0], columns[2])
-        (action,), known = _by_first_use(list(actions), columns[1])
+        used, action = np.unique(columns[1], return_inverse=True)  # actions keep their order
+        known = list(map(list(actions).__getitem__, used.tolist()))
         return type(self)(ordered, known, state, action, next_state, *columns[3:])
 
     def typed_rows(self) -> Iterator[list[Any]]:

@@ -42,7 +42,8 @@ class Snapshot:
             return round_range(self.values, FINE)  # so that the colours hardly change when it comes
         (low, high), start = self.target.value_range, self.algorithm.initial
         # With the starting value too, if it is near, so that the first sweeps show in colour.
-        near = self.algorithm.work() and max(low - start, start - high) < 1.5 * (high - low)
+        reach = 1.5 * (high - low) if self.model.n_states > 10 else np.inf
+        near = self.algorithm.work() and max(low - start, start - high) < reach
         return (min(low, start), max(high, start)) if near else (low, high)
 
     def without_exact(self) -> "Snapshot":

@@ -80,10 +80,10 @@ def _guarded(value: Any) -> Any:
     return value
 
 
-def filled_rows(text: str) -> list[Row]:
+def filled_rows(text: str, mark: str | None = None) -> list[Row]:
     """The rows that hold something."""
     text = plain_text(text)
-    return [row for row in split_rows(text, separator(text)) if any(row.cells)]
+    return [row for row in split_rows(text, mark or separator(text)) if any(row.cells)]
 
 
 def without_margins(rows: list[Row]) -> list[Row]:

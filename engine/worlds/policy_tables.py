@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..mdp import Array
-from ..support import InputError, Row, count, place, unknown
+from ..support import InputError, Row, count, filled_rows, place, unknown
 from .state_labels import find_states, not_states
 
 if TYPE_CHECKING:
@@ -27,6 +27,11 @@ def policy_text(rows: Iterable[tuple[str, str]]) -> str:
         [("state", "policy"), *(r for r in rows if r[1])]
     )
     return text.getvalue()
+
+
+def rows_in(text: str) -> list[Row]:
+    """Our own tables have commas, whatever marks the names hold."""
+    return filled_rows(text, "," if text.startswith("state,policy\n") else None)
 
 
 def actions_in(text: str, known: Sequence[str]) -> list[int]:

@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from ..mdp import MAX_REWARD, MDP, Array
-from ..support import Declared, InputError, filled_rows, number, option, unknown
-from .policy_tables import policy_rows, read_policy_table, write_policy_table
+from ..support import Declared, InputError, number, option, unknown
+from .policy_tables import policy_rows, read_policy_table, rows_in, write_policy_table
 from .state_labels import same_names
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ class World(Declared):
 
     def read_policy(self, model: "Model", text: str) -> tuple[Array, list[str]]:
         """A mask over states and actions, and notes on what the text leaves out."""
-        return read_policy_table(model, policy_rows(filled_rows(text)))
+        return read_policy_table(model, policy_rows(rows_in(text)))
 
     def write_policy(self, model: "Model", actions: Array) -> str:
         return write_policy_table(model, actions)

@@ -28,7 +28,9 @@ class CheckDialog(QDialog):
         self.form = Form(tuple(CheckOptions.options()))
         self.form.show_values(self.question, policy_names(setup.world))
         self.text = named("Your values", QPlainTextEdit())
-        self.text.setPlaceholderText("Paste your table of values here.")
+        self.text.setPlaceholderText(
+            "Paste your table of values here, or type a state and its value on each line."
+        )
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.view, self.verdict = PictureView(), label(wrap=True)

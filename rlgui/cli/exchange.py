@@ -59,10 +59,12 @@ def import_world(source: str, out: Path, as_json: bool, gamma: float | None, **f
         if flags[name] and not fits[name]:
             raise InputError(f"--{flag} does not apply to {source}.")
     if isinstance(read, Draft):
-        _import_map(Path(source), read, out, as_json, typed(gamma=gamma), flags)
+        _import_map(Path(source), read, out, as_json, typed(flags["changed"], gamma=gamma), flags)
         return
     with place(source):
-        (world := read.world.but(**typed(gamma=gamma, start=flags["start"]))).verify()
+        (
+            world := read.world.but(**typed(flags["changed"], gamma=gamma, start=flags["start"]))
+        ).verify()
     write_text(out, write_toml(world.written(), world.format))
     mdp, notes = world.compile()[0], [*read.notes, f"γ is {world.gamma:g}."]
     sizes = {"states": mdp.n_states, "actions": mdp.n_actions, "transitions": int(mdp.first[-2])}
@@ -77,10 +79,10 @@ def import_world(source: str, out: Path, as_json: bool, gamma: float | None, **f
 )
 @gamma_flag
 @json_flag
-def export_world(world: str, out: Path, as_json: bool, gamma: float | None) -> None:
+def export_world(world: str, out: Path, as_json: bool, **rules: Any) -> None:
     """Write any world as a table of transitions (.csv), a course's file (.txt) or arrays (.npz)."""
     check_out(out, EXPORTS)
-    _report(out, as_json, {}, f"Wrote {out}.", api.save(api.load(world, **typed(gamma=gamma)), out))
+    _report(out, as_json, {}, f"Wrote {out}.", api.save(api.load(world, **typed(**rules)), out))
 
 
 def _report(out: Path, as_json: bool, facts: dict[str, Any], told: str, notes: list[str]) -> None:

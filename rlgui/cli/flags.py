@@ -1,6 +1,6 @@
 """The flags that commands share, and those that come from a declaration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +8,19 @@ import click
 
 from rlgui.engine.support import InputError, Option
 from rlgui.engine.support.text_files import about_to_write
+from rlgui.engine.worlds.exchange import parse_settings
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-gamma_flag = click.option("--gamma", type=float, help="The discount. [default: the world's]")
+
+
+def gamma_flag(command: Any) -> Any:
+    """With the flag for a world's other options. `typed` takes both."""
+    text = "Change an option of the world, as in heads=0.55."
+    command = click.option("--set", "changed", metavar="KEY=VALUE", multiple=True, help=text)(
+        command
+    )
+    return click.option("--gamma", type=float, help="The discount. [default: the world's]")(command)
 
 
 def output_flags(forms: str, shows: tuple[str, ...]) -> Callable[[Any], Any]:
@@ -46,5 +55,6 @@ def flag_for(option: Option) -> click.Option:
     return click.Option([f"--{name}"], type=kind, metavar=metavar, help=text)
 
 
-def typed(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+def typed(changed: Sequence[str] = (), **options: Any) -> dict[str, Any]:
+    rules = {key.replace("-", "_"): value for key, value in parse_settings(changed).items()}
+    return rules | {name: value for name, value in options.items() if value is not None}

@@ -22,10 +22,10 @@ from rlgui.export.data_files import DATA, PICTURES, save_result
 @click.option("--policy", default="optimal", show_default=True, help=f"One of: {POLICY_FORMS}.")
 @gamma_flag
 @output_flags(".csv, .json, .npy, .png, .svg or .pdf", ("values", "q", "3d"))
-def solve(world: str, policy: str, gamma: float | None, **output: Any) -> None:
+def solve(world: str, policy: str, gamma: float | None, changed: Any, **output: Any) -> None:
     """The exact values of the optimal policy, or of a given one."""
     check_out(output["out"], DATA + PICTURES)
-    _report(api.solve(world, policy, **typed(gamma=gamma)), **output)
+    _report(api.solve(world, policy, **typed(changed, gamma=gamma)), **output)
 
 
 class Algorithms(click.Group):

@@ -282,7 +282,7 @@ class CompareTab(QWidget):
 
     def _choose_world(self) -> None:
         name = self.worlds.currentData()
-        self.source = name if name in self.drawn else ""
+        before, self.source = self.source, name if name in self.drawn else ""
         chosen = self.drawn[name].setup if self.source else load_setup(name)
         world = chosen.world.written() if self.source else name
         state, runs = self.experiment.state, self._repainted(self.experiment.runs)
@@ -291,6 +291,9 @@ class CompareTab(QWidget):
                 del run["start"]
         state = state if state and _has_state(chosen, state) else None
         self._change(world=world, runs=runs, state=state)
+        if self.experiment.world != world:  # it was refused
+            self.source = before
+            self._show()
 
     def _choose_sweep(self) -> None:
         name = self.swept.currentData()

@@ -1,5 +1,6 @@
 """What the long tables share: plain rows of one height, from a model that makes them on demand."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt
@@ -52,12 +53,13 @@ class LongTable(QTableView):
         self.setAccessibleName(name)
         self.setProperty("role", "long")
         self.setWordWrap(False)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.shares: list[float] = [1.0] * len(rows.headings)  # of the width
+        self.needs = [1] * len(rows.headings)  # each column's width; 0 hides it
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -67,6 +69,27 @@ class LongTable(QTableView):
     def fit(self) -> None:
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(em(self, 1.45))
-        for column, share in enumerate(self.shares):
-            self.setColumnHidden(column, not share)
-            self.setColumnWidth(column, int(self.viewport().width() * share / sum(self.shares)))
+        spare = max(self.viewport().width() - sum(self.needs), 0) / sum(self.needs)
+        for column, need in enumerate(self.needs):
+            self.setColumnHidden(column, not need)
+            self.setColumnWidth(column, int(need * (1 + spare)))
+
+    def measure(self, texts: Sequence[Sequence[str]]) -> None:
+        """Give each column room for its texts; with none, hide it. The table scrolls if need be."""
+        self.texts = texts
+        width, rows = self.fontMetrics().horizontalAdvance, self.model()
+        headings = (rows.headerData(i, Qt.Orientation.Horizontal) for i in range(len(texts)))
+        longest = (max(column, key=len, default="") for column in texts)
+        self.needs = [
+            min(max(width(text), width(heading)) + em(self, 0.8), em(self, 12)) if text else 0
+            for text, heading in zip(longest, headings, strict=True)
+        ]
+        self.fit()
+
+    def needed_width(self) -> int:
+        return sum(self.needs)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and hasattr(self, "texts"):
+            self.measure(self.texts)
+        super().changeEvent(event)

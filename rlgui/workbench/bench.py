@@ -230,7 +230,9 @@ class Bench(QWidget):
             self.refresh()
 
     def toggle(self) -> None:
-        if self.player.playing:
+        if self.player.broken and self.unfinished:
+            self.banner.say(f"It cannot run yet. {self.unfinished}")
+        elif self.player.playing:
             self.player.pause()
         else:
             self.following = self.player.speed <= WALKING_PACE

@@ -39,7 +39,7 @@ def run_graph(name: str, setup: Setup, snapshots: Sequence[Snapshot]) -> Graph:
     ]
     graph = replace(_axes(name, title, setup, snapshots), series=series)
     if not snapshots:
-        return replace(graph, message="Press Play.")
+        return replace(graph, message="No run yet.")
     first, values = snapshots[0], np.concatenate([[], *(each.y for each in series)])
     graph = replace(graph, events=("edit", first.curves.edits))
     if name in ("error", "earned") and not first.target:

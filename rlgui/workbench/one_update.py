@@ -10,7 +10,7 @@ import numpy as np
 from rlgui.engine.algorithms.machinery import update_log as log
 from rlgui.engine.runs import Snapshot, Update, backup_terms, latest_update, layer_of
 from rlgui.engine.runs.explanations import MOST_ACTIONS, Term, allowed_in, leading
-from rlgui.engine.support import count, number, term
+from rlgui.engine.support import NUMBER, count, number, term
 from rlgui.widgets import Ink, colours_of
 from rlgui.workbench.backup_diagram import Branch, Leaf, Tree
 
@@ -56,6 +56,7 @@ class Explainer:
         for a, terms in backup.terms.items():
             leaves = map(self._term, terms)
             name = self.model.actions[a] + ("" if policy is None else f" {number(policy[a], 2)}")
+            name = name.replace(" ", " · ") if NUMBER.fullmatch(self.model.actions[a]) else name
             branches.append(Branch(a, name, q[a], tuple(leaves), bool(counts[a])))
         tree = Tree(
             self._fill(self.s),
@@ -104,7 +105,8 @@ class Explainer:
         leaf = self._leaf(update.next_state, nan, update.reward, update.next_value)
         several = algorithm.steps_ahead > 1
         branch = branches.get(a, Branch(a, "A", nan))
-        branches[a] = replace(branch, leaves=(leaf,) * own, counts=True)
+        if own or a in branches:
+            branches[a] = replace(branch, leaves=(leaf,) * own, counts=True)
         value = "value n steps on" if several else "next value"
         value = "G′ from there" if update.source == log.RETURN else value
         headings = "action", "", "ΣR" if several else "R", value

@@ -28,7 +28,7 @@ def notes_on(learner: "Learner", values: Array, target: Solution | None) -> Iter
     if learner.agent.starts.scout_after < learner.count and learner.options.scout_after is None:
         yield (
             f"After the first {SCOUT_AFTER:,} episodes, every second one began in a "
-            "random state. The returns shown are those of the others."
+            "random state, with a random action. The returns shown are those of the others."
         )
     if truncated := learner.now("truncated"):
         yield (
@@ -98,6 +98,11 @@ def _cause(learner: "Learner", target: Solution, error: Array, blame: Array, wei
             f"{count(round(2 / Q.alpha - 1), 'target')} and never settles. "
             "Use a smaller α, or let it decay."
         )
+    if noise > 0.25 and learner.weighs_returns and typical(visits) > 1000:
+        return (
+            "A few returns with huge importance weights keep throwing them off, however many "
+            "episodes there are. Weighted sampling, or a behaviour nearer to the target, helps."
+        )
     if noise > 0.25:
         return (
             f"That is the luck of few samples: half of the error lies in states with at most "
@@ -106,10 +111,9 @@ def _cause(learner: "Learner", target: Solution, error: Array, blame: Array, wei
     if learner.controls:
         tries = (learner.entries()["visits"] * target.optimal_actions).sum(axis=1)
         if blame @ (tries < visits / 10) > 0.5:
-            return (
-                "Most of the error lies in states where the optimal action is hardly ever tried. "
-                f"A larger ε{explore} would try it more."
-            )
+            where = "Most of the error lies in states where the" if len(visits) > 1 else "The"
+            remedy = f"A larger ε{explore} would try it more."
+            return f"{where} optimal action is hardly ever tried. {remedy}"
     to_start = learner.initial - np.nan_to_num(target.values, posinf=0, neginf=0)
     if blame @ (error * to_start > 0) > 0.75:
         return (

@@ -12,7 +12,7 @@ import numpy as np
 from ...mdp import Array, TransitionTable
 from ...support import option
 from ..listed_world import ListedWorld
-from ..world import Reward
+from ..world import Reward, Sheet
 
 
 class CarRental(ListedWorld):
@@ -54,6 +54,11 @@ class CarRental(ListedWorld):
     @property
     def is_large(self) -> bool:
         return True
+
+    def sheets(self, keys: Array) -> list[Sheet]:
+        """With the first lot's cars rising upward, as in the book."""
+        (sheet,) = super().sheets(keys)
+        return [sheet._replace(states=sheet.states[::-1], rows=sheet.rows[::-1])]
 
     def table(self) -> TransitionTable:
         side, moves = self.cars + 1, np.arange(-self.most_moved, self.most_moved + 1)

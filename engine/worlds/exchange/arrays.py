@@ -24,9 +24,22 @@ _ALIASES = {
 
 
 def from_arrays(P: Any, R: Any, **keys: Any) -> Graph:
+    """`terminal` and `start` may be given as in an archive, or by name as in a file."""
     (n, k), columns = _transitions(P, R)
-    table = TransitionTable([*map(str, range(n))], [*map(str, range(k))], *columns)
-    (graph := Graph.parse(keys | {"transitions": table})).verify()
+    given: dict[str, Array] = {
+        key: np.asarray(keys[key]) for key in ("terminal", "start") if key in keys
+    }
+    given = {key: array for key, array in given.items() if array.dtype.kind in "biuf"}
+    if "terminal" in keys and "terminal" not in given:
+        given["terminal"] = np.flatnonzero(np.isin(np.arange(n).astype(str), keys["terminal"]))
+    if n == k > 1 and isinstance(P, list) and isinstance(P[0], list):
+        keys["read_with"] = [
+            "P was read as a matrix for each action; for [s, a, s′], pass an array."
+        ]
+    graph = _named(given, n, k, columns).but(
+        **{key: keys[key] for key in keys.keys() - given.keys()}
+    )
+    graph.verify()
     return graph
 
 
@@ -54,10 +67,11 @@ def _transitions(P: Any, R: Any) -> tuple[tuple[int, int], list[Array]]:
     return (n, k), columns
 
 
-def _is_list_of_matrices(P: Any) -> bool:
-    if not (isinstance(P, list | tuple) or str(getattr(P, "dtype", "")) == "object") or not len(P):
+def _is_list_of_matrices(given: Any) -> bool:
+    is_objects = str(getattr(given, "dtype", "")) == "object" and given.ndim == 1
+    if not (isinstance(given, list | tuple) or is_objects) or not len(given):
         return False
-    shape = P[0].shape if hasattr(P[0], "shape") else _numbers(P[0], "P").shape
+    shape = given[0].shape if hasattr(given[0], "shape") else _numbers(given[0], "P or R").shape
     return len(shape) == 2 and shape[0] == shape[1]
 
 
@@ -94,7 +108,7 @@ def _stacked(P: Any) -> tuple[Array, ...]:
 
 
 def _rewards(R: Any, n: int, k: int, by_action: bool, s: Array, a: Array, to: Array) -> Array:
-    if by_action and isinstance(R, list | tuple) and len(R) == k and np.ndim(R[0]) == 2:
+    if by_action and _is_list_of_matrices(R) and len(R) == k:
         rewards, order = np.empty(len(s)), np.argsort(a, kind="stable")
         for action, own in enumerate(np.split(order, np.cumsum(np.bincount(a, minlength=k))[:-1])):
             if len(own):
@@ -144,10 +158,7 @@ def write_npz(path: Path, graph: Graph) -> list[str]:
         arrays["P"] = np.stack([matrix.toarray() for matrix in P], axis=1)
         notes.append("P is [s, a, s′], and R[s, a] holds the mean rewards.")
     else:
-        end = mdp.first[-2]
-        pairs = np.repeat(np.arange(len(mdp.first) - 2, dtype=np.int32), np.diff(mdp.first[:-1]))
-        parts = (part[:end] for part in (mdp.next_state, mdp.probability, mdp.reward, mdp.noise))
-        arrays |= zip(_COLUMNS, (*np.divmod(pairs, mdp.n_actions), *parts), strict=True)
+        arrays |= zip(_COLUMNS, mdp.columns(), strict=True)
         notes.append(f"P would be too large, so it is written as columns: {', '.join(_COLUMNS)}.")
     with replacing(path) as draft, draft.open("wb") as file:
         (np.savez_compressed if len(table) < 100_000 else np.savez)(file, **arrays)
@@ -165,15 +176,11 @@ def read_npz(path: Path) -> Imported:
             notes.append("P was read as [s, a, s′]; its shape would fit [a, s, s′] too.")
         (n, k), columns = _transitions(P[:, None] if getattr(P, "ndim", 3) == 2 else P, arrays["r"])
     elif set(_COLUMNS[:5]) <= set(arrays):
-        columns = [
-            _numbers(arrays[key], key).ravel() for key in _COLUMNS if np.size(arrays.get(key, ()))
-        ]
-        indices = np.concatenate(columns[:3] or [-np.ones(1)])
-        if (
-            len(set(map(len, columns))) > 1
-            or len(columns) < 5
-            or not np.all((indices >= 0) & (indices % 1 == 0))
-        ):
+        keys = _COLUMNS[: 6 if np.size(arrays.get("noise", ())) else 5]
+        columns = [_numbers(arrays[key], key).ravel() for key in keys]
+        indices = np.concatenate(columns[:3])
+        even = len(set(map(len, columns))) == 1 and len(indices)
+        if not (even and np.all((indices >= 0) & (indices % 1 == 0))):
             raise InputError(
                 "its columns should be equally long, with states and actions counted from 0."
             )
@@ -183,39 +190,51 @@ def read_npz(path: Path) -> Imported:
         columns[:3] = [column.astype(np.int32) for column in columns[:3]]
     else:
         raise InputError(f"should hold the arrays P and R, not {', '.join(arrays) or 'none'}.")
-    return Imported(_named(arrays, n, k, columns, path.stem), notes)
+    return Imported(_named(arrays, n, k, columns).but(title=path.stem), notes)
 
 
-def _named(arrays: dict[str, Array], n: int, k: int, columns: list[Array], title: str) -> Graph:
-    def sized(key: str, usual: Any) -> Array:
-        if np.shape(array := arrays.get(key, usual)) != (len(usual),):
-            raise InputError(
-                f"{key} should have {len(usual):,} entries, not the shape {array.shape}."
-            )
-        return np.asarray(array)
+def _named(arrays: dict[str, Array], n: int, k: int, columns: list[Array]) -> Graph:
+    """`terminal` is a mask, or numbers of states. `start` is probabilities, or one such number."""
 
-    states, actions = (
-        [*map(read_name, sized(key, range(size)).tolist())]
-        for key, size in (("states", n), ("actions", k))
+    def sized(key: str, size: int) -> Array:
+        if (shape := arrays[key].shape) != (size,):
+            raise InputError(f"{key} should have {size:,} entries, not the shape {shape}.")
+        return arrays[key]
+
+    def numbered(key: str) -> Array:
+        if not np.isin(numbers := _numbers(arrays[key], key), np.arange(n)).all():
+            raise InputError(f"{key} should hold numbers of states, from 0 to {n - 1}.")
+        return np.isin(np.arange(n), numbers)
+
+    def names(key: str, size: int) -> list[str]:
+        given = (
+            map(read_name, sized(key, size).tolist()) if key in arrays else map(str, range(size))
+        )
+        if len(set(read := list(given))) < size:
+            raise InputError(f"two {key} have the same name.")
+        return read
+
+    states, actions, ends = (
+        names("states", n),
+        names("actions", k),
+        np.bincount(columns[0], minlength=n) == 0,
     )
-    if len(set(states)) < n or len(set(actions)) < k:
-        raise InputError("two states, or two actions, have the same name.")
-    ends = sized("terminal", np.zeros(n, bool)).astype(bool) | (
-        np.bincount(columns[0], minlength=n) == 0
+    if "terminal" in arrays:
+        ends |= sized("terminal", n) if arrays["terminal"].dtype == bool else numbered("terminal")
+    keys: dict[str, Any] = (
+        {"gamma": arrays["gamma"].squeeze().tolist()} if "gamma" in arrays else {}
     )
-    order = np.argsort(ends, kind="stable")
-    rank, kept = np.argsort(order), ~ends[columns[0]]
-    s, a, to, *numbers = (column[kept] for column in columns)
-    table = TransitionTable(
-        [states[i] for i in order.tolist()], actions, rank[s], a, rank[to], *numbers
-    )
-    start = _numbers(sized("start", np.zeros(n)), "start")
-    evenly = np.ptp(start[~ends]) == 0 and not start[ends].any() if len(table) else True
-    keys = {"title": title, "transitions": table, "terminal": table.names[table.n_states :]}
-    keys["start"] = None if evenly else {states[i]: float(start[i]) for i in np.flatnonzero(start)}
-    return Graph.parse(
-        keys | ({"gamma": arrays["gamma"].squeeze().tolist()} if "gamma" in arrays else {})
-    )
+    if "start" in arrays:
+        start = _numbers(sized("start", n) if arrays["start"].ndim else numbered("start"), "start")
+        if start[ends].any() or len(set(start[~ends].tolist())) > 1:
+            keys["start"] = {states[s]: float(start[s]) for s in np.flatnonzero(start)}
+    if ends.any():
+        order = np.argsort(ends, kind="stable")
+        rank, states = np.argsort(order), [states[s] for s in order.tolist()]
+        s, a, to, *numbers = (column[~ends[columns[0]]] for column in columns)
+        columns = [rank[s], a, rank[to], *numbers]
+    table = TransitionTable(states, actions, *columns)
+    return Graph.parse(keys | {"transitions": table, "terminal": table.names[table.n_states :]})
 
 
 def _unpacked(path: Path) -> dict[str, Array]:
@@ -227,7 +246,8 @@ def _unpacked(path: Path) -> dict[str, Array]:
                     f"holds more than the limit of {MOST_UNPACKED >> 30} GB of arrays."
                 )
         with np.load(path, allow_pickle=False) as file:
-            return {_ALIASES.get(key.lower(), key.lower()): np.asarray(file[key]) for key in file}
+            arrays = {key.lower(): np.asarray(file[key]) for key in file}
+        return {_ALIASES[key]: arrays[key] for key in _ALIASES if key in arrays} | arrays
     except InputError:
         raise
     except Exception as error:  # a damaged archive or header fails in many ways

@@ -43,7 +43,7 @@ def environments_with_tables() -> list[str]:
 
 
 def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
-    """Keywords for `gymnasium.make`, each written key=value. A value is read and never run."""
+    """Keywords, each written key=value. A value is read and never run."""
     settings = {}
     for pair in pairs:
         key, equals, value = map(str.strip, pair.partition("="))

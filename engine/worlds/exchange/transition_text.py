@@ -29,6 +29,7 @@ _HEADINGS = {
     "cost": r"costs?",
 }
 _ONLY_ACTION, _END = "step", "end"
+_DIGIT = re.compile(r"\d")
 _UNCLEAR = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 
 
@@ -44,11 +45,14 @@ def parse_transitions(text: str, title: str) -> Imported | None:
 
 
 def pasted_rows(text: str) -> list[Listed]:
-    """Whole rows for the editor's table, with or without their headings."""
-    return _read(text)[0]
+    """Whole rows for the editor's table, with or without their headings; none if it is narrower."""
+    header, rows = _split(text)
+    return _read(text)[0] if header or any(len(row.cells) > 4 for row in rows) else []
 
 
 def _heading(cell: str) -> str | None:
+    if cell == "t":  # the time; the transition function is a capital
+        return None
     word = re.sub(r"\(.*\)|\[.*\]|[^\w']|_", "", re.sub("[′`´]", "'", cell.lower()))
     return next((name for name, forms in _HEADINGS.items() if re.fullmatch(forms, word)), None)
 
@@ -97,7 +101,9 @@ def _read(text: str) -> tuple[list[Listed], list[str]]:
             f"There are no headings, so the columns were read as {', '.join(COLUMNS[:5])}."
         )
     rows = [row for row in rows if not all(re.fullmatch(r"|[-=:+]{3,}", c) for c in row.cells)]
-    remarks = {row.line: row for row in rows if _is_remark(row.cells, header, columns)}
+    at = columns["next state"]
+    reached = {cell for _, cells in rows for cell in cells[at : at + 1]}
+    remarks = {row.line: row for row in rows if _is_remark(row.cells, columns, reached)}
     rows = [row for row in rows if row.line not in remarks]
     notes += taken_for_remarks(list(remarks.values()))
     numeric = [columns[name] for name in (*COLUMNS[3:], "cost") if name in columns]
@@ -163,14 +169,12 @@ def _columns(header: list[str]) -> tuple[dict[str, int], list[str]]:
     return columns, notes + [f"Columns left out: {some(others)}."] * bool(others)
 
 
-def _is_remark(cells: list[str], header: list[str], columns: dict[str, int]) -> bool:
+def _is_remark(cells: list[str], columns: dict[str, int], reached: set[str]) -> bool:
     """A title, a total, a comment, or the headings again."""
-    if all(cells[i : i + 1] not in ([], [""]) for i in (columns["state"], columns["next state"])):
-        first = cells[columns["state"]]
-        again = header and first.lstrip("# ").replace(" ", "_") == header[columns["state"]].replace(
-            " ", "_"
-        )
-        return bool(again and _heading(cells[columns["next state"]])) or first[:2] == "# "
+    state, to = ("".join(cells[columns[key] : columns[key] + 1]) for key in ("state", "next state"))
+    if state and to:
+        is_comment = cells[0][:1] == "#" and cells[0] not in reached
+        return is_comment or (not any(map(_DIGIT.search, cells)) and _heading(to) == "next state")
     filled = list(filter(None, cells))
     return len(filled) == 1 or bool(re.match(r"(?i)#|(grand )?total\b|sum\b", filled[0]))
 

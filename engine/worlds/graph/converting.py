@@ -1,7 +1,5 @@
 """Any world as a table of transitions, to edit or to export."""
 
-import numpy as np
-
 from ...mdp import Listed, TransitionTable
 from ..world import World
 from .world import Graph
@@ -13,15 +11,11 @@ def as_graph(world: World) -> Graph:
     if isinstance(world, Graph):
         return world
     mdp, keys = world.compile()
-    n, end, first = mdp.n_states, int(mdp.first[-2]), mdp.starts
+    n, first = mdp.n_states, mdp.starts
     names = list(map(world.label, keys.tolist()))
     states = set(names[:n])
     names[n:] = [f"{name} (end)" if name in states else name for name in names[n:]]
-    pairs = np.repeat(np.arange(n * mdp.n_actions, dtype=np.int32), np.diff(mdp.first[:-1]))
-    columns = mdp.next_state, mdp.probability, mdp.reward, mdp.noise
-    table = TransitionTable(
-        names, world.actions, *np.divmod(pairs, mdp.n_actions), *(c[:end] for c in columns)
-    )
+    table = TransitionTable(names, world.actions, *mdp.columns())
     starts = [names[s] for s in mdp.next_state[first].tolist()]
     p = mdp.probability[first].tolist()
     start: object = (
@@ -30,6 +24,6 @@ def as_graph(world: World) -> Graph:
     if mdp.reward[first].any():  # as a natural in Blackjack does; only a transition can pay
         outcomes = zip(starts, p, mdp.reward[first].tolist(), strict=True)
         dealt = (Listed(DEAL, world.actions[0], *outcome) for outcome in outcomes)
-        table, start = TransitionTable.of([*table.rows(), *dealt]), DEAL
+        table, start = table.spliced([], len(table), list(dealt)), DEAL
     keys_of_file = {"title": world.title, "gamma": world.gamma, "positions": dict(world.places)}
     return Graph.parse(keys_of_file | {"start": start, "terminal": names[n:], "transitions": table})

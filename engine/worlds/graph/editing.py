@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...mdp import Listed, TransitionTable
-from ...support import InputError, filled_rows
+from ...support import InputError
 from ...support.toml_files import check_rows
-from ..policy_tables import actions_in, policy_rows, policy_text
+from ..policy_tables import actions_in, policy_rows, policy_text, rows_in
 from .world import Graph, read_name
 
 Point = tuple[float, float]
@@ -30,8 +30,10 @@ def spliced(
         state: {action: at for action, at in own.items() if table.rows_of(state, action).any()}
         for state, own in graph.action_positions.items()
     }
-    starts = [*filter(set(graph.names).__contains__, graph.start_probabilities)]
-    start = graph.start if len(starts) == len(graph.start_probabilities) else starts
+    names = set(graph.names)
+    start = {name: p for name, p in graph.start_probabilities.items() if name in names and p}
+    if len(start) < len(graph.start_probabilities):
+        start = {name: p / sum(start.values()) for name, p in start.items()}
     return graph.but(start=start, action_positions={s: at for s, at in dots.items() if at})
 
 
@@ -96,6 +98,13 @@ def rename_action(graph: Graph, state: str, old: str, new: str) -> Graph:
         raise InputError(f"'{state}' has an action called '{new}' already.")
     if offset := graph.action_positions.get(state, {}).get(old):
         graph = move_action(graph, state, new, offset)
+    if new not in table.actions and len(own) == np.count_nonzero(
+        table.action == table.action[own[0]]
+    ):
+        actions = [new if action == old else action for action in table.actions]  # in its place
+        return spliced(
+            graph.but(transitions=TransitionTable(table.names, actions, *table.columns)), []
+        )
     return spliced(graph, own, own[0], [row._replace(action=new) for row in table.rows(own)])
 
 
@@ -164,7 +173,7 @@ def with_pasted(
         kept = {name: at for name, at in graph.positions.items() if name in table.index}
         graph = graph.but(positions=kept, terminal=[s for s in graph.terminal if s in table.index])
     states = set(table.names[: table.n_states])
-    known = states | {*graph.terminal, *graph.positions}
+    known = states | {*graph.terminal, *(() if everything else graph.positions)}
     ends = list(dict.fromkeys(row.next_state for row in new if row.next_state not in known))
     return spliced(
         graph, [], terminal=[s for s in (*graph.terminal, *ends) if s not in states]
@@ -173,7 +182,7 @@ def with_pasted(
 
 def policy_in(painted: str, actions: Sequence[str]) -> dict[str, list[str]]:
     """The actions that a policy's table names, by state."""
-    rows = (row.cells for row in policy_rows(filled_rows(painted)))
+    rows = (row.cells for row in policy_rows(rows_in(painted)))
     return {state: [actions[a] for a in actions_in(names, actions)] for state, names in rows}
 
 

@@ -1,6 +1,7 @@
 """Any MDP, as its file lists it. In the editor it may be unfinished, and is still kept whole."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
@@ -8,10 +9,19 @@ from numbers import Real
 from typing import Annotated, Any, Literal, Self, cast
 from weakref import WeakKeyDictionary
 
-from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, field_validator
+import numpy as np
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    field_validator,
+    model_validator,
+)
 
 from ...mdp import MDP, TransitionTable, build_mdp
-from ...support import InputError, count, read_number
+from ...support import InputError, count, place, read_number
+from ...support.text_tables import plain_text
 from ..listed_world import TabledWorld
 
 LONGEST_NAME = 100
@@ -21,7 +31,7 @@ COLUMNS = "state", "action", "next state", "probability", "reward", "noise"
 def read_name(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | Real):
         raise InputError(f"a name should be text or a number, not {repr(value)[:40]}.")
-    name = unicodedata.normalize("NFC", " ".join(str(value).split()))
+    name = unicodedata.normalize("NFC", " ".join(plain_text(str(value)).split()))
     if not name:
         raise InputError("a name is missing.")
     if len(name) > LONGEST_NAME or not name.replace("\u200d", "").isprintable():  # as in emoji
@@ -32,7 +42,7 @@ def read_name(value: Any) -> str:
 def read_quantity(value: Any) -> float:
     """A probability or a reward, also as 1/3 or 25%."""
     number: Any = value
-    if isinstance(value, str):
+    if isinstance(value, str) and not re.search(r"\d +\d+ */", value):  # 1 1/2 is not 11/2
         number = read_number(value.removesuffix("%"))
         number = number / 100 if value.endswith("%") and not isinstance(number, str) else number
     if (
@@ -82,6 +92,26 @@ class Graph(TabledWorld):
     action_positions: dict[Name, dict[Name, Point]] = Field(default_factory=dict)  # from its state
     read_with: tuple[str, ...] = Field((), exclude=True)  # the notes of another format's reader
 
+    @model_validator(mode="before")
+    @classmethod
+    def _ordered(cls, keys: Any) -> Any:
+        if not (isinstance(keys, dict) and {"action_order", "transitions"} <= keys.keys()):
+            return keys
+        keys, order = dict(keys), keys["action_order"]
+        table = _table(keys["transitions"])
+        with place("action_order"):
+            order = list(map(read_name, order if isinstance(order, list | tuple) else [order]))
+            if len(set(order)) < len(order) or not set(table.actions) <= set(order):
+                raise InputError("should list every action once.")
+        del keys["action_order"]
+        rank = np.array([order.index(action) for action in table.actions], np.int32)
+        columns = table.state, rank[table.action], *table.columns[2:]
+        return keys | {"transitions": TransitionTable(table.names, order, *columns)}
+
+    def written(self) -> dict[str, Any]:
+        order = {"action_order": list(self.actions)} if self.transitions.needs_order else {}
+        return super().written() | order
+
     @field_validator("terminal", mode="before")
     @classmethod
     def _each_once(cls, names: Any) -> Any:
@@ -117,6 +147,10 @@ class Graph(TabledWorld):
         table = self.transitions
         if not len(table):
             return "Draw states and connect them, or type or paste a table of transitions."
+        if len(self.names if len(table) < 1000 else table.names) > table.n_states + len(
+            self.terminal
+        ):
+            return "Give each state an action, or make it terminal."
         size = f"{count(table.n_states, 'state')}, {count(len(table), 'transition')}."
         if len(table.actions) == 1:
             return f"A Markov reward process: there is nothing to choose. {size}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -36,14 +37,21 @@ class CarRentalPicture(SheetPicture):
 
     def arrange(self, area: QRectF, em: int) -> Iterator[Panel | Caption]:
         assert self.layer
-        sheet = self.model.sheets[0]
-        sheet = sheet._replace(states=sheet.states[::-1], rows=sheet.rows[::-1])
-        self.sheets, self.boxes = [sheet], []
-        across = min((area.width() - 4.6 * em) / 2, area.height() - 3.4 * em)
-        down = min(area.width() - 2.8 * em, (area.height() - 5.8 * em) / 2)
+        self.sheets, self.boxes = self.model.sheets, []
+        sheet, edge = self.sheets[0], 0.0 if self.is_pane else 2.8 * em  # for the axes
+        across = min(
+            (area.width() - 0.4 * em - 1.5 * edge) / 2, area.height() - 1.2 * em - 0.8 * edge
+        )
+        down = min(area.width() - edge, (area.height() - 2.6 * em - 1.15 * edge) / 2)
         side, beside = max(across, down, 1), across >= down
-        step = QPointF(side + 1.8 * em, 0) if beside else QPointF(0, side + 2.4 * em)
-        corner = area.center() - (QPointF(side - 2.6 * em, side + 0.8 * em) + step) / 2
+        step = (
+            QPointF(side + 0.4 * em + edge / 2, 0)
+            if beside
+            else QPointF(0, side + 1.4 * em + 0.35 * edge)
+        )
+        corner = (
+            area.center() - (QPointF(side - 0.93 * edge, side - 1.2 * em + 0.75 * edge) + step) / 2
+        )
         maps = (
             ("cars moved", self._move_colours, self._amounts),
             (self.layer.title, self._value_colours, self._numbers),
@@ -54,13 +62,17 @@ class CarRentalPicture(SheetPicture):
             yield Caption(
                 title, QPointF(box.center().x(), box.top() - 0.7 * em), side, 0.8, look="bold"
             )
-            if beside or i:
+            if edge and (beside or i):
                 below = QPointF(box.center().x(), box.bottom() + 1.5 * em)
                 yield Caption(sheet.axes[1], below, side, look="faint")
-            if not (beside and i):
+            if edge and not (beside and i):
                 left = QPointF(box.left() - 1.9 * em, box.center().y())
                 yield Caption(sheet.axes[0], left, side, upright=True, look="faint")
-            ticks = {"left": range(len(sheet.rows))[::-1], "bottom": range(len(sheet.rows))}
+            ticks = (
+                {"left": range(len(sheet.rows))[::-1], "bottom": range(len(sheet.rows))}
+                if edge
+                else {}
+            )
             yield Panel(
                 box,
                 sheet.states.shape,
@@ -68,6 +80,11 @@ class CarRentalPicture(SheetPicture):
                 partial(colours, sheet.states),
                 ticks,
             )
+
+    def _glyphs(self, sheet: Sheet, write: Any, p: QPainter, cells: Cells, *paint: Any) -> Legend:
+        assert self.layer
+        yield f"cars moved: {self.layer.arrows_name}; blue to the second lot, red (−) to the first"
+        yield from super()._glyphs(sheet, write, p, cells, *paint)
 
     def _move_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
         assert self.layer
@@ -79,10 +96,11 @@ class CarRentalPicture(SheetPicture):
         )
 
     def _amounts(self, p: QPainter, squares: Squares, cells: Cells, _: Sheet) -> Legend:
-        assert self.layer
-        fit_font(p, number(-(len(self.model.actions) // 2)), cells.width, 0.62 * cells.height)
-        for s, (box, _fill) in squares.items() if cells.width >= 9 else ():
+        fit_font(
+            p, number(-(len(self.model.actions) // 2)), 0.84 * cells.width, 0.62 * cells.height
+        )
+        for s, (box, _fill) in squares.items() if cells.width >= 11 else ():
             if not np.isnan(moved := self.moves[s]):
                 p.setPen(QColor(BLACK) if moved else faded(BLACK, 0.3))
                 p.drawText(box, CENTRE, number(moved))
-        yield f"cars moved: {self.layer.arrows_name}; blue to the second lot, red (−) to the first"
+        yield from ()

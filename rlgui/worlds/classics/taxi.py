@@ -41,12 +41,12 @@ from rlgui.widgets import (
 )
 from rlgui.widgets.painting import EQUAL_KEY, EXACT_KEY, ORANGE, all_short, faded, is_equal, plate
 from rlgui.widgets.shapes import inset
-from rlgui.worlds.grid.glyphs import paint_arrows
+from rlgui.worlds.grid.glyphs import paint_action_values, paint_arrows
 from rlgui.worlds.stock_picture import SheetPicture
 
 STOP_COLOURS = "#d63a3a", "#1f9a4d", "#c79a00", "#2f6fe0"
 ARROW_BITS = np.array([4, 1, 2, 8, 0, 0])  # the grid's, for south, north, east and west
-Q_PLACES = (0, 0.36), (0, -0.36), (0.3, 0), (-0.3, 0), (-0.16, -0.17), (0.16, 0.17)
+MOVES = "down", "up", "right", "left"  # the grid's names for the first four actions
 DOORS = {4: "pick up", 5: "drop off"}
 TRAIL = 25  # steps
 
@@ -156,6 +156,8 @@ class TaxiPicture(SheetPicture):
     def _streets(self, states: Array, p: QPainter, cells: Cells, shades: Array, ink: Ink) -> Legend:
         assert self.layer
         size, ride = cells.width, self.ride
+        if size >= 24:
+            yield from self._numbers_on(p, states.ravel(), cells, shades.ravel().tolist(), ink)
         rule(p, cells, QColor(ink.paper))
         p.setPen(pen(faded(ORANGE, 0.55), 0.07 * size))
         p.drawLines(
@@ -168,8 +170,6 @@ class TaxiPicture(SheetPicture):
         p.drawLines(
             [QLineF(cells.box(cell).topRight(), cells.box(cell).bottomRight()) for cell in FENCES]
         )
-        if size >= 24:
-            yield from self._numbers_on(p, states.ravel(), cells, shades.ravel().tolist())
         for stop, (name, cell) in enumerate(STOPS.items()):
             corner = inset(cells.box(cell), 0.27).translated(-0.34 * size, -0.34 * size)
             p.fillRect(corner, QColor(STOP_COLOURS[stop]))
@@ -186,7 +186,7 @@ class TaxiPicture(SheetPicture):
                         0.32 * size, (0.62 * down - 0.31) * size
                     )
                     self._badge(p, icon, spot, WHITE)
-        taxi = inset(cells.box(ride[:2]), 0.4).translated(-0.27 * size, 0.27 * size)
+        taxi = inset(cells.box(ride[:2]), 0.36).translated(-0.3 * size, 0.3 * size)
         self._badge(p, "car-taxi-front", taxi, QColor("#ffd21f"))
         if ride.passenger == ABOARD:
             self._badge(
@@ -201,22 +201,20 @@ class TaxiPicture(SheetPicture):
         p.drawEllipse(box)
         draw_icon(p, icon, inset(box, 0.72), BLACK.name())
 
-    def _numbers_on(self, p: QPainter, states: Array, cells: Cells, fills: list[int]) -> Legend:
+    def _numbers_on(
+        self, p: QPainter, states: Array, cells: Cells, fills: list[int], ink: Ink
+    ) -> Legend:
         layer = self.layer
         assert layer
         size, chosen = cells.width, layer.arrows(states)
         boxes = [cells.box(cell) for cell in np.ndindex(SIDE, SIDE)]
-        p.setPen(BLACK)
         if layer.per_action:
-            for a, texts in enumerate(
-                all_short(list(layer.q(states).T), layer, 4) if size > 44 else ()
-            ):
-                for i, (box, text) in enumerate(zip(boxes, texts, strict=True)):
-                    set_font(p, 0.14 * size, bool(chosen[i, a]))
-                    p.drawText(box.translated(QPointF(*Q_PLACES[a]) * size), CENTRE, text)
-            yield "Q of driving at the sides, of pickup upper left, of drop-off lower right"
+            corners = [(box.x(), box.y()) for box in boxes]
+            paint_action_values(p, corners, size, ink, layer, MOVES, states)
+            yield "a patch for each way to drive; the inspector has pickup and drop-off too"
             return
         values = layer.values[states]
+        p.setPen(BLACK)
         set_font(p, 0.24 * size)
         for box, text in zip(boxes, all_short([values], layer, 4)[0], strict=True):
             p.drawText(box.translated(0, -0.04 * size), CENTRE, text)

@@ -49,8 +49,8 @@ class GraphCanvas(Zooming, SheetView):
         if self.frame and not self.zoomed and self._from is None:
             a, b = self.frame
             self.frame = (
-                complex(min(a.real, low.real + 0.9), min(a.imag, low.imag + 0.7)),
-                complex(max(b.real, high.real - 0.9), max(b.imag, high.imag - 0.7)),
+                complex(min(a.real, low.real + 0.1), min(a.imag, low.imag + 0.4)),
+                complex(max(b.real, high.real - 0.1), max(b.imag, high.imag - 0.4)),
             )
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:

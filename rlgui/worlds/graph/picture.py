@@ -14,7 +14,7 @@ from rlgui.engine.worlds import Model, World
 from rlgui.engine.worlds.graph import Graph, as_graph
 from rlgui.widgets import Caption, Panel
 from rlgui.workbench import WorldPicture
-from rlgui.worlds.graph import parts
+from rlgui.worlds.graph import placing
 from rlgui.worlds.graph.painter import GraphPainter
 from rlgui.worlds.graph.routing import END_RADIUS, RADIUS, TEXT, Routes, route
 
@@ -54,13 +54,15 @@ class TransitionGraph(WorldPicture):
     @property
     def routes(self) -> Routes:
         first, table = tuple[str, ...](), self.graph.transitions
-        if not parts.fits_whole(self.graph) and len(table.actions) > parts.NEAR_ACTIONS:
+        if not placing.fits_whole(self.graph) and len(table.actions) > 1:
             first = tuple(self.actions_of(table.names[self.centre], self.centre))[:2]
-            first += self.step[1:2] if self.step else ()
+            first = (
+                self.step[1:2] if self.step and self.step[0] == table.names[self.centre] else first
+            )
         per_action = bool(self.layer and self.layer.per_action)
         return _routes(
             _Same(self.graph),
-            None if parts.fits_whole(self.graph) else self.centre,
+            None if placing.fits_whole(self.graph) else self.centre,
             first,
             per_action,
         )
@@ -165,7 +167,7 @@ class _Same:
 @lru_cache(8)
 def _routes(same: _Same, s: int | None, first: tuple[str, ...], with_values: bool) -> Routes:
     graph = same.world
-    part = parts.whole(graph) if s is None else parts.around(graph.transitions, s, first)
+    part = placing.whole(graph) if s is None else placing.around(graph.transitions, s, first)
     return route(part, frozenset(graph.terminal).intersection(part.places), with_values)
 
 

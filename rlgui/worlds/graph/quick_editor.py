@@ -7,13 +7,13 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 
 from rlgui.engine.support import InputError
-from rlgui.widgets import GAP, column, em, having, heading, label, row, text_field
+from rlgui.widgets import GAP, column, em, having, heading, holding, label, row, text_field
 
 WIDTHS = {"State": 8, "Action": 6}  # in lines; the others are numbers
 
 
 class QuickEditor(QFrame):
-    """Enter takes the values, and so does a click elsewhere. Esc leaves things as they were."""
+    """Enter takes the values, and so does a click elsewhere. Esc drops them, and calls `cancel`."""
 
     def __init__(self, canvas: QWidget) -> None:
         super().__init__(canvas)
@@ -22,10 +22,12 @@ class QuickEditor(QFrame):
         self.take: Callable[[dict[str, str]], None] | None = None
         names = "State", "Action", "Probability", "Reward", "Noise"
         self.fields = {name: text_field(name, "") for name in names}
-        self.titles = {name: heading(name) for name in names}
-        self.complaint = label(wrap=True, role="note")
-        columns = (column(self.titles[name], self.fields[name], spacing=0) for name in names)
-        self.setLayout(column(row(*columns), self.complaint, margin=GAP + 2))
+        self.parts = {n: holding(column(heading(n), self.fields[n], spacing=0)) for n in names}
+        self.complaint, self.row = label(wrap=True, role="note"), row(*self.parts.values())
+        self.column = column(self.row, self.complaint, margin=GAP + 2)
+        self.column.setSizeConstraint(self.column.SizeConstraint.SetFixedSize)
+        self.setLayout(self.column)
+        self.cancel: Callable[[], object] | None = None
         self.fields["Noise"].setToolTip("The standard deviation of Gaussian noise on the reward")
         for field in self.fields.values():
             field.editingFinished.connect(self._left)
@@ -41,11 +43,12 @@ class QuickEditor(QFrame):
         self.take, self.asked = None, list(values)
         for name, field in self.fields.items():
             field.setText(values.get(name, ""))
-            field.setFixedWidth(em(self, WIDTHS.get(name, 4.4)))
-            for widget in field, self.titles[name]:
-                widget.setVisible(name in values)
+            field.setFixedWidth(em(self, WIDTHS.get(name, 4.9)))
+            self.parts[name].setVisible(name in values)
         self.complaint.hide()
-        self.adjustSize()
+        self.show()
+        self.row.invalidate()
+        self.column.activate()
         x = min(max(near.x() - self.width() / 2, 0), self.canvas.width() - self.width())
         below = near.y() + em(self, 2.6)
         y = (
@@ -54,7 +57,6 @@ class QuickEditor(QFrame):
             else near.y() - em(self, 2.6) - self.height()
         )
         self.move(round(max(x, 0)), round(max(y, 0)))
-        self.show()
         (field := self.fields[focus or self.asked[0]]).setFocus()
         field.selectAll()
         self.take = take
@@ -69,7 +71,6 @@ class QuickEditor(QFrame):
             self.take = take
             self.complaint.setText(str(error))
             self.complaint.show()
-            self.adjustSize()
             return False
         self.dismiss()
         return True
@@ -88,6 +89,8 @@ class QuickEditor(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.dismiss()
+            if self.cancel:
+                self.cancel()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.commit()
 

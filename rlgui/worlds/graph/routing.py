@@ -12,7 +12,7 @@ import numpy as np
 from rlgui.engine.mdp import Array, Listed
 from rlgui.engine.support import as_typed, number
 from rlgui.engine.worlds.grid import signed
-from rlgui.worlds.graph.parts import Part
+from rlgui.worlds.graph.placing import Part
 
 RADIUS, END_RADIUS, TEXT = 1.4, 0.75, 0.56  # of a state, of a terminal one, and a label's height
 BUNDLE = 5
@@ -113,7 +113,7 @@ def route(part: Part, terminal: frozenset[str], with_values: bool) -> Routes:
         for pair, rows in pairs.items()
     }
     for pair in sorted(pairs, key=lambda pair: not ahead[pair]):  # loops take what room is left
-        side = _place_dot(routes, taken, pair, ahead)
+        side = _place_dot(routes, taken, pair, ahead, 2.0 if with_values else 1.3)
         for k in sorted(pairs[pair], key=lambda k: part.rows[k].next_state == pair[0]):
             _place_arrow(routes, taken, k, side, terminal)
         taken.add(routes.dots[pair] + _DOT, 3)
@@ -159,8 +159,10 @@ def _brief(name: str) -> str:
     return name if len(name) <= 16 else name[:15] + "…"
 
 
-def _place_dot(routes: Routes, taken: Taken, pair: Pair, ahead: dict[Pair, frozenset[str]]) -> int:
-    """Gives the side of the way ahead on which it lies, 1 or -1; or 0 for a loop."""
+def _place_dot(
+    routes: Routes, taken: Taken, pair: Pair, ahead: dict[Pair, frozenset[str]], tight: float
+) -> int:
+    """`tight` is the gap in a bundle. Gives the side on which it lies, 1 or -1; 0 for a loop."""
     (state, action), places = pair, routes.part.places
     home, targets = places[state], np.array([places[name] for name in sorted(ahead[pair])])
     way = complex(targets.mean() - home) if len(targets) else 0j
@@ -179,7 +181,7 @@ def _place_dot(routes: Routes, taken: Taken, pair: Pair, ahead: dict[Pair, froze
         aside = (
             1.5 + 1.9 * rank
             if back
-            else (1.9 if len(alike) < 5 else 1.3) * (rank - (len(alike) - 1) / 2)
+            else (1.9 if len(alike) < 5 else tight) * (rank - (len(alike) - 1) / 2)
         )
         ideal = home + along * (max(0.45 * abs(way), 2.7) - 1j * aside)
         spots = np.concatenate(

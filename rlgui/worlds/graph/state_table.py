@@ -61,11 +61,15 @@ class States(Rows):
         if role == Role.DisplayRole:
             if column in (1, 2):
                 numbers = (layer.values, layer.exact)[column - 1]
-                return "" if numbers is None else number(numbers[state[0]])
+                return (
+                    ""
+                    if numbers is None
+                    else number(numbers[state[0]], 4 if abs(numbers[state[0]]) > 0.1 else 2)
+                )
             if column == 0:
                 return model.label(state[0])
             chosen = [model.actions[a] for a in np.flatnonzero(layer.arrows(state)[0])]
-            return ", ".join(chosen) if len(chosen) < 3 else f"{len(chosen)} tie"
+            return ", ".join(chosen) if len(chosen) < 3 else f"{len(chosen)} actions"
         if column == 1 and role == Role.BackgroundRole:
             return colour(int(colours_of(layer, layer.shown(state), ink_of())[0]))
         return BLACK if column == 1 and role == Role.ForegroundRole else None
@@ -90,6 +94,16 @@ class StatesView(LongTable):
 
     def follow(self, model: Model, layer: Layer, state: int | None, resting: bool) -> None:
         self.following = True
+        if not self.rows.shown or self.rows.shown[0] is not model:
+            labels = list(map(model.label, range(max(model.n_states - 300, 0), model.n_states)))
+            self.measure(
+                [
+                    ["State  ", *labels],
+                    ["−0.0000"],
+                    ["−0.0000"],
+                    ["9 actions", *model.actions[:300]],
+                ]
+            )
         self.rows.show_layer(model, layer, resting)
         moved, self.marked = state != self.marked, state
         self._mark()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,14 @@ from PySide6.QtWidgets import QCheckBox
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Snapshot, layer_of
+from rlgui.engine.runs.explanations import allowed_in
 from rlgui.engine.support import InputError
 from rlgui.engine.worlds import Model, World
 from rlgui.engine.worlds.graph import Graph, editing
-from rlgui.widgets import Choice, IconButton, split
+from rlgui.widgets import Choice, IconButton, em, split
 from rlgui.widgets.controls import Style
 from rlgui.workbench import Bench, Thumbnail, WorldPicture, WorldTab
-from rlgui.worlds.graph import parts
+from rlgui.worlds.graph import placing
 from rlgui.worlds.graph.canvas import GraphCanvas
 from rlgui.worlds.graph.editor import GraphEditor
 from rlgui.worlds.graph.picture import Hit, TransitionGraph
@@ -50,22 +52,23 @@ class GraphTab(WorldTab):
         tip, beside = "Draw one from nothing", Style.ToolButtonTextBesideIcon
         self.new_button = IconButton("New MDP", "plus", self.wants_new.emit, tip, beside, 1)
         self.new_button.setVisible(drafts is not None)
-        stage = split(Qt.Orientation.Horizontal, self.states, self.stack, 0.36)
+        stage = self.stage = split(Qt.Orientation.Horizontal, self.states, self.stack, 0.36)
         stage.setCollapsible(0, True)
         stage.setCollapsible(1, False)
         world = [self.toolbox, self.take, self.use_painted, bench.rules]
         bench.arrange(world, [self.as_graph], stage, tools=[self.new_button])
         bench.panels.inspector.add_page("Transitions", self.table)
         self.offered: object = None
+        self.was_painting = False
 
         canvas.moved.connect(bench.select)
         canvas.clicked.connect(bench.pick)
         canvas.reframed.connect(self.draw)
         self.states.picked.connect(self._pick)
-        self.take.activated.connect(lambda: self.tools.act(self.take.currentData()))
+        self.take.activated.connect(self._take)
         self.as_graph.toggled.connect(bench.refresh)
         self.toolbox.changed.connect(self._tool_changed)
-        bench.panels.inspector.pages.currentChanged.connect(self.draw)
+        bench.panels.inspector.pages.currentChanged.connect(self._turn_page)
         bench.document.replaced.connect(self._opened)
         bench.select(0)
 
@@ -90,8 +93,26 @@ class GraphTab(WorldTab):
     def _tool_changed(self) -> None:
         if self.toolbox.tool in DRAWING:
             self.bench.panels.inspector.pages.setCurrentIndex(1)
-        elif self.toolbox.tool == "Policy":
-            self.as_graph.setChecked(True)
+        painting = self.toolbox.tool == "Policy"  # which only the graph can show
+        if painting != self.was_painting:
+            self.was_painting = painting
+            self.as_graph.setChecked(painting)
+
+    def _take(self) -> None:
+        action, state = self.take.currentData(), self.editor.state
+        if self.tools.play:
+            self.tools.act(action)
+        elif state:
+            self.tools.toggle_policy(state, action)
+
+    def _turn_page(self, page: int) -> None:
+        """The table gets the width that its names need, as far as the picture can spare it."""
+        self.draw()
+        frame, size = self.bench.frame, self.bench.frame.sizes["inspector"]
+        spare = frame.stage_width / em(self) - 36
+        if page and (lack := self.table.view.needed_width() / em(self) + 2.5 - size) > 0 < spare:
+            frame.sizes["inspector"] += min(lack, spare)
+            frame.arrange()
 
     def _pick(self, state: int) -> None:
         self.editor.selected = None
@@ -105,7 +126,7 @@ class GraphTab(WorldTab):
             self.toolbox.offer_drawing(known_by is None)
         own = None if self.as_graph.isChecked() else known_by
         graph = None if own else self.editor.graph
-        whole = graph is not None and parts.fits_whole(graph)
+        whole = graph is not None and placing.fits_whole(graph)
         pictures: list[WorldPicture] = []
         if own:
             pictures = [
@@ -125,14 +146,22 @@ class GraphTab(WorldTab):
         )
         self.states.setVisible(listed)
         if listed and snapshot and pictures[0].layer:
+            needed = self.states.needed_width()
             self.states.follow(snapshot.model, pictures[0].layer, bench.state, bench.player.idle)
+            if needed != (needed := self.states.needed_width()):
+                share = min(needed + em(self), self.stage.width() // 2)
+                self.stage.setSizes([share, self.stage.width() - share])
         if bench.panels.inspector.pages.currentIndex():
             self.table.follow(known_by is None)
         self.use_painted.setVisible(self.toolbox.tool == "Policy")
         self._offer_actions()
-        state = None if own or snapshot is None else self.editor.state
+        state, hint = (
+            None if own else self.editor.state,
+            "Select a state to see why it has its value.",
+        )
+        hint = f"'{state}' has no actions, so it has no value to explain." if state else hint
         bench.panels.inspector.hint = (
-            f"'{state}' has no actions, so it has no value to explain." if state else ""
+            hint if snapshot else "Values come once the MDP is finished." * bench.player.broken
         )
         bench.tell(self._headline(), of_the_run=play is None)
 
@@ -168,15 +197,19 @@ class GraphTab(WorldTab):
         return replace(picture, rubber=self.tools.rubber, frame=self.canvas.frame if held else None)
 
     def _offer_actions(self) -> None:
-        play = self.tools.play
-        self.take.setVisible(play is not None)
-        if play and self.offered != (now := (play.model, play.state, len(play.steps), play.number)):
-            self.offered, names = (
-                now,
-                [name for a, name in enumerate(play.model.actions) if play.allows(a)],
-            )
+        play, snapshot, s = self.tools.play, self.bench.snapshot, self.bench.state
+        painted = self.document.setup.painted
+        self.take.setVisible(bool(play) or (self.was_painting and s is not None))
+        if play:
+            s = None if play.over else play.state
+        now = snapshot and snapshot.model, s, painted, play and (play.number, len(play.steps))
+        if snapshot and not self.take.isHidden() and now != self.offered:
+            self.offered, model = now, snapshot.model
+            names = [] if s is None else list(compress(model.actions, allowed_in(model.mdp, s)))
             self.take.offer({name: name for name in names} or {"": "Start again"})
-            self.take.setPlaceholderText("It is over…" if play.over else "Take an action…")
+            self.take.setPlaceholderText(
+                "It is over…" if s is None else f"In {model.label(s)}, take…"
+            )
             self.take.setCurrentIndex(-1)
 
     def _headline(self) -> str:

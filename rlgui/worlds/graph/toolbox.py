@@ -13,7 +13,11 @@ TOOLS = {
         "mouse-pointer-2",
         "Click a state to see why it has its value. Drag to move, double-click to edit.",
     ),
-    "Policy": ("O", "move", "Click an action to take it, or no longer to take it."),
+    "Policy": (
+        "O",
+        "move",
+        "Click an action to take it, or no longer; or choose the selected state's here.",
+    ),
     "Walk": ("K", "footprints", "Click one of the agent's actions, or choose it here."),
     "State": ("S", "circle", "Click an empty spot to add a state."),
     "Terminal": (

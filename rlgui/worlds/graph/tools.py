@@ -53,6 +53,11 @@ class GraphTools(QObject):
             play.act(actions.index(action), snapshot.optimal if snapshot else None)
         self.bench.select(self.bench.selected if play.over else play.state)
 
+    def toggle_policy(self, state: str, action: str) -> None:
+        if graph := self.editor.graph:
+            toggled = partial(editing.toggled_policy, graph=graph, state=state, action=action)
+            self.bench.edit(lambda setup: replace(setup, painted=toggled(setup.painted)), "policy")
+
     def _outdate(self) -> None:
         if self.quick.take:  # an undo has changed what it was asking about
             self.quick.dismiss()
@@ -132,10 +137,7 @@ class GraphTools(QObject):
         elif hit is None and tool in ("State", "Terminal"):
             self._add_state(graph, touch.at, tool == "Terminal")
         elif hit and tool == "Policy" and hit.action:
-            toggled = partial(
-                editing.toggled_policy, graph=graph, state=hit.state, action=hit.action
-            )
-            self.bench.edit(lambda setup: replace(setup, painted=toggled(setup.painted)), "policy")
+            self.toggle_policy(hit.state, hit.action)
         elif hit and tool == "Delete":
             self._delete(hit)
         elif hit and tool == "Start":
@@ -202,6 +204,8 @@ class GraphTools(QObject):
         if hit.row is not None:
             numbers = graph.transitions.rows([hit.row])[0][3:]
             values |= {name: str(as_typed(n)) for name, n in zip(NUMBERS, numbers, strict=True)}
+        # Esc on what has just been drawn takes that back too.
+        self.quick.cancel = self.bench.document.history.undo if gesture else None
         self.quick.ask(picture.point(near), values, partial(self._take, hit, gesture), focus)
 
     @property

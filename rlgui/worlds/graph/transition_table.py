@@ -41,6 +41,10 @@ def with_cells(graph: Graph, top: int, left: int, block: list[list[str]]) -> Gra
     return editing.set_rows(graph, top, rows)
 
 
+def _short(value: float) -> str:
+    return typed if len(typed := str(as_typed(value))) < 7 else number(value, 3)
+
+
 class Transitions(Rows):
     headings, numeric = ("State", "Action", "Next", "p", "r", "σ"), (3, 4, 5)
 
@@ -70,9 +74,13 @@ class Transitions(Rows):
             return looks.get(Role(role))
         if role in (Role.DisplayRole, Role.EditRole):
             value: Any = table.rows(slice(row, row + 1))[0][column]
-            typed = str(as_typed(value)) if column in self.numeric else value
-            short = typed if len(typed) < 7 or column not in self.numeric else number(value, 3)
-            return typed if role == Role.EditRole else "" if column == 5 and not value else short
+            if column not in self.numeric:
+                return value
+            return (
+                str(as_typed(value))
+                if role == Role.EditRole
+                else _short(value) * bool(value or column < 5)
+            )
         fault = self.editor.faults.get(row) if self.graph is self.editor.graph else None
         if fault and role == Role.ToolTipRole:
             return f"<p>{escape(self.editor.complaint(row))}</p>"
@@ -151,16 +159,7 @@ class TransitionsView(LongTable):
         def pasted(graph: Graph) -> Graph:
             if not block:
                 raise InputError("there is nothing to paste.")
-            try:
-                rows = pasted_rows(text)
-            except InputError:
-                if (
-                    max(map(len, block)) > 3
-                    or len(block[0][0].replace(",", " ").replace(";", " ").split()) > 4
-                ):
-                    raise
-                rows = []
-            if not rows:
+            if not (rows := pasted_rows(text)):
                 return with_cells(graph, max(here.row(), 0), max(here.column(), 0), block)
             graph, ends[:] = editing.with_pasted(graph, rows, chosen if whole else [])
             return graph
@@ -183,9 +182,15 @@ class TransitionsPage(QWidget):
         if graph is None or (id(graph), editable, hit) == self.shown:
             return
         self.shown = id(graph), editable, hit
-        self.view.shares = [1.2, 1.2, 1.5, 0.85, 0.8, 0.6 * bool(len(graph.transitions.noise))]
         self.view.rows.show_graph(graph, editable)
-        self.view.fit()
+        table, noise = graph.transitions, ["0.000"] * bool(len(graph.transitions.noise))
+        states, actions = ("add… ", *table.names[-300:]), ("action", *table.actions[-300:])
+        numbers = (
+            ["0.25", *map(_short, c[:60].tolist())] for c in (table.probability, table.reward)
+        )
+        self.view.measure(
+            [("add… ", *table.names[: table.n_states][-300:]), actions, states, *numbers, noise]
+        )
         if hit and hit.row is not None and hit.row != self.view.currentIndex().row():
             self.view.setCurrentIndex(self.view.rows.index(hit.row, 3))
         ends = [row for row, fault in faults.items() if fault.column == "next_state"]

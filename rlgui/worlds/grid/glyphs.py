@@ -1,15 +1,15 @@
 """What is drawn for each action inside a cell: arrows, and patches coloured by Q."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPolygonF, QTransform
 
 from rlgui.engine.mdp import Array
+from rlgui.engine.runs import Layer
 from rlgui.engine.worlds.grid import MOVES
 from rlgui.widgets import BLACK, CENTRE, WHITE, Ink, against, colours_of, pen, set_font
 from rlgui.widgets.painting import all_short, colour, faded, fit_font, is_light, stamp_all
@@ -65,18 +65,20 @@ def paint_action_values(
     corners: Corners,
     size: float,
     ink: Ink,
-    picture: Any,
+    layer: Layer,
+    moves: Sequence[str],
     states: Array,
-    between: Callable[[], None],
+    between: Callable[[], None] = lambda: None,
+    detail: float | None = None,
 ) -> None:
     """Four moves get a triangle each, and a king's a ninth of the cell. The greedy are in bold.
     `between` paints what lies over the patches and under their numbers."""
-    layer, around = picture.layer, QRectF(-size, -size, 2 * size, 2 * size)
-    Q, greedy = layer.q(states), layer.arrows(states)
+    around = QRectF(-size, -size, 2 * size, 2 * size)
+    Q, greedy = layer.q(states)[:, : len(moves)], layer.arrows(states)
     fills, four = colours_of(layer, Q, ink).tolist(), Q.shape[1] <= 4
     middles = []
     p.setRenderHint(QPainter.RenderHint.Antialiasing, size > 30)
-    for a, (down, right) in enumerate(map(MOVES.__getitem__, picture.model.actions)):
+    for a, (down, right) in enumerate(map(MOVES.__getitem__, moves)):
         middle = QPointF(0.5 + right * (0.3 if four else 1 / 3), 0.5 + down / 3) * size
         shape = QPolygonF(QRectF(-size / 6, -size / 6, size / 3, size / 3)).translated(middle)
         if four:
@@ -89,7 +91,7 @@ def paint_action_values(
         middles.append(middle)
     p.setRenderHint(QPainter.RenderHint.Antialiasing)
     between()
-    if (picture.detail or size) < 56 or not Q.size:
+    if (detail or size) < 56 or not Q.size:
         return
     texts = all_short(list(Q.T), layer, 4 if size < 170 else 5)
     longest = max((text for column in texts for text in column), key=len).replace("1", "0")

@@ -32,7 +32,19 @@ def paint_paths(p: QPainter, marks: Marks, seen: Cells, grid: Grid) -> None:
     targets = {tile.to for tile in grid.tiles.values() if tile.to}
 
     def is_jump(a: Cell, b: Cell) -> bool:
-        return (b in targets or grid.wrap) and max(abs(a[0] - b[0]), abs(a[1] - b[1])) > 1
+        return b in targets and max(abs(a[0] - b[0]), abs(a[1] - b[1])) > 1
+
+    def move(a: Cell, b: Cell) -> list[QLineF]:
+        """Where the edges wrap, out at one and in at the other."""
+        start, end = seen.box(a).center(), seen.box(b).center()
+        down, right = (
+            round((y - x) / n) * n * grid.wrap * (n > 2)
+            for x, y, n in zip(a, b, grid.shape, strict=True)
+        )
+        if not (down or right):
+            return [QLineF(start, end)]
+        half = (end - start - QPointF(right, down) * seen.width) / 2
+        return [QLineF(start, start + half), QLineF(end - half, end)]
 
     def stroke(colour: QColor, share: float) -> QPen:
         round_ends = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
@@ -40,7 +52,10 @@ def paint_paths(p: QPainter, marks: Marks, seen: Cells, grid: Grid) -> None:
 
     walked, jumped = list[QLineF](), list[QLineF]()
     for i, (a, b) in enumerate(pairwise(marks.route), 2):
-        line = QLineF(seen.box(a).center(), seen.box(b).center())
+        *out, line = (
+            [QLineF(seen.box(a).center(), seen.box(b).center())] if is_jump(a, b) else move(a, b)
+        )
+        walked += out
         if i == len(marks.route):  # it stops short of the flag
             line.setP2(line.pointAt(1 - 0.42 * seen.width / max(line.length(), seen.width)))
         (jumped if is_jump(a, b) else walked).append(line)
@@ -55,7 +70,7 @@ def paint_paths(p: QPainter, marks: Marks, seen: Cells, grid: Grid) -> None:
     ):
         near = {(a, b) for a, b in pairwise(cells) if a != b and not is_jump(a, b)}
         p.setPen(ink)
-        p.drawLines([QLineF(seen.box(a).center(), seen.box(b).center()) for a, b in near])
+        p.drawLines([line for a, b in near for line in move(a, b)])
 
 
 def paint_traces(p: QPainter, traces: Mapping[Cell, float], seen: Cells) -> None:

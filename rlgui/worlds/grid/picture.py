@@ -134,15 +134,8 @@ class GridPicture(WorldPicture):
             paint_traces(p, dict(traces), cells)
             yield "orange disc: eligibility trace"
         if layer.per_action:
-            paint_action_values(
-                p,
-                corners,
-                size,
-                ink,
-                self,
-                states,
-                partial(paint_paths, p, self.marks, cells, self.grid),
-            )
+            paths, moves = partial(paint_paths, p, self.marks, cells, self.grid), self.model.actions
+            paint_action_values(p, corners, size, ink, layer, moves, states, paths, self.detail)
             yield "a patch for each action; the greedy ones in bold"
             return
         assert isinstance(self.model.world, Grid)

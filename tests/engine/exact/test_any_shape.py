@@ -142,3 +142,13 @@ def test_a_long_row_out_of_order_is_not_read_as_dense():
 def test_gains_and_costs_that_cancel_under_a_policy_are_not_a_rest():
     world = graph([["s", "gain", "s", 1, 1], ["s", "lose", "s", 1, -1]], gamma=1)
     assert rlgui.solve(world, "random").values.tolist() == [-np.inf]
+
+
+@pytest.mark.parametrize(("n", "gamma"), [(30, 0.99), (100, 0.99999), (700, 0.9999)])
+def test_a_huge_value_elsewhere_costs_the_others_no_digits(n, gamma):
+    random = np.random.default_rng(12)
+    P, R = random.dirichlet(np.full(n, 0.1), (n, 2)), random.normal(size=(n, 2))
+    alone = plain_optimum(rlgui.from_arrays(P, R, gamma=gamma).compile()[0])[0]
+    P, R = np.pad(P, ((0, 1), (0, 0), (0, 1))), np.r_[R, [[-1e6] * 2]]
+    P[n, :, n] = 1
+    assert_allclose(rlgui.solve(rlgui.from_arrays(P, R, gamma=gamma)).values[:n], alone, rtol=1e-8)

@@ -162,6 +162,22 @@ def test_moving_leaves_the_run_alone_and_is_one_step_to_undo(hand, pen):
     assert hand.world == before
 
 
+def test_the_fields_have_room_and_esc_takes_a_new_arrow_back(hand, pen):
+    before, quick = hand.world, pen.tab.tools.quick
+    pen.double_click("warm")
+    pen.type("")
+    pen.use("Connect")
+    pen.drag("cool", "overheated")
+    boxes = [part.geometry() for part in quick.parts.values() if part.isVisible()]
+    assert len(boxes) == 4 and all(
+        box.width() >= part.sizeHint().width()
+        for box, part in zip(boxes, list(quick.parts.values())[1:], strict=True)
+    )
+    assert len(pen.rows) == 7 and quick.rect().contains(boxes[-1])
+    pen.qtbot.keyClick(hand.window.focusWidget(), Key.Key_Escape)
+    assert hand.world == before
+
+
 def test_renaming_and_deleting(hand, pen):
     pen.double_click("warm")
     pen.type("cool")
@@ -173,7 +189,7 @@ def test_renaming_and_deleting(hand, pen):
     hand.settle()
     assert (hand.snapshot.model.labels, hand.world.actions) == (
         ["cool", "<b>hot"],
-        ("crawl", "fast", "slow"),
+        ("slow", "fast", "crawl"),
     )
     pen.use("Delete")
     pen.drag(("cool", "fast"))
@@ -271,7 +287,8 @@ def test_a_large_mdp_has_a_sortable_table_and_its_surroundings_drawn(hand, pen):
     assert hand.bench.state == (best := hand.snapshot.values.argmax())
     part = pen.canvas.graph.routes.part
     assert (
-        part.places[str(best)] == 0 and "of its 3,600 transitions, for 5 of 12 actions" in part.note
+        part.places[str(best)] == 0
+        and "1 of its 12 actions, with the likeliest 7 of 300" in part.note
     )
     assert "mean of 295 more" in (said := hand.inspected()) and "and 7 more actions" in said
     pen.drag(other := list(part.places)[1])

@@ -41,6 +41,7 @@ FORMS = {
     "pandas' index": f",{HEAD}\n" + "\n".join(f"{i},{row}" for i, row in enumerate(ROWS)),
     "merged cells": CAR.replace("cool,fast,warm", ",,warm").replace("warm,fast", ",fast"),
     "capitals here and there": CAR.replace("warm,fast", "Warm,Fast"),
+    "a row commented out": CAR + "#warm,stop,cool,1,100\n",
     "percentages": CAR.replace("0.5", "50%"),
     "fractions and typeset minus": CAR.replace("0.5", "1/2").replace("-", "−"),
     "accounts": CAR.replace("-10", "($10.00)"),

@@ -56,6 +56,7 @@ def test_an_empty_row_or_a_reward_of_minus_infinity_bars_an_action():
         (np.ones((2, 1, 2)) / 2, np.zeros(3), r"R has the shape \(3,\)"),
         ([np.eye(2), np.eye(3)], np.zeros(2), r"P\[1\] has the shape"),
         (np.ones((1, 1, 1)), [np.nan], "a reward should be"),
+        (np.array(None), 0, "not an array of real numbers"),
         ("P", 0, "not an array of real numbers"),
         ([sparse.eye_array(6_000_000)], 0, "past the limit of 5,000,000"),
     ],
@@ -162,3 +163,44 @@ def test_the_command_imports_an_environment(cli, tmp_path):
 def test_a_new_world_passes_gymnasiums_checks_and_comes_back(world):
     check_env(env := rlgui.gym_env(world), skip_render_check=True)
     assert rlgui.load(env) == rlgui.load(world)
+
+
+@pytest.mark.parametrize("world", ["gambler", "taxi", "cliff", "random-walk-19", "FrozenLake-v1"])
+def test_values_worked_out_from_the_arrays_are_checked_in_their_order(world):
+    P, R = rlgui.to_arrays(world)
+    V = rlgui.solve(rlgui.from_arrays(P, R, gamma=rlgui.load(world).gamma)).values
+    assert rlgui.check(world, V).ok
+    assert not rlgui.check(world, np.roll(V, 3)).ok
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"terminal": [0], "start": 2},
+        {"terminal": [True, False, False], "start": [0, 0, 1]},
+        {"terminal": ["0"], "start": "2"},
+    ],
+)
+def test_terminal_states_and_the_start_by_number_or_by_name(keys):
+    result = rlgui.solve(rlgui.from_arrays([np.eye(3)[[2, 0, 1]]], np.ones(3), gamma=1, **keys))
+    assert (result.states, result.start_value) == (["1", "2"], 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cool 15.5\nwarm 14.5",
+        "V(warm) = 14.5\nV(cool) = 15.5",
+        "cool: 15.5, warm: 14.5",
+        "cool,15.5\nwarm,14.5\noverheated,0",
+    ],
+)
+def test_values_by_name_are_checked_as_people_type_them(text, tmp_path):
+    (tmp_path / "v.txt").write_text(text)
+    assert rlgui.check("racing-car", tmp_path / "v.txt").ok
+    assert not rlgui.check("racing-car", tmp_path / "v.txt", gamma=0.8).ok
+
+
+def test_the_commands_set_a_worlds_options(cli):
+    for command in ["solve"], ["run", "value-iteration"]:
+        assert "0.0625" in cli(*command, "gambler", "--set", "heads=0.25", "--set", "goal=4").output

@@ -143,8 +143,11 @@ def test_a_splice_is_that_of_a_plain_list(seed):
     kept = [
         [row for i, row in enumerate(old) if not gone[i] and (i < at) == side] for side in (1, 0)
     ]
-    assert TransitionTable.of(old).spliced(gone, at, new) == TransitionTable.of(
-        kept[0] + new + kept[1]
+    spliced = TransitionTable.of(old).spliced(gone, at, new)
+    order = dict.fromkeys(row.action for row in old + new)
+    assert spliced == TransitionTable.of(
+        kept[0] + new + kept[1],
+        filter({r.action for r in kept[0] + new + kept[1]}.__contains__, order),
     )
 
 
@@ -211,3 +214,31 @@ def test_a_policy_follows_renamed_states_and_actions_and_drops_what_is_gone():
             )
             == policy
         )
+
+
+def test_actions_keep_their_numbers_through_saving_and_editing(tmp_path):
+    world = rlgui.from_arrays(
+        np.ones((1, 3, 1)).repeat(2, 0).repeat(2, 2) / 2, [[-np.inf, 1, 2], [3, 2, 1]]
+    )
+    rlgui.save(editing.rename_state(world, "0", "zero"), tmp_path / "w.toml")
+    assert rlgui.solve(tmp_path / "w.toml").choice.tolist() == [2, 0]
+
+
+def test_deleting_a_start_keeps_the_others_in_proportion():
+    world = graph([[s, "go", "end", 1, 0] for s in "abc"], start={"a": 0.6, "b": 0.2, "c": 0.2})
+    assert editing.delete_state(world, "c").start == pytest.approx({"a": 0.75, "b": 0.25})
+
+
+def test_a_paste_replaces_only_the_chosen_rows_and_leaves_no_dead_end():
+    car, new = rlgui.load("racing-car"), [Listed("p", "x", "warm", 1, 1)]
+    assert len(editing.with_pasted(car, new, [0, 5])[0].transitions) == 5
+    assert rlgui.solve(editing.with_pasted(car, new, range(6))[0]).values.tolist() == [1]
+
+
+@pytest.mark.parametrize("name", ["a|1", "a;b", "s’", "x − y"])
+def test_a_policy_is_kept_for_a_state_of_any_name(name):
+    world = graph([[name, "x", "end", 1, 1], [name, "y", "end", 1, 2]])
+    painted = editing.toggled_policy("", world, world.names[0], "x")
+    assert begin(
+        "policy-evaluation", world, policy="painted", painted=painted
+    ).algorithm.policy.tolist() == [[1, 0]]

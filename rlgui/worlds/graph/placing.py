@@ -17,7 +17,7 @@ from rlgui.engine.worlds.graph import Graph
 
 APART = 7.5  # two neighbouring states
 MOST_STATES, MOST_ROWS = 20, 80  # that are drawn whole; twice as many if a person placed them
-NEAR_ACTIONS, NEAR_STATES, NEAR_SOURCES = 5, 7, 2
+NEAR_ACTIONS, NEAR_STATES, NEAR_SOURCES, MOST_NEAR_ROWS = 5, 7, 2, 14
 
 
 @dataclass(frozen=True)
@@ -101,19 +101,23 @@ def _free_place(name: str, rows: Sequence[Listed], places: dict[str, complex]) -
 
 @lru_cache(8)
 def around(table: TransitionTable, s: int, first: tuple[str, ...]) -> Part:
-    """A few of a state's actions, `first` among them, their likeliest next states, and a few of
+    """A few of a state's actions, `first` among them, their next states, and a few of
     the states that lead to it."""
     own = np.flatnonzero(table.state == s)
     own = own[np.argsort(-table.probability[own], kind="stable")]
-    actions = np.unique(table.action[own]).tolist()
-    shown = sorted(sorted(actions, key=lambda a: table.actions[a] not in first)[:NEAR_ACTIONS])
-    by_action = [own[table.action[own] == a][:NEAR_STATES].tolist() for a in shown]
-    chosen, targets = list[int](), {s}
-    for rank in range(max(12 // max(len(shown), 1), 2)):
-        for k in (rows[rank] for rows in by_action if rank < len(rows)):
-            if table.next_state[k] in targets or len(targets) <= NEAR_STATES:
-                targets.add(int(table.next_state[k]))
-                chosen.append(k)
+    actions = sorted(
+        np.unique(table.action[own]).tolist(), key=lambda a: table.actions[a] not in first
+    )
+    chosen, shown, targets = list[int](), list[int](), {s}
+    for a in actions[:NEAR_ACTIONS]:  # whole actions only, unless even one is too much
+        rows = own[table.action[own] == a][: MOST_NEAR_ROWS + 1].tolist()
+        wider = targets | set(table.next_state[rows].tolist())
+        if len(wider) > NEAR_STATES + 1 or len(chosen + rows) > MOST_NEAR_ROWS:
+            if shown:
+                break
+            rows = rows[:NEAR_STATES]
+        chosen, shown = chosen + rows, [*shown, a]
+        targets |= set(table.next_state[rows].tolist())
     chosen.sort(key=lambda k: (table.action[k], k))
     ahead = [t for t in dict.fromkeys(table.next_state[chosen].tolist()) if t != s]
     into = np.flatnonzero(table.next_state == s)[:2000]
@@ -130,8 +134,8 @@ def around(table: TransitionTable, s: int, first: tuple[str, ...]) -> Part:
             places[table.names[t]] = complex(11 * math.cos(angle), 8 * math.sin(angle))
     numbers = {table.names[t]: t for t in (s, *ahead, *behind)}
     note = f"around {table.names[s]}"
-    if len(chosen) < len(own):
-        note += f": the likeliest {len(chosen)} of its {count(len(own), 'transition')}"
-        note += f", for {len(shown)} of {len(actions):,} actions" * (len(shown) < len(actions))
+    note += f": {len(shown)} of its {len(actions):,} actions" * (len(shown) < len(actions))
+    if (whole := int(np.isin(table.action[own], shown).sum())) > len(chosen):
+        note += f", with the likeliest {len(chosen)} of {count(whole, 'transition')}"
     chosen += [sources[t] for t in behind]
     return Part(dict(zip(chosen, table.rows(chosen), strict=True)), places, numbers, {}, note)
