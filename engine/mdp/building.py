@@ -28,7 +28,7 @@ def faults_in(table: TransitionTable, terminal: Iterable[Any]) -> list[Fault]:
     ends = np.zeros(len(names), bool)
     ends[[table.index[name] for name in terminal if name in table.index]] = True
     known = ends | (np.arange(len(names)) < table.n_states)
-    sums = np.bincount(table.pair, p)
+    lengths, sums = table.totals
 
     def dead_end(i: int) -> str:
         name, others = names[table.next_state[i]], [*names[: min(table.n_states, 5000)], *terminal]
@@ -43,7 +43,7 @@ def faults_in(table: TransitionTable, terminal: Iterable[Any]) -> list[Fault]:
         ),
         Fault(
             "reward",
-            ~(np.abs(r) <= MAX_REWARD),
+            ~((r >= -MAX_REWARD) & (r <= MAX_REWARD)),
             lambda i: f"a reward should be within ±{MAX_REWARD:g}, not {r[i]:g}.",
         ),
         Fault(
@@ -59,7 +59,7 @@ def faults_in(table: TransitionTable, terminal: Iterable[Any]) -> list[Fault]:
         Fault("next_state", _rows_with(~known, table.next_state), dead_end),
         Fault(
             "probability",
-            _rows_with(~(np.abs(sums - 1) <= SLACK) & (np.bincount(table.pair) > 0), table.pair),
+            _rows_with(~(np.abs(sums - 1) <= SLACK) & (lengths > 0), table.pair),
             lambda i: f"the probabilities sum to {sums[table.pair[i]]:.6g}, not to 1.",
         ),
     ]
@@ -89,16 +89,19 @@ def build_mdp(
         first = _starts(list(starts), names, n)
 
     rows: Any = slice(None)
+    lengths, sums = table.totals
     if not table.probability.all() or np.any(table.pair[1:] < table.pair[:-1]):
         rows = np.flatnonzero(table.probability)
         rows = rows[np.argsort(table.pair[rows], kind="stable")]
-    pair, sums = table.pair[rows], np.bincount(table.pair, table.probability)
+        lengths = np.bincount(table.pair[rows], minlength=n * k)
+    pair = table.pair[rows]
     mdp, end = blank(gamma, n, k, len(terminal), len(pair) + len(first[0])), len(pair)
-    mdp.first[1:-1] = np.cumsum(np.bincount(pair, minlength=n * k))
+    mdp.first[1:-1] = np.cumsum(lengths)
     ends = {name: i for i, name in enumerate(terminal, n)}
     renumbered = np.r_[:n, [ends[name] for name in table.names[n:]]].astype(np.uint32)
-    mdp.next_state[:end], mdp.reward[:end] = renumbered[table.next_state[rows]], table.reward[rows]
-    mdp.probability[:end] = table.probability[rows]
+    to = table.next_state[rows]
+    mdp.next_state[:end] = renumbered[to] if len(terminal) else to
+    mdp.probability[:end], mdp.reward[:end] = table.probability[rows], table.reward[rows]
     if np.any(rounded := (np.abs(sums - 1) > 1e-13) & (sums > 0)):
         mdp.probability[:end] /= np.where(rounded, sums, 1)[pair]
     if len(table.noise):

@@ -59,6 +59,12 @@ class TransitionTable:
         """Each row's state and action, as the number of their row in the MDP."""
         return self.state * np.int32(len(self.actions)) + self.action
 
+    @cached_property
+    def totals(self) -> tuple[Array, Array]:
+        """By those numbers: how many rows each has, and the sum of their probabilities."""
+        pairs, size = self.pair.astype(np.intp), self.n_states * len(self.actions)
+        return np.bincount(pairs, minlength=size), np.bincount(pairs, self.probability, size)
+
     def rows(self, which: Any = slice(None)) -> list[Listed]:
         columns = self.columns[: 6 if len(self.noise) else 5]
         state, action, next_state, *numbers = (column[which].tolist() for column in columns)

@@ -55,8 +55,9 @@ def _transitions(P: Any, R: Any) -> tuple[tuple[int, int], list[Array]]:
             raise InputError(f"P should have the shape [s, a, s′], not {P.shape}{hint}.")
         n, k = P.shape[:2]
         check_size(n, k, int(np.count_nonzero(P)))
-        s, a, to = np.nonzero(P)
-        p = P[s, a, to]
+        pairs, possible = np.arange(n * k, dtype=np.int32), P != 0
+        s, a = (np.repeat(part, possible.sum(axis=2).ravel()) for part in np.divmod(pairs, k))
+        to, p = np.broadcast_to(np.arange(n, dtype=np.int32), P.shape)[possible], P[possible]
     columns = [s, a, to, p, _rewards(R, n, k, by_action, s, a, to)]
     if (barred := columns[4] == -np.inf).any():
         barred = np.isin(s * k + a, (s * k + a)[barred])
