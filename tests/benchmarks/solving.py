@@ -1,11 +1,12 @@
 """The exact solver against the best of QuantEcon and mdpsolver, and one sweep against QuantEcon's.
 
-SOLVING=dense runs only the MDPs with that word in their name.
+SOLVING=Dense runs only the MDPs whose name matches that.
 """
 
 import math
 import multiprocessing
 import os
+import re
 import warnings
 from functools import partial
 from itertools import pairwise
@@ -17,6 +18,7 @@ from rlgui.engine.algorithms.dynamic_programming.value_iteration import value_it
 from rlgui.engine.exact import centred, optimal
 from rlgui.engine.mdp import links_on_demand
 from rlgui.engine.runs.world_file import load_setup
+from rlgui.engine.worlds import Model
 from rlgui.engine.worlds.grid.world import generate
 from scipy import sparse
 
@@ -24,7 +26,7 @@ from tests.benchmarks.tools import seconds, show, timed
 from tests.engine.random_mdps import family
 
 ACCURACY = 1e-9  # of the largest value; both sides are held to it
-PATIENCE = 45  # seconds for each of the peers' methods
+PATIENCE = 6  # seconds for each of the peers' methods
 QUANTECON = "mpi k=20", "mpi k=5", "mpi k=100", "mpi k=300", "vi", "pi"
 MDPSOLVER = [(m, "standard", p) for m in ("mpi", "pi", "vi") for p in (True, False)] + [
     ("mpi", "gs", False),
@@ -67,6 +69,7 @@ def grids():
     yield of("Grid: field 200×300", "two-exits", 200, 300, 0, gamma=0.5)
     yield of("Grid: lake 200×200", "frozen-lake", 200, 200, 3)
     yield of("Grid: lake 200×200", "frozen-lake", 200, 200, 3, gamma=0.5)
+    yield of("Grid: the same, each value to its own digits", "frozen-lake", 200, 200, 3, gamma=0.5)
 
 
 def arrays_of(mdp):
@@ -125,20 +128,20 @@ def mdpsolver_methods(mdp, tolerance):
     return {name: partial(solve, *how) for name, how in zip(names, MDPSOLVER, strict=True)}
 
 
-def attempt(method, truth, limit):
+def attempt(method, truth, allowed, limit, loading):
     """In a process of its own, which is ended once it cannot win. Its time, if it was accurate."""
 
     def work():
         times = []
         while len(times) < 20 and sum(times) < 0.7 and (len(times) < 2 or min(times) < limit):
             took, values = method()
-            right = np.abs(values[: len(truth)] - truth).max() <= ACCURACY * np.abs(truth).max()
+            right = np.all(np.abs(values[: len(truth)] - truth) <= allowed)
             times.append(took if right else math.inf)
             sender.send(times[-1])
 
     receiver, sender = multiprocessing.Pipe(False)
     (child := multiprocessing.get_context("fork").Process(target=work)).start()
-    child.join(1.5 + 1.2 * limit + len(truth) * 8e-6)  # mdpsolver takes long to load an MDP
+    child.join(1.5 + 1.2 * limit + loading)
     child.kill()
     best = math.inf
     while receiver.poll():
@@ -146,11 +149,12 @@ def attempt(method, truth, limit):
     return best
 
 
-def best_of_peers(mdp, truth):
+def best_of_peers(mdp, truth, allowed):
     best = PATIENCE, ""
     for methods in (quantecon_methods, mdpsolver_methods)[: 1 + (mdp.gamma < 1)]:
-        for name, method in methods(mdp, ACCURACY * np.abs(truth).max()).items():
-            best = min(best, (attempt(method, truth, best[0]), name))
+        for name, method in methods(mdp, np.min(allowed, where=truth != 0, initial=np.inf)).items():
+            loading = 3e-7 * len(mdp.next_state) * ("mdpsolver" in name)  # which is not timed
+            best = min(best, (attempt(method, truth, allowed, best[0], loading), name))
     return best
 
 
@@ -176,15 +180,22 @@ def main():
     show("MDP", "γ", "rlgui", "The peers' best", "Ratio", "One sweep")
     ratios = []
     for name, make in [*families(), *grids()]:
-        if os.environ.get("SOLVING", "") not in name:
+        if not re.search(os.environ.get("SOLVING", ""), name):
             continue
         mdp = make()
         ours, (values, _) = timed(partial(solve, mdp), 20 if mdp.n_states < 10_000 else 4)
-        theirs, method = best_of_peers(mdp, values)
+        size = (
+            np.abs(values) if "each value" in name else np.full(len(values), np.abs(values).max())
+        )
+        theirs, method = best_of_peers(mdp, values, ACCURACY * size)
         over = "" if method else "over "
         best = over + seconds(theirs) + f" ({method})" * bool(method)
         factors = f"{over}{theirs / ours:.1f}×", f"{sweep_ratio(mdp):.1f}×"
         show(name, mdp.gamma, seconds(ours), best, *factors)
         ratios += [theirs / ours] * (not name.startswith("Grid"))
+    cars = Model(load_setup("car-rental").world)
+    random = cars.always(np.full(cars.n_states, -1))
+    targets = cars.optimal, partial(cars.optimal_soft, 0.1), partial(cars.evaluate, random)
+    print("Car rental, optimal, ε-soft and random:", *(seconds(timed(t)[0]) for t in targets))
     if ratios:
         print(f"Geometric mean, without the grids: {np.exp(np.log(ratios).mean()):.1f}×")

@@ -82,8 +82,7 @@ class CarRentalPicture(SheetPicture):
             )
 
     def _glyphs(self, sheet: Sheet, write: Any, p: QPainter, cells: Cells, *paint: Any) -> Legend:
-        assert self.layer
-        yield f"cars moved: {self.layer.arrows_name}; blue to the second lot, red (−) to the first"
+        yield "cars moved: blue to the second lot, red (−) to the first"
         yield from super()._glyphs(sheet, write, p, cells, *paint)
 
     def _move_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
