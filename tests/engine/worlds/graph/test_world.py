@@ -190,6 +190,14 @@ def test_estimates_follow_their_states_through_edits(algorithm):
     assert value(rlgui.Result.of(run.snapshot()), "C1") == pytest.approx(-2, abs=0.05)
 
 
+def test_a_renamed_state_stays_a_start_or_terminal_and_keeps_its_place():
+    car = editing.move_state(rlgui.load("racing-car"), "cool", (3, 4))
+    car = editing.rename_state(editing.rename_state(car, "cool", "cold"), "overheated", "wreck")
+    assert car.start_probabilities == {"cold": 1}
+    assert list(car.terminal) == ["wreck"]
+    assert tuple(car.positions["cold"]) == (3, 4) and "cool" not in car.names
+
+
 def test_a_policy_follows_renamed_states_and_actions_and_drops_what_is_gone():
     car = rlgui.load("racing-car")
     painted = editing.toggled_policy(
