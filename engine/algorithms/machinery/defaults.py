@@ -150,6 +150,16 @@ def start_for_largest_q(model: Model) -> float:
     return 0.0 if np.any(land.rest >= 0) else safe_start(model, land)  # resting is worth 0
 
 
+def wandering_limit(model: Model) -> int | None:
+    """Of Monte Carlo control, whose policy cannot leave a loop before the episode is over. Where
+    each step costs and the discount hides the rest, walking on would only use up the budget."""
+    mdp = model.mdp
+    going = mdp.next_state[: mdp.first[-2]] < mdp.n_states
+    if mdp.gamma > 0.999 or not np.all(mdp.reward[: mdp.first[-2]][going] < 0):
+        return None
+    return max(100, 4 * mdp.n_states, round(20 / (1 - mdp.gamma)))
+
+
 def step_limits(
     model: Model, behaviour: Array | None, greedy: bool, endless: int | None, given: int | None
 ) -> Array:

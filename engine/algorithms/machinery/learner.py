@@ -49,7 +49,7 @@ class Learner(Algorithm):
         scout_after = defaults.scout_after(options) if self.controls else FOREVER
         starts = Starts(self.start, anywhere, anywhere and self.controls, scout_after)
         greedy = behaviour is None and policy.first_epsilon == 0
-        lengths = self.endless_limit, options.max_steps
+        lengths = self.endless_limit, options.max_steps or self.usual_limit()
         limits = defaults.step_limits(model, self.ending_policy(behaviour), greedy, *lengths)
         self.longest, now = int(limits.max()), np.zeros(1, NOW)
         self.last_episode = defaults.EPISODES if options.episodes is None else options.episodes
@@ -195,6 +195,10 @@ class Learner(Algorithm):
             return super().target()
         # A state's estimate is its largest Q, so that is what to hold it against.
         return self.model.optimal_soft(self.lasting_epsilon).with_greedy_first_step()
+
+    def usual_limit(self) -> int | None:
+        """A step limit of its own, if it has one."""
+        return None
 
     def automatic(self) -> dict[str, str]:
         decay, after = self.agent.Q.alpha_decay, self.agent.starts.scout_after

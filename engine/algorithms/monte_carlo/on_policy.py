@@ -64,6 +64,9 @@ class MonteCarloControl(MonteCarlo):
     def usual_epsilon(self) -> float:
         return 0.0 if self.options.exploring_starts else defaults.EPSILON
 
+    def usual_limit(self) -> int | None:
+        return defaults.wandering_limit(self.model)
+
     def halving(self, acting: Policy) -> float:
         return defaults.control_halving(self.model)
 

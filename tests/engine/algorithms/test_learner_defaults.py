@@ -215,3 +215,10 @@ def test_the_random_walk_is_the_books():
     assert result.work["steps"] / 20_000 == pytest.approx(9, abs=0.2)
     assert result.exact == pytest.approx(np.arange(1, 6) / 6)
     assert api.load_setup("random-walk").algorithm.name == "td-prediction"
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_monte_carlo_control_does_not_spend_its_budget_driving_in_circles(seed):
+    result = api.run("mc-control", "taxi", seed=seed)
+    target = result.snapshot.algorithm.start_value(result.exact)
+    assert result.start_value == pytest.approx(target, rel=0.1)
