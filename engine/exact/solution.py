@@ -37,6 +37,7 @@ class Solution:
     proven: Array | None = None  # actions known to be optimal, even if rounding says otherwise
     after: Array | None = None  # the same from the second step on, if that is different
     unique: bool = False  # whether those proven are the only optimal actions
+    true: Array | None = None  # the true values, if these only come as near as shared ones can
 
     @cached_property
     def values(self) -> Array:

@@ -1,5 +1,6 @@
 """Many runs: races of algorithms over seeds, and sweeps of an option."""
 
+from .book_figure import BookFigure, built_in_figures, load_figure, run_panels
 from .experiment import Experiment, experiment_text, read_experiment
 from .lesson import Lesson, built_in_lessons, judge, load_lesson, measure_step
 from .lesson_checks import Finding

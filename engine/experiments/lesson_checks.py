@@ -25,6 +25,9 @@ class Finding:
     passed: bool
     sentence: str
 
+    def to_json(self) -> dict[str, object]:
+        return {"passed": self.passed, "sentence": " ".join(self.sentence.split())}
+
 
 class NotConfirmed(Exception):
     """A figure is not as the lesson expects."""
@@ -69,7 +72,7 @@ def read_figures(
     for name, figure in figures.items():
         reading = figure.relative(read(figure), values)
         values[name] = reading.value
-        complaints.append(figure.complaint(reading.value, values))
+        complaints.append(figure.complaint(reading, values))
         blanks |= {name: figure.text(reading.value), f"{name}_which": reading.which}
         if (expected := figure.equals) is not None:
             expected = values[expected] if isinstance(expected, str) else expected

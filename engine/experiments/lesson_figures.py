@@ -1,7 +1,7 @@
 """A number that a lesson reads off its results, and what the lesson expects of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,22 +9,32 @@ from pydantic import Field, field_validator, model_validator
 
 from ..mdp import Array
 from ..support import Declared, InputError, cell_text, number, unknown
-from .experiment import MEASURES, Entry, Experiment
+from .experiment import BY_STATE, MEASURES, Entry, Experiment
+from .lines import Line
 from .policy_flips import differ
-from .results import Line, Results
+from .results import Results
 
-AVERAGED = (*MEASURES, "sweeps", "episodes", "steps")
+AVERAGED = (*(name for name in MEASURES if name not in BY_STATE), "sweeps", "steps")
 # Each measure, with the keys that narrow it down. Those not averaged read the first seed's end.
 KEYS = dict.fromkeys(AVERAGED, ("since", "after")) | {
     "value": ("state", "action"),
     "exact": ("state", "action"),
+    "probability": ("state", "action"),
     "visits": ("state",),
+    "by-state": ("state",),
+    "rounds": (),
     "wrong": (),
     "changed": ("versus",),
     "flip": ("state",),
     "flips": (),
 }
-NEEDED = {"visits": "state", "changed": "versus", "flip": "state"}
+NEEDED = {
+    "visits": "state",
+    "by-state": "state",
+    "probability": "action",
+    "changed": "versus",
+    "flip": "state",
+}
 MOST_NAMED = 15
 
 
@@ -32,6 +42,7 @@ MOST_NAMED = 15
 class Reading:
     value: float
     states: tuple[str, ...] = ()  # if it counts states, these
+    seeds: int = 1
 
     @property
     def which(self) -> str:
@@ -56,6 +67,9 @@ class Figure(Declared):
     above: float | str | None = None
     below: float | str | None = None
     within: float = Field(1e-4, ge=0)
+    # For a reference that is itself a mean of runs: their standard deviation, and their number.
+    deviation: float | None = Field(None, ge=0)
+    of_runs: int = Field(10_000, ge=1)
     digits: int = Field(4, ge=1, le=12)
 
     @field_validator("equals", "above", "below", mode="before")
@@ -113,8 +127,8 @@ class Figure(Declared):
             for entry in named:
                 if entry.value == self.at or (self.at is None and self.measure.startswith("flip")):
                     return index, entry
-            if named and experiment.sweep:
-                values = ", ".join(f"{value:g}" for value in experiment.sweep.values)
+            if named and (sweep := named[0].sweep):
+                values = ", ".join(f"{value:g}" for value in sweep.values)
                 raise InputError(f"at: should be one of the swept values, {values}.")
             if named:
                 raise InputError(f"at: the run '{run}' is not swept.")
@@ -125,14 +139,17 @@ class Figure(Declared):
         value = reading.value - (known[self.minus] if self.minus else 0)
         if self.over:
             value = value / known[self.over] if known[self.over] else np.nan
-        return Reading(float(value), reading.states)
+        return replace(reading, value=float(value))
 
-    def complaint(self, value: float, known: Mapping[str, float]) -> str | None:
+    def complaint(self, reading: Reading, known: Mapping[str, float]) -> str | None:
         """How the value misses what is expected of it, if it does. NaN misses everything."""
+        value, within = reading.value, self.within
+        if self.deviation is not None:  # four standard errors of the difference
+            within += 4 * self.deviation * (1 / reading.seeds + 1 / self.of_runs) ** 0.5
         for key, bound in self.bounds.items():
             bound = known[bound] if isinstance(bound, str) else bound
             holds, wish = {
-                "equals": (abs(value - bound) <= self.within, f"within {number(self.within)} of"),
+                "equals": (abs(value - bound) <= within, f"within {number(within)} of"),
                 "above": (value > bound, "above"),
                 "below": (value < bound, "below"),
             }[key]
@@ -151,7 +168,7 @@ class Figure(Declared):
     def read(self, results: Sequence[Results]) -> Reading:
         own, line = self.line(results, self.run)
         if self.measure in AVERAGED:
-            return Reading(self._average(line))
+            return Reading(self._average(line), seeds=line.seeds)
         snapshot, model = line.snapshot, line.snapshot.model
         state = None if self.state is None else model.state(self.state)
         match self.measure:
@@ -163,6 +180,14 @@ class Figure(Declared):
                 return Reading(next(flips, np.nan))
             case "visits":
                 return Reading(float(snapshot.algorithm.visits()[state]))
+            case "by-state":
+                if not own.is_by_state:
+                    raise InputError("by-state: the experiment's own measure is not by state.")
+                return Reading(
+                    line.measure(own.experiment.measure)[0].item(state or 0), seeds=line.seeds
+                )
+            case "rounds":
+                return Reading(snapshot.algorithm.completed("round")[0])
             case "wrong":
                 return _count(line, wrong_states(line))
             case "changed":
@@ -178,17 +203,19 @@ class Figure(Declared):
         if self.action not in model.actions:
             raise unknown("action", self.action, model.actions)
         Q = snapshot.target.q if exact else snapshot.algorithm.q()
+        if self.measure == "probability":
+            acting = snapshot.algorithm.probabilities()
+            Q = snapshot.algorithm.greedy_mix() if acting is None else acting
         return Reading(float(Q[state, model.actions.index(self.action)]))
 
     def _average(self, line: Line) -> float:
         """Over the seeds: at one point of the curve, or along the stretch since another."""
-        unit = f"{line.entry.setup.algorithm.unit}s"
-        counts, means = line.rows[unit][0], line.measure(self.measure)[0]
+        counts = line.measure(unit := line.entry.unit)[0]
         last = counts[-1] if self.after is None else self.after
         stretch = counts == last if self.since is None else (self.since < counts) & (counts <= last)
         if not stretch.any():
             raise InputError(f"the run '{self.run}' was not measured after those {unit}.")
-        return means[stretch].mean()
+        return line.along(self.measure, stretch)
 
 
 def wrong_states(line: Line) -> Array:

@@ -24,7 +24,8 @@ from .lesson_checks import (
 )
 from .lesson_figures import Figure, Reading, wrong_states
 from .lesson_scene import Look, Moment, SceneSource
-from .results import Line, Results
+from .lines import Line
+from .results import Results
 
 Answer = float | str  # a number; or a choice, a state or an action
 Source = SceneSource | Results

@@ -12,10 +12,11 @@ from ..support import Check, Declared, InputError, carry_on, place, unknown
 from ..worlds import Model
 from .experiment import Experiment, WorldSource, one_to
 from .lesson_figures import Figure, Reading
-from .results import Line, Results
-from .trial import run_trial
+from .lines import Line, lines_of
+from .results import Results
+from .trial import Contender
 
-VIEWS = "values chart q margin error exact visits traces model termination 3d".split()  # noqa: SIM905
+VIEWS = "values chart q policy margin error exact visits traces model termination 3d".split()  # noqa: SIM905
 
 
 Moment = Annotated[float, Field(allow_inf_nan=True), BeforeValidator(parse_moment)]
@@ -102,13 +103,13 @@ class SceneSource:
     def _at(self, moment: float | None) -> Results:
         moment = self.until if moment is None else moment
         if moment not in self._results:
-            trials = []
-            for setup in (entry.setup for entry in self.entries):
-                target, until = setup.start(self.model).target(), int(min(moment, FOREVER))
-                trial = setup, self.model, self.experiment, target, True, self.check, until
-                trials.append((run_trial(*trial),))
-            results = Results(self.experiment, self.entries, tuple(trials), len(trials))
-            self._results[moment] = results
+            lines = []
+            for entry in self.entries:
+                until = int(min(moment, FOREVER))
+                contender = Contender(entry.setup, self.model, self.experiment, until)
+                trials = contender.trials(range(1), self.check)
+                lines += [line.plus(trials) for line in lines_of(entry, contender, trials)]
+            self._results[moment] = Results(self.experiment, self.entries, lines, len(self.entries))
         return self._results[moment]
 
 

@@ -9,7 +9,7 @@ from ..mdp import Array
 from ..runs import Setup, Snapshot, solve_exactly
 from ..support import Check
 from ..worlds import Model
-from .experiment import Experiment
+from .experiment import Experiment, at
 
 MOST_FLIPS = 40
 PRECISION = 1e-6  # as a share of the swept range
@@ -44,7 +44,7 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
 
     def optimal_at(value: float) -> Array:
         check()
-        return Model(experiment.at(setup, value).world, check).optimal().optimal_actions
+        return Model(at(experiment.sweep, setup, value).world, check).optimal().optimal_actions
 
     values, model = sorted(experiment.sweep.values), Model(setup.world)
     held, most = optimal_at(values[0]), MOST_FLIPS if model.n_states < 20_000 else 3
@@ -66,7 +66,7 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
             # Far enough apart that the two actions no longer look tied.
             margin = 100 * (high - low)
             sides = max(low - margin, values[0]), min(high + margin, values[-1])
-            below, above = (experiment.at(setup, value) for value in sides)
+            below, above = (at(experiment.sweep, setup, value) for value in sides)
             solved = solve_exactly(below.world), solve_exactly(above.world)
             flips.append(Flip((low + high) / 2, changes, below, above, solved))
             held, low = np.where(flipped[:, None], now, held & now), high

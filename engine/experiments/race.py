@@ -1,18 +1,77 @@
-"""Running an experiment on all cores. Each trial has its own seed and they are combined in a
-fixed order, so the results do not depend on the number of threads."""
+"""Running an experiment on all cores. Seeds go to the threads in batches, and are added up in
+their own order, so the results do not depend on the number of threads or on their speed."""
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 
 from ..support import STACK_BYTES, Cancelled, Check, carry_on, place
 from ..worlds import Model
-from .experiment import Experiment
+from .experiment import Entry, Experiment
+from .lines import Line, lines_of
 from .policy_flips import find_flips
 from .results import Results
-from .trial import Trial, run_trial
+from .trial import Contender, Trials, draws_quickly
+
+BATCH_SECONDS = 0.06
+MOST_ROWS = 40_000  # in a batch, which makes 5 MB
+
+
+class Lane:
+    """One entry's way through its seeds."""
+
+    def __init__(self, entry: Entry, model: Model, experiment: Experiment, check: Check) -> None:
+        self.entry, self.model, self.experiment, self.check = entry, model, experiment, check
+        self.contender: Contender | None = None
+        self.lines: tuple[Line, ...] = ()
+        self.claimed, self.pace = 0, 0.0  # seeds; the seconds that one takes, once that is known
+        self.under_way: deque[Future[Trials]] = deque()
+        self.scouting, self.lock = False, threading.Lock()
+        # Each seed has a model of its own, if its world is drawn afresh and that takes work.
+        self.singly = experiment.redraw and not draws_quickly(entry.setup)
+
+    def claim(self, may_scout: bool) -> tuple[range, float]:
+        """The next seeds, and the time allowed. While its pace is unknown it either goes alone for
+        as many as that time allows, or takes one."""
+        most = 1 if self.singly else max(MOST_ROWS // self.experiment.points, 1)
+        self.scouting = may_scout and not self.pace
+        n = most if self.scouting else int(BATCH_SECONDS / self.pace) if self.pace else 1
+        seeds = range(self.claimed, min(self.claimed + min(max(n, 1), most), self.entry.seeds))
+        self.claimed = seeds.stop
+        return seeds, BATCH_SECONDS / 2 if self.scouting else float("inf")
+
+    def work(self, seeds: range, patience: float) -> Trials:
+        with place(self.entry.label):
+            if self.singly and seeds.start:
+                setup = self.experiment.seeded(self.entry, seeds.start)
+                own = Contender(setup, Model(setup.world, self.check), self.experiment)
+                return replace(own.trials(range(1), self.check), snapshot=None)
+            with self.lock:
+                setup = self.entry.setup
+                self.contender = self.contender or Contender(setup, self.model, self.experiment)
+            return self.contender.trials(seeds, self.check, patience)
+
+    def collect(self) -> bool:
+        """Add up the batches that are done, as far as they are next. Whether there were any."""
+        before = self.lines
+        while self.under_way and self.under_way[0].done():
+            trials = self.under_way.popleft().result()
+            assert self.contender
+            self.lines = self.lines or lines_of(self.entry, self.contender, trials)
+            self.lines = tuple(line.plus(trials) for line in self.lines)
+            self.pace = max(trials.seconds, 1e-6) / len(trials.rows)
+            if self.scouting:
+                self.scouting, self.claimed = False, len(trials.rows)
+        if self.lines and self.lines[0].seeds == self.entry.seeds:
+            self.contender = None
+        return self.lines is not before
+
+    def is_ready(self, threads: int) -> bool:
+        busy = self.scouting or len(self.under_way) >= 4 * threads
+        return self.claimed < self.entry.seeds and not busy
 
 
 def run_experiment(
@@ -21,39 +80,46 @@ def run_experiment(
     report: Callable[[Results], None] = lambda results: None,
     check: Check = carry_on,
 ) -> Results:
-    """`report` gets the results so far after every trial."""
-    entries = experiment.entries()
-    models: dict[str, Model] = {}
-    jobs = []
-    ended = False
+    """`report` gets the results so far after every batch."""
+    entries, threads = experiment.entries(), threads or os.cpu_count() or 1
+    planned, ended = sum(entry.seeds for entry in entries), False
 
     def still_wanted() -> None:
         check()
         if ended:
             raise Cancelled
 
-    for index, entry in enumerate(entries):
-        setup, key = entry.setup, repr(entry.setup.world)
+    models: dict[str, Model] = {}
+    lanes = []
+    for entry in entries:
         with place(entry.label):
-            model = models[key] = models.get(key) or Model(setup.world, check)
-            target = setup.start(model).target()
-        for seed in range(experiment.seeds if setup.algorithm.samples else 1):
-            trial = setup.reseeded(seed), model, experiment, target, seed == 0, still_wanted
-            job = partial(run_trial, *trial)
-            jobs.append((seed, index, job))
-    jobs.sort(key=lambda job: job[:2])  # seed by seed, so that all lines fill in together
+            key = repr(entry.setup.world)
+            models[key] = models.get(key) or Model(entry.setup.world, check)
+        lanes.append(Lane(entry, models[key], experiment, still_wanted))
 
-    trials: list[tuple[Trial, ...]] = [() for _ in entries]
+    def so_far() -> Results:
+        return Results(experiment, entries, [ln for lane in lanes for ln in lane.lines], planned)
+
+    waiting, running = deque(lanes), dict[Future[Trials], Lane]()  # in turns: all fill in together
     threading.stack_size(STACK_BYTES)
-    with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         try:
-            finished = pool.map(lambda job: job[2](), jobs)
-            for (_, index, _), result in zip(jobs, finished, strict=True):
-                trials[index] += (result,)
-                report(Results(experiment, entries, tuple(trials), len(jobs)))
+            while waiting or running:
+                while waiting and len(running) < 2 * threads:
+                    lane = waiting.popleft()
+                    future = pool.submit(lane.work, *lane.claim(len(lanes) >= 2 * threads))
+                    lane.under_way.append(future)
+                    running[future] = lane
+                    waiting += [lane] * lane.is_ready(threads)
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    was_waiting = (lane := running.pop(future)).is_ready(threads)
+                    future.result()
+                    if lane.collect():
+                        report(so_far())
+                    waiting += [lane] * (lane.is_ready(threads) and not was_waiting)
         finally:
-            ended = True  # after an error or Ctrl+C the other trials must stop too
+            ended = True  # after an error or Ctrl+C the other batches must stop too
             pool.shutdown(cancel_futures=True)
-    results = Results(experiment, entries, tuple(trials), len(jobs), find_flips(experiment, check))
+    results = replace(so_far(), flips=find_flips(experiment, check))
     report(results)
     return results

@@ -1,17 +1,17 @@
 """An experiment's results so far: lines with confidence bands, and a table."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..mdp import Array
-from ..runs import Layer, Snapshot, layer_of, plain
+from ..runs import Layer, layer_of, plain
 from ..runs.plain_names import option_title, setting
-from .experiment import LOOKS, MEASURES, Entry, Experiment
+from ..support import read_number
+from .experiment import BY_STATE, LOOKS, MEASURES, Entry, Experiment
+from .lines import Line
 from .policy_flips import Flip, differ
-from .trial import Trial
 
 INFINITE = "seeds at ±∞"
 
@@ -23,92 +23,29 @@ class Curve(NamedTuple):
     half_width: Array  # of the mean's 95% confidence band; NaN for a single run
     infinite: Array  # the seeds that the mean leaves out for being at ±∞
 
-
-@dataclass(frozen=True, eq=False)
-class Line:
-    """One estimate of one entry, over all its finished seeds."""
-
-    label: str
-    entry: Entry
-    rows: Array  # seeds × points
-    exact: float
-    snapshot: Snapshot  # the end of the first seed's run
-    name: str  # which of the algorithm's estimates
-    measured: dict[str, tuple[Array, Array, Array]] = field(default_factory=dict)
-
-    @property
-    def title(self) -> str:
-        """Its label, for people to read."""
-        return f"{self.entry.name}: {self.name}" if self.name else self.entry.name
-
-    @property
-    def values(self) -> Array:
-        """This estimate of every state, at the end of the first seed's run."""
-        return self.snapshot.algorithm.estimates()[self.name] if self.name else self.snapshot.values
-
-    def measure(self, name: str) -> tuple[Array, Array, Array]:
-        """A measure or an amount of work at each point: its mean over the seeds where it is finite,
-        half its band, and how many seeds are infinite. If none is finite, the mean is theirs."""
-        if name not in self.measured:
-            self.measured[name] = self._measure(name)
-        return self.measured[name]
-
-    def _measure(self, name: str) -> tuple[Array, Array, Array]:
-        from scipy.special import stdtrit
-
-        with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
-            samples = self._samples(name)
-            finite, infinite = np.isfinite(samples), np.isinf(samples)
-            n = np.count_nonzero(finite, axis=0)  # a seed may also have no estimate yet
-            mean = samples.sum(axis=0, where=finite) / n
-            variance = ((samples - mean) ** 2).sum(axis=0, where=finite) / (n - 1)
-            only_infinite = infinite.any(axis=0) & (n == 0)
-            mean = np.where(only_infinite, samples.sum(axis=0, where=infinite), mean)
-            return mean, stdtrit(n - 1, 0.975) * np.sqrt(variance / n), infinite.sum(axis=0)
-
-    def _samples(self, name: str) -> Array:
-        estimates = self.rows["estimate"]
-        if name == "bias":
-            return estimates - self.exact
-        if name == "squared-error":
-            return (estimates - self.exact) ** 2
-        if name == "variance":
-            n = np.count_nonzero(~np.isnan(estimates), axis=0)
-            return (estimates - self.measure("estimate")[0]) ** 2 * n / np.maximum(n - 1, 1)
-        return self.rows[name]
-
-    def final(self, name: str) -> float:
-        return float(self.measure(name)[0][-1])
+    def to_json(self) -> dict[str, Any]:
+        return {"run": self.label} | {name: plain(getattr(self, name)) for name in self._fields[1:]}
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
     experiment: Experiment
     entries: list[Entry]
-    trials: tuple[tuple[Trial, ...], ...]  # for each entry, by seed
+    lines: list[Line]  # of the entries that have finished a seed
     planned: int
     flips: tuple[Flip, ...] = ()
 
     @property
     def finished(self) -> int:
-        return sum(map(len, self.trials))
-
-    @cached_property
-    def lines(self) -> list[Line]:
-        lines = []
-        for entry, trials in zip(self.entries, self.trials, strict=True):
-            for name in trials[0].rows if trials else ():
-                assert trials[0].snapshot
-                label = f"{entry.label}: {name}" if name else entry.label
-                rows = np.stack([trial.rows[name] for trial in trials])
-                lines.append(Line(label, entry, rows, trials[0].exact, trials[0].snapshot, name))
-        return lines
+        return sum({id(line.entry): line.seeds for line in self.lines}.values())
 
     @property
     def axis(self) -> str:
         """The amount of work that races are plotted against."""
-        units = {entry.setup.algorithm.unit for entry in self.entries}
-        return self.experiment.against or (f"{units.pop()}s" if len(units) == 1 else "backups")
+        units = {entry.unit for entry in self.entries}
+        if units == {"episodes", "steps"}:
+            units = {"steps"}
+        return self.experiment.against or (units.pop() if len(units) == 1 else "backups")
 
     @property
     def title(self) -> str:
@@ -119,40 +56,83 @@ class Results:
         return [entry.name for entry in self._one_for_each_run()]
 
     def _one_for_each_run(self) -> list[Entry]:
-        return self.entries[:: len(self.entries) // len(self.experiment.runs)]
+        return list({entry.run: entry for entry in self.entries}.values())
 
     def restyled(self, wanted: Experiment) -> "Results":
         """The same trials with that experiment's looks, and its labels if the runs are the same."""
         looks = {key: getattr(wanted, key) for key in LOOKS}
-        if not self.experiment.records(wanted.measure):
+        if not self.records(wanted.measure):
             del looks["measure"], looks["plot"]
         experiment = self.experiment.but(**looks)
         if wanted.has_runs_of(experiment):
             experiment = experiment.but(runs=wanted.runs)
-        labels, each = experiment.labels(), len(self.entries) // len(experiment.runs)
+        labels = experiment.labels()
         names = experiment.names([entry.setup for entry in self._one_for_each_run()])
-        entries = [
-            replace(entry, label=labels[i // each], name=names[i // each])
-            for i, entry in enumerate(self.entries)
-        ]
-        return replace(self, experiment=experiment, entries=entries)
+        entries = {id(e): replace(e, label=labels[e.run], name=names[e.run]) for e in self.entries}
+        lines = [replace(line, entry=entries[id(line.entry)]) for line in self.lines]
+        return replace(self, experiment=experiment, entries=[*entries.values()], lines=lines)
+
+    def records(self, measure: str) -> bool:
+        """Whether its runs can be shown by that measure."""
+        return (self.lines[0].experiment if self.lines else self.experiment).records(measure)
+
+    @property
+    def is_by_state(self) -> bool:
+        return self.experiment.measure in BY_STATE
 
     @property
     def x_title(self) -> str:
-        if sweep := self.experiment.sweep:
-            return option_title(sweep.option, (entry.setup for entry in self.entries))
+        if self.is_by_state:
+            return "State"
+        if self.experiment.sweep:
+            titles = (
+                option_title(entry.option, [entry.setup]) for entry in self.entries if entry.option
+            )
+            return ", ".join(dict.fromkeys(titles))
         return self.axis.capitalize()
 
     @property
     def y_title(self) -> str:
-        return MEASURES[self.experiment.measure].format(self.experiment.state or "the start")
+        experiment = self.experiment
+        title = MEASURES[experiment.measure].format(experiment.state or "the start")
+        if experiment.measure == "share":
+            title = f"% {experiment.action}" if experiment.action else title
+            title += f" in {experiment.state}" * bool(experiment.state)
+        return "median " * experiment.median + title + ", mean so far" * experiment.running_mean
+
+    def curves(self) -> list[Curve]:
+        """Those of its plot."""
+        if self.experiment.sweep and not self.is_by_state:
+            return self.sweep_curves(self.experiment.measure)
+        return self.race_curves()
+
+    def shown_curves(self) -> list[Curve]:
+        """Those of its plot; or, if it shows pictures, their values by state."""
+        if self.experiment.view == "plot":
+            return self.curves() + self.true_curves()
+        xs = map(state_numbers, self.lines)
+        pairs = zip(self.lines, xs, strict=True)
+        return [Curve(line.label, x, line.values, np.nan * x, 0 * x) for line, x in pairs]
+
+    def true_curves(self) -> list[Curve]:
+        """Beside estimates by state: the exact answer, if all lines have the same."""
+        found: dict[bytes, Curve] = {}
+        for line in self.lines if self.experiment.measure == "values" else ():
+            target, x = line.snapshot.target, state_numbers(line)
+            assert target
+            true = target.values if target.true is None else target.true
+            for name, values in ("true value", true), ("fixed point", target.values):
+                found.setdefault(values.tobytes(), Curve(name, x, values, np.nan * x, 0 * x))
+        names = [curve.label for curve in found.values()]
+        return [] if len(set(names)) < len(names) or self.experiment.redraw else [*found.values()]
 
     def race_curves(self) -> list[Curve]:
-        """The measure against work, for each line."""
+        """The measure against work or by state, for each line."""
         curves, sweep = [], self.experiment.sweep
         for line in self.lines:
-            label = line.label + (f", {sweep.option} {line.entry.value:g}" if sweep else "")
-            x = line.measure(self.axis)[0]
+            swept = f", {line.entry.option or sweep.option} {line.entry.value:g}" if sweep else ""
+            label = line.label + swept
+            x = state_numbers(line) if self.is_by_state else line.measure(self.axis)[0]
             curves.append(Curve(label, x, *line.measure(self.experiment.measure)))
         return curves
 
@@ -169,16 +149,18 @@ class Results:
     def layer_of(self, line: Line, concealed: bool = False) -> Layer:
         """What a line's final picture shows."""
         snapshot = line.snapshot.without_exact() if concealed else line.snapshot
-        layer = layer_of(snapshot, "values", greedy=self.experiment.arrows == "greedy")
-        return replace(layer, values=line.values)
+        view = "values" if self.experiment.view == "plot" else self.experiment.view
+        layer = layer_of(snapshot, view, greedy=self.experiment.arrows == "greedy")
+        return replace(layer, values=line.values) if view in ("values", "chart", "3d") else layer
 
-    @property
-    def swept_title(self) -> str:
+    def swept_title(self, line: Line) -> str:
         """Short enough to stand before a value."""
-        return self.x_title.removesuffix(" of the world")
+        assert self.experiment.sweep
+        option = line.entry.option or self.experiment.sweep.option
+        return option_title(option, (e.setup for e in self.entries)).removesuffix(" of the world")
 
     def title_of(self, line: Line) -> str:
-        swept = self.experiment.sweep and setting(self.swept_title, line.entry.value)
+        swept = self.experiment.sweep and setting(self.swept_title(line), line.entry.value)
         return f"{line.title}, {swept}" if swept else line.title
 
     def table(self) -> list[dict[str, Any]]:
@@ -188,8 +170,8 @@ class Results:
             row: dict[str, Any] = {"run": line.label}
             if sweep:
                 row[sweep.option] = line.entry.value
-            row |= {"seeds": len(line.rows), measure: line.final(measure)}
-            row["± 95%"] = float(line.measure(measure)[1][-1])
+            row |= {"seeds": line.seeds, measure: line.final(measure)}
+            row["± 95%"] = np.nan if self.is_by_state else float(line.measure(measure)[1][-1])
             row |= {"estimate": line.final("estimate"), "exact": float(line.exact)}
             for name in ("error", "earned", "sweeps", "backups", "episodes", "steps", "seconds"):
                 row[name] = line.final(name)
@@ -214,22 +196,18 @@ class Results:
         return [{key: value for key, value in row.items() if key in filled} for row in table]
 
     def to_json(self) -> dict[str, Any]:
-        names = Curve._fields[1:]
         return {
             "measure": self.experiment.measure,
-            "against": self.axis,
+            "against": "states" if self.is_by_state else self.axis,
             "table": [{key: _json(value) for key, value in row.items()} for row in self.table()],
-            "curves": [
-                {"run": c.label} | {n: plain(getattr(c, n)) for n in names}
-                for c in self.race_curves()
-            ],
+            "curves": [curve.to_json() for curve in self.race_curves()],
             "flips": [{"value": flip.value, "changes": flip.changes} for flip in self.flips],
         }
 
     def policy_changed(self, line: Line, ties_count: bool = False) -> bool | None:
         """Whether its picture's arrows differ from those at the swept value before; None if there
         is none, or its states are others. Between two worlds a tie is no change, as for flips."""
-        same = [other for other in self.lines if other.label == line.label]
+        same = [o for o in self.lines if o.entry.run == line.entry.run and o.name == line.name]
         if (index := same.index(line)) == 0:
             return None
         before, states = same[index - 1], np.arange(len(line.values))
@@ -239,6 +217,15 @@ class Results:
         if ties_count or before.snapshot.setup.world == line.snapshot.setup.world:
             return not np.array_equal(old, new)
         return bool(differ(old, new).any())
+
+
+def state_numbers(line: Line) -> Array:
+    """Where states go along an axis: by their names if those are numbers, and else in order."""
+    numbers = [read_number(label) for label in line.snapshot.model.labels]
+    named = not any("," in label for label in line.snapshot.model.labels)
+    if named and all(isinstance(n, int | float) for n in numbers) and numbers == sorted(numbers):
+        return np.array(numbers, float)
+    return np.arange(1.0, len(numbers) + 1)
 
 
 def _json(value: Any) -> Any:

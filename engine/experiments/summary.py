@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from ..runs.plain_names import capitalised, setting
 from ..support import cell_text, count, number
-from .results import Line, Results
+from .lines import Line
+from .results import Results
 
-NEEDS_EXACT = ("error", "bias", "squared-error", "earned")
-LESS_IS_BETTER = ("error", "variance", "squared-error", "length", "backups")
+NEEDS_EXACT = ("error", "error-all", "bias", "squared-error", "earned")
+LESS_IS_BETTER = ("error", "error-all", "variance", "squared-error", "length", "backups")
 NO_BETTER = ("estimate", "bias")  # in neither direction
 
 
@@ -47,7 +48,8 @@ def outcome(results: Results, concealed: bool = False) -> str:
     if concealed and measure in NEEDS_EXACT:
         return "What came out is hidden with the exact answer."
     what, lowest = results.y_title, measure in LESS_IS_BETTER
-    what = f"number of {what}" if measure in ("backups", "length") else what
+    counts = measure in ("backups", "length", "episodes") and not experiment.median
+    what = f"number of {what}" if counts else what
     planners = not any(entry.setup.algorithm.samples for entry in results.entries)
     if planners and measure == "error" and all(ln.final("error") < 1e-3 for ln in results.lines):
         measure, what = results.axis, f"number of {results.axis}"  # all are right, so who is quick?
@@ -58,7 +60,7 @@ def outcome(results: Results, concealed: bool = False) -> str:
     if results.finished < results.planned:
         text = f"so far, {text.removeprefix('at the end, ')}"
     exact = {number(line.exact) for line in results.lines}
-    if measure == "estimate" and len(exact) == 1 and not concealed:
+    if measure == "estimate" and len(exact) == 1 and not (concealed or experiment.redraw):
         text += f" The exact value is {exact.pop()}."
     if any(
         line.measure(measure)[2][-1] and math.isfinite(line.final(measure))
@@ -85,7 +87,7 @@ def _told(results: Results, lines: list[Line], measure: str, what: str, lowest: 
     elif len({line.label for line in lines}) == 1:
         lines = sorted(lines, key=lambda line: line.entry.value or 0)
         first, *_, last = endings = [ending(ln, cell_text(ln.entry.value)) for ln in lines]
-        text = f"with {_lowered(results.swept_title)} from {first.name} to {last.name}, "
+        text = f"with {_lowered(results.swept_title(lines[0]))} from {first.name} to {last.name}, "
         text += f"the {what} goes from {first} to {last}."
         best = min(endings, key=lambda ending: sign * ending.mean)
         if measure not in NO_BETTER and not any(_same(best, end) for end in (first, last)):
@@ -95,7 +97,7 @@ def _told(results: Results, lines: list[Line], measure: str, what: str, lowest: 
     elif measure in NO_BETTER or sweep.option in lines[0].entry.setup.world.sweepable():
         value = max(line.entry.value or 0 for line in lines)  # only one world is a fair race
         endings = [ending(line, line.title) for line in lines if line.entry.value == value]
-        when = f"with {setting(results.swept_title, value)}"
+        when = f"with {setting(results.swept_title(lines[0]), value)}"
     else:
         ranked = sorted(lines, key=lambda line: -sign * line.final(measure))
         endings = list({ln.label: ending(ln, results.title_of(ln)) for ln in ranked}.values())

@@ -9,7 +9,7 @@ from ..mdp import Array
 from ..support import record
 from .measures import GreedyReturn, MeanReturn, rms_error
 
-POINT = record("change error visited_error mean_return earned", "tick count")
+POINT = record("change error visited_error mean_return earned", "tick count phase")
 SMALL = 2_500  # states, up to which an exact solve is cheap enough to repeat along the way
 HISTORY_BYTES = 64 * 2**20
 
@@ -24,6 +24,11 @@ class Curves:
     def offset(self) -> int:
         """Sweeps or episodes before the last edit."""
         return self.edits[-1] if self.edits else 0
+
+    @property
+    def changes(self) -> list[int]:
+        """The counts at which a scheduled change of the world was first seen."""
+        return self.points["count"][1:][np.diff(self.points["phase"]) > 0].tolist()
 
     def edited(self, count: int) -> "Curves":
         """The curves that a run inherits when the world is edited after `count`."""
@@ -58,13 +63,14 @@ class Recorder:
             self.unmeasured.append((count + self.past.offset, values))
         if target is not None and count and "visited_error" in algorithm.progress:
             visited_error = rms_error(values, target, algorithm.visits())
-        if self.greedy and algorithm.controls and (count >= self.greedy_due or algorithm.done):
+        due = count >= self.greedy_due or algorithm.done or algorithm.learns_policy
+        if self.greedy and algorithm.controls and due:
             earned, self.greedy_due = self.greedy.of(algorithm), int(count * 1.25) + 1
         if self.size == len(self.points):  # a new array, as snapshots share the old one
             self.points = np.concatenate([self.points, np.zeros(self.size + 256, POINT)])
         count += self.past.offset
         measured = algorithm.change, error, visited_error, self.returns.of(algorithm), earned
-        self.points[self.size] = *measured, algorithm.tick, count
+        self.points[self.size] = *measured, algorithm.tick, count, algorithm.phase
         self.size += 1
         self._remember(count, algorithm)
         count, self.complete = algorithm.count, algorithm.done

@@ -72,6 +72,17 @@ def _terms(mdp: MDP, V: Array, k: slice) -> list[Term]:
     return terms
 
 
+class Ascent(NamedTuple):
+    """The taken action's preference: new = old + step_size × error × gradient."""
+
+    action: int
+    old: float
+    error: float  # times γᵗ
+    gradient: float  # of ln π, which for this action is 1 − π
+    step_size: float
+    new: float
+
+
 @dataclass(frozen=True)
 class Update:
     """new = old + step_size × (reward + discount × next_value − old)"""
@@ -88,12 +99,13 @@ class Update:
     of_q: bool
     steps_ago: int
     replayed: int = 0  # how often planning has updated the same entry since
+    ascent: "Ascent | None" = None  # of a policy gradient method, which this update of V went with
 
     @classmethod
     def usual(cls, learner: Algorithm) -> "Update":
         """One without numbers, of the kind that it makes."""
-        nan = np.nan
-        return cls(-1, None, nan, nan, nan, nan, nan, nan, learner.main_source, learner.controls, 0)
+        nan, of_q = np.nan, learner.controls and learner.has_q
+        return cls(-1, None, nan, nan, nan, nan, nan, nan, learner.main_source, of_q, 0)
 
     @property
     def target(self) -> float:
@@ -112,8 +124,10 @@ class Update:
 def latest_update(snapshot: Snapshot, s: int) -> Update | None:
     """That of a state, if the log still has one. Of one step's, the one from real experience."""
     algorithm, lines = snapshot.algorithm, snapshot.algorithm.updates()
-    if not len(own := lines[lines["state"] == s]):
+    own = lines[algorithm.sharing_with(lines["state"]) == algorithm.sharing_with(np.array([s]))]
+    if not len(of_values := np.flatnonzero(own["source"] != log.PREFERENCE)):
         return None
+    ascent, own = _ascent(own[of_values[-1] + 1 :]), own[of_values]
     own = own[own["step"] == own["step"][-1]]
     real = own[np.isin(own["source"], (algorithm.main_source, *log.BOOTSTRAPS))]
     line = (real if len(real) else own)[-1]
@@ -122,27 +136,38 @@ def latest_update(snapshot: Snapshot, s: int) -> Update | None:
     (action, next_state), of_q = _branch(algorithm, line, ago), bool(line["action"] >= 0)
     numbers = dict(zip(line.dtype.names[:6], line.item(), strict=False))
     replayed = 0 if source == log.PLANNED else int(planned.sum())
-    return Update(
-        action, next_state, **numbers, source=source, of_q=of_q, steps_ago=ago, replayed=replayed
-    )
+    if ascent and action != ascent.action:
+        action, next_state = ascent.action, None
+    facts: Any = {"steps_ago": ago, "replayed": replayed, "ascent": ascent}
+    return Update(action, next_state, **numbers, source=source, of_q=of_q, **facts)
+
+
+def _ascent(lines: Array) -> Ascent | None:
+    """From the updates of all of a state's preferences. Only one has a gradient that is not −π."""
+    if not len(lines):
+        return None
+    line = lines[np.signbit(lines["next_value"]).argmin()]
+    numbers = line[["old", "discount", "next_value", "step_size", "new"]].item()
+    return Ascent(int(line["action"]), *numbers)
 
 
 def _branch(algorithm: Algorithm, line: Any, ago: int) -> tuple[int, int | None]:
     """An update's action and next state, as far as they can still be told."""
-    mdp, episode = algorithm.mdp, algorithm.episode()
+    mdp, episode = algorithm.model.dynamics, algorithm.episode()
     s, action, k = int(line["state"]), int(line["action"]), int(line["transition"])
     if line["source"] in log.BOOTSTRAPS:  # from where the step of that moment arrived
         if algorithm.steps_ahead == 1:
-            action = next(a for a in range(mdp.n_actions) if k < mdp.transitions(s, a).stop)
+            action = int(np.searchsorted(mdp.first, np.uint32(k), "right") - 1) % mdp.n_actions
         return action, int(mdp.next_state[k])
     if line["source"] == log.RETURN and episode and episode.over and ago == 0:
         steps = episode.steps[episode.steps["state"] == s]
-        visit = steps[(steps["action"] == action) | (action < 0)][0]  # returns go backward
+        # Monte Carlo goes backward through an episode, and REINFORCE forward.
+        visit = steps[(steps["action"] == action) | (action < 0)][-algorithm.learns_policy]
         return int(visit["action"]), int(mdp.next_state[visit["transition"]])
-    if line["source"] == log.PLANNED:
+    if line["source"] in (log.PLANNED, log.EXPECTED):
         seen = algorithm.learned_transitions(np.array([s]))
         assert seen is not None
-        held = seen[seen[:, 1] == action, 2].tolist()
+        held = seen[seen[:, 1] == max(action, 0), 2].tolist()
         return action, held[0] if len(held) == 1 and held[0] < mdp.n_states else None
     return action, None
 

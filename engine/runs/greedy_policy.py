@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..algorithms.machinery import Algorithm
 from ..exact.solution import Solution, termination_probability
 from ..mdp import Array, first_action
 from .snapshot import Snapshot
@@ -41,9 +42,14 @@ def expected_returns(snapshot: Snapshot, policy: Array | None = None) -> tuple[f
 def greedy_route(snapshot: Snapshot, exact: Solution | None = None) -> list[int]:
     """From the first start, the greedy actions' likeliest transitions, to the end or a loop. The
     actions are greedy for the estimates, unless exact values are given."""
-    model, start = snapshot.model, snapshot.algorithm.start
-    mdp, values = model.mdp, snapshot.values if exact is None else exact.values
-    policy = snapshot.algorithm.greedy_mix() if exact is None else model.always(exact.policy)
+    if exact is None:
+        return route_of(snapshot.algorithm, snapshot.algorithm.greedy_mix(), snapshot.values)
+    return route_of(snapshot.algorithm, snapshot.model.always(exact.policy), exact.values)
+
+
+def route_of(algorithm: Algorithm, policy: Array, values: Array) -> list[int]:
+    """It stops short at a state that has no value."""
+    mdp, start = algorithm.model.mdp, algorithm.start
     node = start if start >= 0 else int(mdp.next_state[mdp.starts][0])
     route: dict[int, None] = {}
     while node not in route and node < mdp.n_states and not np.isnan(values[node]):

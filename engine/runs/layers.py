@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -22,9 +23,11 @@ class Layer:
     arrows_name: str = "greedy actions"
     scale: str = "linear"  # or "diverging", or "log"; "flat" if there is nothing to tell apart
     per_action: bool = False
+    symbol: str = "Q"  # of what `q` gives
     missing: str = ""  # why there is nothing to show
     initial: float | None = None  # to show where there is no estimate yet
     traces: Array | None = None  # each state's eligibility, to show behind its number
+    probabilities: Callable[[Array], Any] | None = None  # of some states' actions: size the arrows
     links: Callable[[Array], Array] | None = None  # of some states: a learned model's transitions
 
     def shown(self, states: Array) -> Array:
@@ -43,7 +46,8 @@ WHY_NOT = {
     **dict.fromkeys(("q", "margin"), "This method learns V, and has no action values."),
     "visits": "Planners visit no states. Choose a learner to see visits.",
     "traces": "This run has no eligibility traces. They need a λ above 0.",
-    "model": "Only Dyna learns a model.",
+    "model": "This method learns no model.",
+    "policy": "This method does not act by learned probabilities. Softmax and REINFORCE do.",
 }
 
 
@@ -60,6 +64,17 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
         return _nothing(base, "A surface needs states that lie in a plane.")
     if name == "q":
         return replace(base, title="action value Q", per_action=True)
+    if name == "policy":
+        pi: Any = algorithm.probabilities
+        likeliest = largest(pi())
+        layer = _another(base, "probability π", likeliest, 0, 1)
+        allowed = snapshot.model.mdp.allowed
+        layer = replace(layer, q=lambda s: np.where(allowed[s], pi(s), np.nan), symbol="π")
+        return replace(layer, per_action=True, arrows_name="the likeliest action")
+    if algorithm.learns_policy and name != "exact":
+        base = replace(
+            base, probabilities=algorithm.probabilities, arrows_name="the likeliest action"
+        )
     if name == "exact" and target:
         base = replace(base, q=target.q_of, arrows=target.arrows)
     policy = algorithm.policy
@@ -71,7 +86,9 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
         top = power_above(visits.max(), 10)
         return replace(_another(base, "visits", visits, 1, top), scale="log")
     if name == "traces" and (traces := algorithm.traces()) is not None:
-        shown = _another(base, "eligibility trace", traces.max(axis=1), 0, 1)
+        shown = _another(
+            base, "eligibility trace", traces.max(axis=1), 0, max(np.ceil(traces.max()), 1)
+        )
         arrows = (lambda states: traces[states] > 0) if algorithm.has_q else _no_arrows
         return replace(shown, arrows=arrows, arrows_name="actions with a trace")
     if name == "model":
@@ -97,7 +114,7 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
         size = max(round_range(np.abs(snapshot.error))[1], 1e-9)
         return _diverging("estimate − exact", snapshot.error, base, size, None)
     if (eligibility := algorithm.traces()) is not None:
-        base = replace(base, traces=eligibility.max(axis=1))
+        base = replace(base, traces=eligibility.max(axis=1).clip(max=1))
     return replace(base, initial=algorithm.initial or None) if algorithm.samples else base
 
 
@@ -143,7 +160,9 @@ def _diverging(title: str, values: Array, base: Layer, size: float, exact: Array
 
 def _nothing(base: Layer, why: str) -> Layer:
     values = np.broadcast_to(np.nan, len(base.values))
-    return replace(base, values=values, exact=None, arrows=_no_arrows, missing=why)
+    return replace(
+        base, values=values, exact=None, arrows=_no_arrows, probabilities=None, missing=why
+    )
 
 
 def _no_arrows(states: Array) -> Array:

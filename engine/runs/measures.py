@@ -29,11 +29,12 @@ class GreedyReturn:
     """The expected return of a run's greedy policy, which is random where it knows nothing."""
 
     def __init__(self) -> None:
-        self.policy, self.value = np.zeros(0), np.nan
+        self.policy, self.phase, self.value = np.zeros(0), 0, np.nan
 
     def of(self, algorithm: Algorithm) -> float:
-        if not np.array_equal(policy := algorithm.greedy_mix(), self.policy):
-            self.policy = policy
+        policy = algorithm.greedy_mix()
+        if algorithm.phase != self.phase or not np.array_equal(policy, self.policy):
+            self.policy, self.phase = policy, algorithm.phase
             self.value = algorithm.start_value(algorithm.model.evaluate(policy).values)
         return self.value
 

@@ -16,7 +16,7 @@ def option_title(key: str, setups: Iterable[Setup]) -> str:
     for setup in setups:
         if option := (setup.options.options() | setup.world.options()).get(key):
             return option.title
-    return "Size of the world" if key == "size" else key
+    return {"size": "Size of the world", "resolution": "Resolution of the world"}.get(key, key)
 
 
 def setting(title: str, value: Any) -> str:

@@ -52,6 +52,11 @@ class Result:
             return None
         return [list(compress(actions, row)) for row in (algorithm.policy > 0).tolist()]
 
+    @property
+    def probabilities(self) -> Array | None:
+        """π(a | s), if it acts by softmax, as the policy gradient methods do."""
+        return self.snapshot.algorithm.probabilities()
+
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Result":
         algorithm, target = snapshot.algorithm, snapshot.target
@@ -68,6 +73,7 @@ class Result:
             "q": plain(self.q),
             "policy": self.policy,
             "evaluated": self.evaluated,
+            "probabilities": None if (pi := self.probabilities) is None else plain(pi),
             "start_value": plain(self.start_value),
             "exact": plain(self.exact),
             **dict.fromkeys(("sweeps", "backups", "episodes", "steps")),

@@ -35,8 +35,8 @@ class Run:
         self.recorder = Recorder(model.n_states, past) if watched else None
         self.checkpoints = [self.algorithm.copy()] if watched else []
         self.checkpoint_gap, self.checkpoint_due = 0.04, 0.04
-        self.target: Solution | None = None  # what the estimates should converge to
-        self.optimal: Solution | None = None
+        self.targets: list[Solution] = []  # what the estimates should converge to, in each phase
+        self.knows_optimal = False
         self.frontier = self.furthest = 0  # the highest tick so far, and the highest count
         self.seconds = 0.0  # spent on getting there
         self.pace = 256  # ticks in a slice
@@ -54,9 +54,19 @@ class Run:
 
     def solve(self) -> None:
         """Find the exact answers. It only reads the run, so another thread may do it."""
-        self.target = self.checkpoints[0].target() if self.checkpoints else self.algorithm.target()
+        first = self.checkpoints[0] if self.checkpoints else self.algorithm
+        self.targets = [each.target() for each in first.in_each_phase()]
         if self.recorder:
-            self.optimal = self.model.optimal()
+            self.find_optimal()
+
+    def find_optimal(self) -> None:
+        for phase in self.model.phases:
+            phase.optimal()
+        self.knows_optimal = True
+
+    @property
+    def target(self) -> Solution | None:
+        return self.targets[self.algorithm.phase] if self.targets else None
 
     def advance(self, tick: int = FOREVER, count: int = FOREVER, seconds: float = np.inf) -> bool:
         """Work toward a tick, or a number of sweeps or episodes. False if time ran out first."""
@@ -115,7 +125,8 @@ class Run:
             # Where the truth is infinite, a learner's number only tells how long it has run.
             np.copyto(values, target.values, where=np.isinf(target.values) & ~np.isnan(values))
         progress = curves, self.frontier, self.furthest, self.seconds
-        return Snapshot(self.setup, algorithm, values, target, self.optimal, *progress)
+        optimal = algorithm.model.optimal() if self.knows_optimal else None
+        return Snapshot(self.setup, algorithm, values, target, optimal, *progress)
 
 
 def solve_exactly(world: World, policy: str = "optimal", painted: str = "") -> Snapshot:

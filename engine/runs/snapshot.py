@@ -59,6 +59,8 @@ class Snapshot:
         """The greedy actions of a few states, at a cost that does not grow with the world."""
         if self._final_arrows is not None:
             return self._final_arrows[states]
+        if self.algorithm.learns_policy:
+            return self.algorithm.greedy_actions(states)
         return self.algorithm.greedy_actions(states) & np.isfinite(self.algorithm.q(states))
 
     @cached_property

@@ -1,7 +1,7 @@
 """What any part may need: errors, options, compiling, number formats, and files as text."""
 
 from .cancellation import Cancelled, Check, carry_on
-from .compiling import STACK_BYTES, aside, cache_folder, fused, inline, kernel, record
+from .compiling import STACK_BYTES, aside, cache_folder, fused, inline, kernel, record, seldom
 from .errors import InputError, place, unknown
 from .number_formats import as_typed, cell_text, count, number, read_number, term
 from .options import Declared, Option, option

@@ -109,6 +109,11 @@ def aside(function: F) -> F:
     return cast(F, _Inline(function, fastmath={"contract", "reassoc"}, forceinline=False))
 
 
+def seldom(function: F) -> F:
+    """For what a loop calls only now and then: it stays out of the loop's way."""
+    return cast(F, _Inline(function, forceinline=False))
+
+
 def record(floats: str, integers: str) -> Any:
     """The type of an array whose entries have named fields, which kernels can change in place."""
     kinds = (floats, "f8"), (integers, "i8")

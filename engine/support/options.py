@@ -71,6 +71,11 @@ class Declared(BaseModel):
         """A checked copy with some settings changed."""
         return self.parse({name: getattr(self, name) for name in type(self).model_fields} | changes)
 
+    @property
+    def unused_options(self) -> tuple[str, ...]:
+        """Those that make no difference as the others are set, and that a form leaves out."""
+        return ()
+
     def written(self) -> dict[str, Any]:
         """The settings that a file needs: those that differ from their defaults."""
         return self.model_dump(exclude_defaults=True, exclude_none=True)

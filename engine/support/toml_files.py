@@ -14,17 +14,17 @@ import tomli_w
 from .errors import InputError, place
 from .text_files import read_text
 
-FORMAT = 3
+FORMAT = 4
 MAX_ROWS = 1_000_000  # transitions in a file of text
 _ROWS = re.compile(r"^transitions = (\[\n(?:    \[.*\],\n)++\])$", re.MULTILINE)  # as we write them
 
 
 def kind_of(path: Path) -> str:
-    """Which of our TOML files this is: a lesson, an experiment or a world."""
+    """Which of our TOML files this is: a lesson, a figure, an experiment or a world."""
     with place(path):
         table = parse_toml(read_text(path))
     kind = table.get("kind", "experiment" if "runs" in table else None)
-    return kind if kind in ("lesson", "experiment") else "world"
+    return kind if kind in ("lesson", "figure", "experiment") else "world"
 
 
 def parse_toml(text: str) -> dict[str, Any]:

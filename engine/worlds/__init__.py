@@ -4,6 +4,7 @@ from .blackjack.world import Blackjack
 from .classics.bandit import Bandit
 from .classics.car_rental import CarRental
 from .classics.gambler import Gambler
+from .classics.implied import Implied
 from .classics.random_walk import RandomWalk
 from .classics.small import Forest, InfiniteVariance, MaximizationBias, RecyclingRobot
 from .classics.taxi import Taxi
@@ -22,6 +23,7 @@ _ALL: tuple[type[World], ...] = (
     CarRental,
     Forest,
     Gambler,
+    Implied,
     InfiniteVariance,
     MaximizationBias,
     RandomWalk,

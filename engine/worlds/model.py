@@ -1,20 +1,40 @@
 """A compiled world: its MDP, the names of its states, and what is worked out only once."""
 
-from functools import cached_property
+from collections.abc import Callable, Hashable
+from contextlib import nullcontext
+from functools import cached_property, partial
 from itertools import compress
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..exact import Solution, centred, evaluate, optimal, optimal_soft
-from ..mdp import Array, Links, alias_table, links_on_demand, only
-from ..support import Check, carry_on
+from ..mdp import MDP, Array, Links, alias_table, links_on_demand, only
+from ..support import Check, InputError, carry_on, place
+from .changes import on_the_same_states, one_after_another
+from .given_episodes import given_steps
 from .world import Sheet, World
+
+T = TypeVar("T")
 
 
 class Model:
-    def __init__(self, world: World, check: Check = carry_on) -> None:
+    def __init__(
+        self, world: World, check: Check = carry_on, compiled: tuple[MDP, Array] | None = None
+    ) -> None:
+        """Of a world that changes, this is the first phase."""
         self.world, self.actions, self.check = world, world.actions, check
-        self.mdp, self.all_keys = world.compile()  # with those of the terminal states
+        self._phases: list[Model] = []
+        self._known: dict[Hashable, Any] = {}
+        if compiled is None and world.changes:
+            worlds = world.phases()
+            (first, *later), keys = _compiled_together(worlds)
+            pairs = zip(worlds[1:], later, strict=True)
+            self._phases = [self, *(Model(each, check, (mdp, keys)) for each, mdp in pairs)]
+            for phase in self._phases:
+                phase._phases = self._phases
+            compiled = first, keys
+        self.mdp, self.all_keys = compiled or world.compile()  # with the terminal states' keys
         self.n_states = self.mdp.n_states
         self.keys, self.terminal_keys = np.split(self.all_keys, [self.n_states])
         self.find_links = links_on_demand(self.mdp)
@@ -26,9 +46,64 @@ class Model:
     def links(self) -> Links:
         return self.find_links()
 
+    @property
+    def phases(self) -> list["Model"]:
+        return self._phases or [self]
+
+    @cached_property
+    def changes(self) -> Array:
+        """The steps after which each later phase begins."""
+        return np.array([change["after"] for change in self.phases[0].world.changes], np.int64)
+
+    @cached_property
+    def dynamics(self) -> MDP:
+        """What learners draw from: the transitions of all phases."""
+        if self.phases[0] is not self:
+            return self.phases[0].dynamics
+        return one_after_another([each.mdp for each in self.phases]) if self._phases else self.mdp
+
     @cached_property
     def aliases(self) -> Array:
-        return alias_table(self.mdp)
+        return alias_table(self.dynamics)
+
+    @cached_property
+    def given(self) -> Array:
+        return given_steps(self) if self.phases[0] is self else self.phases[0].given
+
+    @property
+    def given_episodes(self) -> int:
+        return int(self.given["last"].sum())
+
+    @cached_property
+    def is_deterministic(self) -> bool:
+        return not len(self.mdp.noise) and self.mdp.first[-2] == self.n_allowed.sum()
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """The result of this work, which the runs of an experiment may all ask for."""
+        if (known := self._known.get(key)) is None:
+            if len(self._known) > 32:
+                self._known.clear()
+            known = self._known[key] = work()
+        return known
+
+    def shared_rows(self, block: int) -> Array:
+        """For each state, and for the terminal ones, the first state of its block; or nothing, for
+        blocks of one. States that allow different actions are never in the same."""
+        if block == 1:
+            return np.zeros(0, np.uint32)
+        return self.once(block, lambda: self._shared_rows(block))
+
+    def _shared_rows(self, block: int) -> Array:
+        n = self.n_states
+        blocks = np.c_[np.full(n, -1), np.arange(n), np.zeros(n, int)]  # alone, if it lies nowhere
+        for i, sheet in enumerate(self.sheets):
+            r, c = np.nonzero((sheet.states >= 0) & (sheet.states < n))
+            states = sheet.states[r, c]
+            r, c = (r, c) if sheet.axes else (0 * r, states)
+            blocks[states] = np.c_[np.full(len(r), i), r // block, c // block]
+        kinds = np.c_[blocks, np.packbits(self.mdp.allowed, axis=1)]
+        _, first, which = np.unique(kinds, axis=0, return_index=True, return_inverse=True)
+        return np.append(first[which.ravel()], n).astype(np.uint32)
 
     @cached_property
     def n_allowed(self) -> Array:
@@ -93,7 +168,8 @@ class Model:
     def optimal_soft(self, epsilon: float) -> Solution:
         if epsilon == 0:
             return self.optimal()
-        return optimal_soft(self.centred, self.find_links, epsilon, self.check)
+        solve = partial(optimal_soft, self.centred, self.find_links, epsilon, self.check)
+        return self.once(("soft", epsilon), solve)
 
     def evenly(self, actions: Array) -> Array:
         """The policy that mixes a mask's actions evenly, or all allowed ones where it has none."""
@@ -105,3 +181,21 @@ class Model:
     def always(self, choice: Array) -> Array:
         """The policy that takes one action a state, and any where the choice is -1."""
         return self.evenly(only(self.mdp, choice))
+
+
+def _compiled_together(worlds: list[World]) -> tuple[list[MDP], Array]:
+    compiled = []
+    for number, world in enumerate(worlds):
+        with place(f"changes: number {number}") if number else nullcontext():
+            compiled.append(world.compile())
+            names = (
+                list(map(w.label, compiled[i][1].tolist()))
+                for w, i in ((worlds[0], 0), (world, -1))
+            )
+            if not world.stable_keys and next(names) != next(names):
+                raise InputError("the states must stay the same, and in the same order.")
+    mdps, keys = on_the_same_states(compiled)
+    for number, mdp in enumerate(mdps):
+        if not np.array_equal(mdp.allowed, mdps[0].allowed):
+            raise InputError(f"changes: number {number}: each state must keep its actions.")
+    return mdps, keys

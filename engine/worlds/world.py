@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from ..mdp import MAX_REWARD, MDP, Array
-from ..support import Declared, InputError, number, option, unknown
+from ..support import Declared, InputError, number, option, place, unknown
+from .changes import Changes
 from .policy_tables import policy_rows, read_policy_table, rows_in, write_policy_table
 from .state_labels import same_names
 
@@ -43,6 +44,7 @@ class World(Declared):
     usual_run: ClassVar[dict[str, Any]] = {"algorithm": "value-iteration"}  # what it opens with
     short_episodes: ClassVar[bool] = False  # a few steps at most, and no state twice
     keeps_estimates: ClassVar[bool] = False  # when it is edited
+    stable_keys: ClassVar[bool] = False  # whether a state keeps its key when others come and go
     main_options: ClassVar[tuple[str, ...]] = ("gamma",)  # which the form keeps in sight
     state_noun: ClassVar[str] = ""  # to put before a label that says little alone
     shapes: ClassVar[tuple[str, ...]] = ()  # in which it can be generated at any size
@@ -53,6 +55,8 @@ class World(Declared):
     kind: str
     title: str = ""
     gamma: float = option(0.9, "Discount γ", "What a reward a step later is worth now.", ge=0, le=1)
+    changes: Changes = ()
+    given: str = ""  # episodes, which a learner plays instead of its own
 
     @property
     def actions(self) -> tuple[str, ...]:
@@ -66,6 +70,28 @@ class World(Declared):
     def compile(self) -> tuple[MDP, Array]:
         """The MDP; and the keys of its states, rising, followed by those of the terminal ones."""
         raise NotImplementedError
+
+    def phases(self) -> list[Self]:
+        """As it is at first, and after each of its changes."""
+        phases = [self]
+        for n, change in enumerate(self.changes, 1):
+            with place(f"changes: number {n}"):
+                keys = {key: value for key, value in change.items() if key != "after"}
+                phases.append(phases[-1].changed(keys | {"changes": ()}))
+                if phases[-1].actions != self.actions:
+                    raise InputError("the actions must stay the same.")
+        return phases
+
+    def changed(self, keys: dict[str, Any]) -> Self:
+        return self.but(**keys)
+
+    def redrawn(self, offset: int) -> Self:
+        """Another draw, if it is drawn at random."""
+        raise InputError("redraw: nothing in this world is drawn at random.")
+
+    def drawn_payoffs(self, offsets: range) -> Array | None:
+        """If it has one state, whose actions pay and end, what they pay in each of those draws."""
+        return None
 
     @property
     def notes(self) -> list[str]:
@@ -161,7 +187,7 @@ class World(Declared):
     @property
     def format(self) -> int:
         """The oldest format of a file that can hold it."""
-        return 3
+        return 4 if self.changes or self.given else 3
 
     @property
     def pace(self) -> float:
@@ -173,10 +199,6 @@ class World(Declared):
         """Whether compiling takes too long to follow every stroke of an edit."""
         return False
 
-    @property
-    def unused_options(self) -> tuple[str, ...]:
-        return ()
-
     def with_rule(self, name: str, value: Any) -> Self:
         """One option changed in the form, along with any that would no longer fit."""
         return self.but(**{name: value})
@@ -185,7 +207,7 @@ class World(Declared):
         """What an experiment may vary."""
         return [*self.options(), *["size"] * bool(self.shapes)]
 
-    def swept(self, name: str, value: float, shape: str) -> Self:
+    def swept(self, name: str, value: float, shape: str, seed: int = 0) -> Self:
         return self.but(**{name: value})
 
     def written(self) -> dict[str, Any]:

@@ -13,7 +13,14 @@ from rlgui.engine.runs import Animation, Result, Snapshot, animated, run_names
 from rlgui.engine.support import InputError
 from rlgui.engine.worlds.exchange import EXPORTS, export_world
 from rlgui.export import figures
-from rlgui.export.data_files import DATA, PICTURES, save_result, save_results, save_side_by_side
+from rlgui.export.data_files import (
+    DATA,
+    PICTURES,
+    save_figure,
+    save_result,
+    save_results,
+    save_side_by_side,
+)
 from rlgui.export.figures import Figure
 from rlgui.widgets import (
     ON_WHITE,
@@ -58,9 +65,9 @@ class ExportCommands(QObject):
         return shown
 
     def title(self) -> str:
-        return (
-            shown.title if isinstance(shown := self.shown(), Results) else figures.title_of(shown)
-        )
+        if not isinstance(shown := self.shown(), Results):
+            return figures.title_of(shown)
+        return getattr(self.window.runner, "title", shown.title)
 
     def picture(self) -> Figure:
         title, runner = self.title(), self.window.runner
@@ -186,7 +193,11 @@ class ExportCommands(QObject):
             if self.window.runner and self.window.runner.concealed:
                 key = key_for("hide")
                 raise InputError(f"These numbers hold the exact answer. Show it first ({key}).")
-            save_results(path, shown, show)
+            tab = self.window.figures
+            if self.window.runner is tab.runner and tab.figure:
+                save_figure(path, tab.figure, tab.runner.latest)
+            else:
+                save_results(path, shown, show)
         elif len(shown) == 1:
             self._start(lambda task: save_result(path, Result.of(shown[0]), show), "Writing…")
         else:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from rlgui.app.check_dialog import CheckDialog
 from rlgui.app.environment_dialog import EnvironmentDialog
+from rlgui.app.text_dialogs import EpisodesDialog
 from rlgui.compare.results_view import Opening
 from rlgui.engine.experiments import Experiment, read_experiment
 from rlgui.engine.runs import Setup, built_in_worlds, load_setup, read_setup
@@ -47,7 +48,9 @@ class FileCommands(QObject):
             bench.wants_preset.connect(self.open)
         for tab in window.editors:
             tab.document.drafts.failed.connect(window.say)
-        window.compare.runner.opened.connect(self.open_run)
+        window.figures.to_compare.connect(self.open_experiment)
+        for runner in window.compare.runner, window.figures.runner:
+            runner.opened.connect(self.open_run)
 
     def guarded(self, act: Callable[[], object]) -> None:
         try:
@@ -86,9 +89,10 @@ class FileCommands(QObject):
             self.show(load_setup(source), preset=source * (source in built_in_worlds()))
         elif source.suffix.lower() == ".toml":
             kind = kind_of(source)
-            if kind == "lesson":
-                window.lessons.open(source)
-                window.tabs.setCurrentWidget(window.lessons)
+            if kind in ("lesson", "figure"):
+                page: Any = window.lessons if kind == "lesson" else window.figures
+                page.open(source)
+                window.tabs.setCurrentWidget(page)
             else:
                 self._open_file(source, read_setup if kind == "world" else read_experiment)
             self._remember(source)
@@ -185,6 +189,23 @@ class FileCommands(QObject):
             if notes:
                 self.window.say(" ".join(notes))
 
+    def give_episodes(self) -> None:
+        bench = self.window.bench
+        assert bench
+        dialog = EpisodesDialog(self.window, bench.setup.world)
+        if dialog.exec():
+            world = dialog.world
+            if dialog.is_implied:
+                same = bench.setup.world.kind == world.kind
+                self.show(
+                    replace(bench.document.setup, world=world) if same else Setup.of(world),
+                    kept=False,
+                )
+            else:
+                bench.edit(lambda setup: _learning_from(replace(setup, world=world)), "episodes")
+                bench.restart()
+        dialog.deleteLater()
+
     def check_answer(self) -> None:
         assert self.window.bench
         dialog = CheckDialog(self.window, self.window.bench.setup)
@@ -244,6 +265,14 @@ class FileCommands(QObject):
     def _remember(self, path: Path) -> None:
         names = dict.fromkeys([str(path.resolve()), *self.recent()])
         self.window.settings.setValue("recent", "\n".join(list(names)[:MOST_RECENT]))
+
+
+def _learning_from(setup: Setup) -> Setup:
+    """With a learner, that goes through the episodes once."""
+    if not setup.world.given:
+        return setup
+    setup = setup if setup.algorithm.samples else setup.using("td-prediction")
+    return setup.but(episodes=None, steps=None)
 
 
 def _is_an_mdp(path: Path) -> bool:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoStack
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from rlgui.app.appearance import THEMES
+from rlgui.app.text_dialogs import ask_for_changes
 from rlgui.widgets import SHORTCUTS, icon, key_for
 from rlgui.workbench import PANELS, Bench
 
@@ -60,7 +61,7 @@ class Menus(QObject):
         for name in "Zoom in", "Zoom out", "Fit the picture":
             self.commands[name].setEnabled(front in (window.grid, window.mdp))
         for name in "Save", "Save as":
-            self.commands[name].setEnabled(front is not window.lessons)
+            self.commands[name].setEnabled(front not in (window.lessons, window.figures))
         for name in PANELS:
             self.commands[name.capitalize()].setChecked(
                 bench is not None and bench.frame.shows(name)
@@ -85,6 +86,7 @@ class Menus(QObject):
         add("Save &as…", partial(files.save, ask=True), "Ctrl+Shift+S")
         self.menu.addSeparator()
         self._for_bench("Import a policy or Blackjack c&hart…", lambda _: files.import_policy())
+        self._for_bench("&Learn from given episodes…", lambda _: files.give_episodes())
         self._for_bench("&Check my answer…", lambda _: files.check_answer(), "Ctrl+K")
         self.menu.addSeparator()
         add("Export &picture…", exports.save_picture, "Ctrl+E")
@@ -106,6 +108,7 @@ class Menus(QObject):
         self._add("Copy curves", window.exports.copy_curves)
         self._add("&Paste a map or an MDP", window.files.paste, Standard.Paste)
         self._add("Resize &grid…", window.grid.resize_grid)
+        self._for_bench("&Schedule changes of the world…", partial(ask_for_changes, window))
 
     def _view(self) -> None:
         window, look, add = self.window, self.window.appearance, self._add

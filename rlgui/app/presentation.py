@@ -70,7 +70,8 @@ class Presentation(QObject):
                 tab.put_down("Walk")  # a click now points at a cell, and should not paint it
                 tab.bench.present([hide, *self.buttons])
                 tab.view.setFocus()
-        self.window.compare.present([hide, self.buttons[-1]] if self.on else [])
+        for page in self.window.compare, self.window.figures:
+            page.present([hide, self.buttons[-1]] if self.on else [])
 
     def _key(
         self, text: str, act: Callable[[Bench], object] | None, *keys: str, picture: str = ""

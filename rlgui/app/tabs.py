@@ -14,6 +14,7 @@ ICONS = {
     "Blackjack": "spade",
     "Compare": "chart-line",
     "Lessons": "graduation-cap",
+    "Figures": "book-open",
 }
 
 

@@ -1,4 +1,4 @@
-"""The main window: a tab for each kind of world, Compare and Lessons."""
+"""The main window: a tab for each kind of world, Compare, Lessons and Figures."""
 
 from pathlib import Path
 from typing import Any, cast
@@ -16,6 +16,7 @@ from rlgui.app.presentation import Presentation
 from rlgui.app.tabs import Tabs
 from rlgui.compare.runner import Runner
 from rlgui.compare.tab import CompareTab
+from rlgui.figures.tab import FiguresTab
 from rlgui.lessons.tab import LessonsTab
 from rlgui.widgets import Plot
 from rlgui.workbench import PANELS, Bench, Document, WorldTab
@@ -37,7 +38,9 @@ class Window(QMainWindow):
         drawn = {f"The {title} tab's world": tab.document for title, tab in self.worlds.items()}
         self.compare, self.lessons = CompareTab(drawn, home), LessonsTab(self.settings)
         self.editors: list[Any] = [*self.worlds.values(), self.compare]
-        self.pages = self.worlds | {"Compare": self.compare, "Lessons": self.lessons}
+        self.figures = FiguresTab()
+        others = {"Compare": self.compare, "Lessons": self.lessons, "Figures": self.figures}
+        self.pages: dict[str, Any] = self.worlds | others
         self.tabs = Tabs(self.pages)
         self.setCentralWidget(self.tabs)
         self.files, self.exports = FileCommands(self), ExportCommands(self)
@@ -85,7 +88,7 @@ class Window(QMainWindow):
         self.front.banner.say(message)
 
     def conceal(self, concealed: bool) -> None:
-        parts: tuple[Any, ...] = *self.benches, self.compare.runner, self.lessons
+        parts: tuple[Any, ...] = *self.benches, self.compare.runner, self.lessons, self.figures
         for part in parts:
             part.conceal(concealed)
 

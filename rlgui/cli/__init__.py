@@ -10,6 +10,7 @@ import click
 from rlgui.cli.check import check_answer
 from rlgui.cli.compare import compare
 from rlgui.cli.exchange import export_world, import_world
+from rlgui.cli.figure import figure
 from rlgui.cli.lesson import check_lessons
 from rlgui.cli.listing import list_all
 from rlgui.cli.solve import run, solve
@@ -63,6 +64,7 @@ def open_window(world: str | None) -> None:
         run,
         compare,
         check_lessons,
+        figure,
         import_world,
         export_world,
         check_answer,

@@ -1,13 +1,14 @@
 """`rlgui compare`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from rlgui.cli.flags import check_out, output_flags
+from rlgui.cli.flags import check_out, output_flags, typed
 from rlgui.cli.printing import print_json, print_table, progress_bar
-from rlgui.engine.experiments import Experiment, Results, run_experiment
+from rlgui.engine.experiments import Experiment, Results, run_panels
 from rlgui.engine.experiments.experiment import load_experiment
 from rlgui.engine.runs import built_in_worlds
 from rlgui.engine.support import InputError
@@ -22,17 +23,20 @@ threads_flag = click.option("--threads", type=click.IntRange(1, 1024), help="[de
 @click.option(
     "--sweep", metavar="OPTION=V1,V2,...", help="Repeat every run at each of these values."
 )
-@click.option("--measure", help="error, estimate, bias, variance, return, earned, …")
+@click.option("--measure", help="error, estimate, bias, variance, return, share, earned, …")
 @click.option("--against", help="sweeps, backups, episodes, steps or seconds.")
 @click.option("--state", help="Whose estimate is measured.")
 @click.option("--seeds", help="Runs of each learner. [default: 20]")
+@click.option(
+    "--set", "keys", metavar="KEY=VALUE", multiple=True, help="Any other key, as in median=true."
+)
 @threads_flag
 @output_flags(".csv, .json, .toml, .png, .svg or .pdf", ("table", "curves", "pictures"))
 def compare(source: str, runs: tuple[str, ...], out: Path | None, **settings: Any) -> None:
     """Races and parameter sweeps: an experiment file, or a world and the algorithms to race."""
     check_out(out, (".csv", ".json", ".toml", *PICTURES))
     threads, as_json, show, white = map(settings.pop, ("threads", "as_json", "show", "white"))
-    changes = {key: value for key, value in settings.items() if value is not None}
+    changes = typed(settings.pop("keys"), **settings)
     if "sweep" in changes:
         option, _, values = changes["sweep"].partition("=")
         changes["sweep"] = {"option": option.replace("-", "_"), "values": values.split(",")}
@@ -42,7 +46,7 @@ def compare(source: str, runs: tuple[str, ...], out: Path | None, **settings: An
         raise InputError(f"name the algorithms to race, as in 'compare {source} sarsa q-learning'.")
     else:
         experiment = load_experiment(Path(source)).changed(**changes)
-    results = run_with_progress(experiment, threads)
+    (results,) = run_with_progress([experiment], threads)
     if out is not None:
         save_results(out, results, show, white)
     if as_json:
@@ -51,14 +55,16 @@ def compare(source: str, runs: tuple[str, ...], out: Path | None, **settings: An
         print_results(results)
 
 
-def run_with_progress(experiment: Experiment, threads: int | None = None) -> Results:
+def run_with_progress(
+    experiments: Sequence[Experiment], threads: int | None = None
+) -> tuple[Results, ...]:
     with progress_bar(None, "run") as bar:
 
-        def report(results: Results) -> None:
-            bar.total = results.planned
-            bar.update(results.finished - bar.n)
+        def report(results: Sequence[Results]) -> None:
+            bar.total = sum(each.planned for each in results)
+            bar.update(sum(each.finished for each in results) - bar.n)
 
-        return run_experiment(experiment, threads, report)
+        return run_panels(experiments, threads, report)
 
 
 def print_results(results: Results) -> None:

@@ -7,9 +7,8 @@ import click
 
 from rlgui.cli.compare import print_results, run_with_progress, threads_flag
 from rlgui.cli.flags import json_flag
-from rlgui.cli.printing import print_json
+from rlgui.cli.printing import WIDTH, print_json, print_verdict
 from rlgui.engine.experiments import (
-    Finding,
     Lesson,
     Outcome,
     Results,
@@ -20,8 +19,6 @@ from rlgui.engine.experiments import (
     step_name,
 )
 from rlgui.engine.support import InputError, place
-
-WIDTH = 88
 
 
 @click.command("lesson")
@@ -37,14 +34,14 @@ def check_lessons(name: str | None, every: bool, threads: int | None, as_json: b
     for source in built_in_lessons() if name is None else [name]:
         lesson = load_lesson(source)
         with place(source):
-            results = [run_with_progress(each, threads) for each in lesson.experiments]
+            results = list(run_with_progress(lesson.experiments, threads))
         findings = judge(lesson, results)
         measured = (measure_step(lesson, i, results) for i in range(len(lesson.steps)))
         outcomes = {number: outcome for number, outcome in enumerate(measured, 1) if outcome}
         passed = [each.passed for each in (*findings, *(o.finding for o in outcomes.values()))]
         report = {"name": source, "title": lesson.title, "passed": all(passed)}
-        steps = [{"step": n, "answer": o.shown} | _json(o.finding) for n, o in outcomes.items()]
-        reports.append(report | {"checks": list(map(_json, findings)), "predictions": steps})
+        steps = [{"step": n, "answer": o.shown} | o.finding.to_json() for n, o in outcomes.items()]
+        reports.append(report | {"checks": [f.to_json() for f in findings], "predictions": steps})
         verdicts += passed
         if as_json:
             continue
@@ -55,17 +52,13 @@ def check_lessons(name: str | None, every: bool, threads: int | None, as_json: b
         else:
             _print_steps(lesson, outcomes, results)
         for finding in findings:
-            _print_verdict(finding.passed, finding.sentence)
+            print_verdict(finding.passed, finding.sentence)
         click.echo()
     if as_json:
         print_json({"passed": all(verdicts), "lessons": reports})
     else:
         click.echo(f"Checks passed: {sum(verdicts)} of {len(verdicts)}.")
     click.get_current_context().exit(0 if all(verdicts) else 1)
-
-
-def _json(finding: Finding) -> dict[str, object]:
-    return {"passed": finding.passed, "sentence": " ".join(finding.sentence.split())}
 
 
 def _print_steps(lesson: Lesson, outcomes: dict[int, Outcome], results: list[Results]) -> None:
@@ -99,9 +92,4 @@ def _print_text(text: str) -> None:
 
 def _print_outcome(name: str, outcome: Outcome) -> None:
     passed = outcome.finding.passed
-    _print_verdict(passed, name + (outcome.shown if passed else outcome.finding.sentence))
-
-
-def _print_verdict(passed: bool, text: str) -> None:
-    mark, text = "  ok    " if passed else "  FAIL  ", " ".join(text.split())
-    click.echo(textwrap.fill(text, WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark)))
+    print_verdict(passed, name + (outcome.shown if passed else outcome.finding.sentence))

@@ -1,14 +1,17 @@
 """Printing: readable tables, JSON, and progress."""
 
 import json
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from rlgui.engine.mdp import only
-from rlgui.engine.runs import Result, rms_error
+from rlgui.engine.runs import GreedyReturn, Result, rms_error
 from rlgui.engine.support import cell_text, number
+
+WIDTH = 88
 
 
 def print_json(data: Any) -> None:
@@ -22,6 +25,11 @@ def print_table(rows: Sequence[Sequence[Any]], left: int = 1) -> None:
     for row in cells:
         padded = (c.ljust(widths[i]) if i < left else c.rjust(widths[i]) for i, c in enumerate(row))
         click.echo("  ".join(padded).rstrip().replace("−", "-"))
+
+
+def print_verdict(passed: bool, text: str) -> None:
+    mark, text = "  ok    " if passed else "  FAIL  ", " ".join(text.split())
+    click.echo(textwrap.fill(text, WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark)))
 
 
 def progress_bar(total: int | None, unit: str) -> Any:
@@ -39,8 +47,9 @@ def print_result(result: Result) -> None:
     policies = {}
     if algorithm.policy is not None and not algorithm.controls:
         policies["The policy evaluated"] = algorithm.policy > 0
-    if algorithm.has_q:
-        policies["Greedy for these values"] = only(snapshot.model.mdp, result.choice)
+    if algorithm.has_policy:
+        title = "Its likeliest actions" if algorithm.learns_policy else "Greedy for these values"
+        policies[title] = only(snapshot.model.mdp, result.choice)
     for part in world.printed(snapshot.model, result.values, policies):
         if isinstance(part, str):
             click.echo(part)
@@ -51,6 +60,8 @@ def print_result(result: Result) -> None:
     if result.work:
         facts["exact"] = number(algorithm.start_value(result.exact), 7)
         facts["RMS error"] = number(rms_error(result.values, result.exact), 3)
+    if algorithm.learns_policy:
+        facts["its policy's exact return"] = number(GreedyReturn().of(algorithm), 7)
     facts |= {name: f"{n:,}" for name, n in result.work.items()}
     print_table(list((facts | {"seconds": f"{result.seconds:.3f}"}).items()))
     for note in result.notes:

@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from rlgui.cli.flags import check_out, flag_for, gamma_flag, output_flags, typed
+from rlgui.cli.flags import FILE, check_out, flag_for, gamma_flag, output_flags, typed
 from rlgui.cli.printing import print_json, print_result, progress_bar
 from rlgui.engine import api
 from rlgui.engine.algorithms import ALGORITHMS
 from rlgui.engine.algorithms.machinery import Algorithm
 from rlgui.engine.algorithms.machinery.options import POLICY_FORMS
 from rlgui.engine.runs import Animation, Result
-from rlgui.engine.support import place, unknown
+from rlgui.engine.support import place, read_text, unknown
 from rlgui.export.data_files import DATA, PICTURES, save_result
 
 
@@ -46,7 +46,7 @@ def run() -> None:
 
 
 def _command(algorithm: type[Algorithm]) -> click.Command:
-    shows = "values", "q", "error", "visits", "3d", "curves"
+    shows = "values", "q", "policy", "error", "visits", "3d", "curves"
 
     @click.command(algorithm.name, help=f"{algorithm.title}.\n\n{algorithm.rule}")
     @click.argument("world")
@@ -61,12 +61,18 @@ def _command(algorithm: type[Algorithm]) -> click.Command:
             animation = Animation.parse(typed(**film))
         check_out(out, (*DATA, *PICTURES, ".gif"))
         watched = out is not None and (show == "curves" or out.suffix.lower() == ".gif")
+        if given := options.pop("given", None):
+            with place(given):
+                options["given"] = read_text(given)
         started = api.start(algorithm.name, world, typed(**options), watched)
         total = getattr(started.setup.options, f"{algorithm.unit}s")
         with progress_bar(total, algorithm.unit) as bar:
             result = api.finish(started, lambda count: bar.update(count - bar.n))
         _report(result, as_json, out, show, white, animation)
 
+    if algorithm.samples:
+        text = "A file of episodes, one a line, to learn from instead of playing."
+        command.params.insert(1, click.Option(["--given"], type=FILE, help=text))
     for option in Animation.options().values():
         command.params.append(flag_for(replace(option, name=f"gif_{option.name}")))
     command.params[1:1] = map(flag_for, reversed(algorithm.Options.options().values()))

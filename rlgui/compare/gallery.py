@@ -6,6 +6,7 @@ from rlgui.engine.experiments import Flip, Results
 from rlgui.engine.runs import Layer, Snapshot, layer_of
 from rlgui.engine.support import number
 from rlgui.workbench import Panes, Title
+from rlgui.workbench.surface import SurfacePicture
 from rlgui.worlds import picture_of
 
 
@@ -13,11 +14,17 @@ class Gallery(Panes):
     MOST = 12
 
     @classmethod
-    def of(cls, titled: Sequence[tuple[str, Snapshot, Layer]]) -> "Gallery":
+    def of(cls, titled: Sequence[tuple[str, Snapshot, Layer]], view: str = "values") -> "Gallery":
         pictures = [
             picture_of(snapshot.model, layer).with_policy_of(snapshot)
             for _, snapshot, layer in titled
         ]
+        if view == "chart":
+            pictures = [picture.as_chart() for picture in pictures]
+        elif view != "values":
+            pictures = [picture_of(snapshot.model, layer) for _, snapshot, layer in titled]
+        if view == "3d" and not any(layer.missing for _, _, layer in titled):
+            pictures = [SurfacePicture(each.model.sheets, layer) for _, each, layer in titled]
         return cls.joining([Title(title) for title, _, _ in titled], pictures)
 
     @classmethod
@@ -26,7 +33,8 @@ class Gallery(Panes):
         for line in results.lines[: cls.MOST]:
             snapshot = line.snapshot.without_exact() if concealed else line.snapshot
             titled.append((results.title_of(line), snapshot, results.layer_of(line, concealed)))
-        return cls.of(titled)
+        view = results.experiment.view
+        return cls.of(titled, "values" if view == "plot" else view)
 
     @classmethod
     def of_flip(cls, flip: Flip) -> "Gallery":

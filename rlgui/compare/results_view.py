@@ -34,6 +34,16 @@ class Opening(NamedTuple):
     key: int | None = None  # of the state to select
     greedy: bool = False  # arrows
 
+    @classmethod
+    def of(cls, results: Results, index: int, seed: int) -> "Opening":
+        """One of its lines. A line with fewer seeds opens its last."""
+        line, experiment = results.lines[index], results.experiment
+        setup = experiment.seeded(line.entry, min(seed, line.entry.seeds - 1))
+        setup, model = setup.but(sampling=line.name) if line.name else setup, line.snapshot.model
+        state = experiment.state or getattr(setup.options, "start", None)
+        key = int(model.keys[model.state(state)]) if state else None
+        return cls(setup, key, experiment.arrows == "greedy")
+
 
 class GalleryView(PictureView):
     opened = Signal(int)
@@ -84,6 +94,9 @@ class ResultsView(QWidget):
         self.flips.activated.connect(self._show_flip)
 
     def show_results(self, results: Results | None, message: str = "") -> None:
+        view = results.experiment.view if results else None
+        if view and view != (self.results.experiment.view if self.results else "plot"):
+            self.pages.setCurrentIndex(view != "plot")
         self.results, self.message = results, message
         self.subject.setText(subject(results) if results else "")
         self.outcome.setText(outcome(results, self.concealed) if results else "")
@@ -101,7 +114,7 @@ class ResultsView(QWidget):
         self.pages.setTabVisible(2, bool(flips))
         self.flips.offer({i: f"At {number(f.value, 5)}:  {f}" for i, f in enumerate(flips)})
         self._show_flip()
-        self.seed.setMaximum(results.experiment.seeds - 1 if results else 0)
+        self.seed.setMaximum(max(e.seeds for e in results.entries) - 1 if results else 0)
         self.table.show_results(results, self.concealed)
         self._refit.start()
 
@@ -136,12 +149,7 @@ class ResultsView(QWidget):
 
     def _open(self, index: int) -> None:
         assert self.results
-        line, experiment = self.results.lines[index], self.results.experiment
-        setup, model = line.entry.setup.reseeded(self.seed.value()), line.snapshot.model
-        setup = setup.but(sampling=line.name) if line.name else setup
-        state = experiment.state or getattr(setup.options, "start", None)
-        key = int(model.keys[model.state(state)]) if state else None
-        self.opened.emit(Opening(setup, key, experiment.arrows == "greedy"))
+        self.opened.emit(Opening.of(self.results, index, self.seed.value()))
 
     def _open_side(self, index: int) -> None:
         assert self.results

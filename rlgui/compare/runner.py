@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from time import perf_counter
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
 
 from rlgui.compare.results_view import ResultsView
-from rlgui.engine.experiments import Experiment, Results, run_experiment
+from rlgui.engine.experiments import Experiment, Results, run_panels
 from rlgui.widgets import GAP, Banner, Policy, accent_button, column, em, icon, label, row
 from rlgui.widgets.controls import ActionButtons
 from rlgui.widgets.layouts import holding
@@ -30,7 +31,7 @@ class Runner(QWidget):
         self.status.setSizePolicy(Policy.Ignored, Policy.Preferred)
         self.progress = QProgressBar(textVisible=False)
         self.pages = QTabWidget(tabBarAutoHide=True, documentMode=True)
-        self.views: list[ResultsView] = []
+        self.views: list[Any] = []
         self.latest: tuple[Results, ...] = ()
         self.looks: Experiment | None = None  # if they have changed since the start
         self.began = self.due = 0.0
@@ -50,7 +51,7 @@ class Runner(QWidget):
         self._stopped("")
 
     @property
-    def view(self) -> ResultsView:
+    def view(self) -> Any:
         return self.views[self.pages.currentIndex()]
 
     def present(self, actions: Sequence[QAction]) -> None:
@@ -65,17 +66,26 @@ class Runner(QWidget):
         self.job.cancel()
         self._stopped("")
         self.banner.hide()
-        self.pages.clear()
         self.latest, self.looks = (), None
         self.progress.reset()
         while len(self.views) < len(titles):
-            self.views.append(ResultsView())
-            self.views[-1].concealed, self.views[-1].editable = self.concealed, self.editable
-            self.views[-1].restyled.connect(self.restyled)
+            self.views.append(self.new_view())
+            self.views[-1].concealed = self.concealed
             self.views[-1].opened.connect(self.opened)
+        self.arrange(titles)
+        for view in self.views:
+            view.show_results(None, message)
+
+    def new_view(self) -> Any:
+        view = ResultsView()
+        view.editable = self.editable
+        view.restyled.connect(self.restyled)
+        return view
+
+    def arrange(self, titles: Sequence[str]) -> None:
+        self.pages.clear()
         for view, title in zip(self.views, titles, strict=False):
             self.pages.addTab(view, title.replace("&", "&&"))
-            view.show_results(None, message)
 
     def conceal(self, concealed: bool) -> None:
         self.concealed = concealed
@@ -100,14 +110,7 @@ class Runner(QWidget):
     def start(self, experiments: Sequence[Experiment]) -> None:
         def work(task: Task) -> tuple[Results, ...]:
             compiler.wait(for_learners=True)
-            done: tuple[Results, ...] = ()
-            for experiment in experiments:
-
-                def report(results: Results, done: tuple[Results, ...] = done) -> None:
-                    task.report((*done, results))
-
-                done += (run_experiment(experiment, report=report, check=task.check),)
-            return done
+            return run_panels(experiments, report=task.report, check=task.check)
 
         self.clear([experiment.title for experiment in experiments], "Running…")
         self.button.setText("Stop")
@@ -115,7 +118,7 @@ class Runner(QWidget):
         self.progress.show()
         ready = compiler.everything.is_set()
         self.status.setText("Running…" if ready else "Compiling for this computer, once…")
-        self.began = perf_counter()
+        self.began, self.due = perf_counter(), 0.0
         self.job.start(work)
 
     def _count(self) -> str:
@@ -142,9 +145,9 @@ class Runner(QWidget):
     def _done(self, results: tuple[Results, ...]) -> None:
         self.latest = results
         self._show()
-        bands = any(len(line.rows) > 1 for part in results for line in part.lines)
+        bands = any(line.seeds > 1 for part in results for line in part.lines)
         took = f"{self._count()} in {perf_counter() - self.began:.1f} s."
-        self._stopped(took + " Bands and ± are 95% intervals of the mean." * bands)
+        self._stopped(took + " Bands and ± are 95% intervals." * bands)
         self.finished.emit(results)
 
     def _failed(self) -> None:

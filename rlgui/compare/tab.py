@@ -23,9 +23,15 @@ from rlgui.worlds import thumbnail_of
 
 FIRST_RUNS = [{"algorithm": a, "alpha": 0.5, "episodes": 500} for a in ("sarsa", "q-learning")]
 FIRST = {"world": "cliff", "measure": "return", "runs": FIRST_RUNS}
-USUAL = {"gamma": "0.5 0.7 0.9 0.99", "size": "4 8 16", "step": "-2 -1 -0.1", "bump": "-5 -1"}
+USUAL = {
+    "gamma": "0.5 0.7 0.9 0.99",
+    "size": "4 8 16",
+    "resolution": "1 2 4",
+    "step": "-2 -1 -0.1",
+    "bump": "-5 -1",
+}
 MEASURE_TITLES = {key: capitalised(text.format("a state")) for key, text in MEASURES.items()}
-MOST_LINES, MOST_RUNS = 100, 20_000  # a larger experiment waits to be asked
+MOST_LINES, MOST_RUNS = 200, 100_000  # a larger experiment waits to be asked
 STALE = "The settings have changed since these results. Run again."
 
 
@@ -49,8 +55,9 @@ class CompareTab(QWidget):
         self.name = text_field("Name of the run", "auto: from its options")
         self.add = IconButton("Add a copy", "copy-plus", self._add)
         self.remove = IconButton("Remove", "trash", self._remove)
-        self.form = Form(("measure", "against", "state", "seeds"), "Axes")
+        self.form = Form(("measure", "against", "state", "seeds"), "More")
         self.form.show_values(self.experiment)
+        self.rules = Form((), "Rules")
         measures = self.form.fields["measure"].editor
         for key, title in MEASURE_TITLES.items():
             measures.setItemText(measures.findData(key), title)
@@ -61,7 +68,7 @@ class CompareTab(QWidget):
             self.sweep.addRow(title, widget)
         runs = row(heading("Runs to race"), None, self.add, self.remove), self.runs
         self.side = SidePanel(
-            card(heading("World"), self.worlds),
+            card(heading("World"), self.worlds, self.rules),
             card(*runs, row(label("Name"), self.name, spacing=2 * GAP), self.algorithm),
             card(heading("Plot"), self.form),
             card(heading("Sweep"), self.sweep),
@@ -75,6 +82,7 @@ class CompareTab(QWidget):
         self.algorithm.changed.connect(self._set_run)
         self.algorithm.refused.connect(self.runner.banner.say)
         self.form.changed.connect(self._set)
+        self.rules.changed.connect(self._set_rule)
         self.swept.activated.connect(self._choose_sweep)
         self.shape.activated.connect(self._set_sweep)
         self.values.editingFinished.connect(self._set_sweep)
@@ -131,9 +139,9 @@ class CompareTab(QWidget):
         if not (self.due and self.isVisible()):
             return
         experiment, self.due = self.experiment, False
-        values = len(experiment.sweep.values) if experiment.sweep else 1
-        runs = values * sum(experiment.seeds if s.algorithm.samples else 1 for s in self.setups)
-        if runs > MOST_RUNS or values * len(self.setups) > MOST_LINES:
+        entries = experiment.entries()
+        runs = sum(entry.seeds for entry in entries)
+        if runs > MOST_RUNS or len(entries) > MOST_LINES:
             self.runner.view.show_results(None, f"This is {runs:,} runs. Press Run to start them.")
             return
         said = not self.runner.banner.isHidden()  # such as that this work was recovered
@@ -144,6 +152,16 @@ class CompareTab(QWidget):
     def _set(self, key: str, value: Any) -> None:
         keys = {title: key for key, title in MEASURE_TITLES.items()}
         self._change(**{key: keys.get(value, value) if key == "measure" else value})
+
+    def _set_rule(self, name: str, value: Any) -> None:
+        try:
+            world = self.experiment.shared_world().with_rule(name, value)
+        except InputError as error:
+            self.runner.banner.say(str(error))
+            self.rules.restore()
+        else:
+            self.source = ""
+            self._change(world=world.written())
 
     def _restyle(self, style: PlotStyle, names: list[str]) -> None:
         assert self.runner.view.results
@@ -208,6 +226,8 @@ class CompareTab(QWidget):
         world = self.setups[0].world
         title = self.source or world.title or "The experiment's own world"
         self.worlds.show_world(world, title, self.source or built_in)
+        shared = experiment.shared_world()
+        self.rules.show_values(shared, without=shared.unused_options)
         with QSignalBlocker(self.runs):
             current = min(max(self.runs.currentRow(), 0), len(experiment.runs) - 1)
             self.runs.clear()
@@ -218,7 +238,7 @@ class CompareTab(QWidget):
         self.form.show_values(experiment)
         numeric = {name: option.title for name, option in self._numeric_options().items()}
         if shapes := self.setups[0].world.shapes:
-            numeric["size"] = "Size of the world"
+            numeric |= {"size": "Size of the world", "resolution": "Resolution of the world"}
         self.swept.offer({"": "None"} | numeric)
         self.swept.select(sweep.option if sweep else "")
         self.values.setText("  ".join(f"{value:.12g}" for value in sweep.values) if sweep else "")
@@ -258,7 +278,7 @@ class CompareTab(QWidget):
         run = {key: value for key, value in runs[index].items() if key in new or key not in old}
         run |= {key: value for key, value in new.items() if value != old.get(key)}
         if setup.algorithm is not before.algorithm:
-            kept = *new, "label", "world", *setup.world.options()
+            kept = *new, "label", "world", "seeds", *setup.world.options()
             run = {key: value for key, value in run.items() if key in kept}
         quoted = re.findall(r"\d[\d.]*", str(run.get("label", "")).replace(",", ""))
         if any(str(value) in quoted for key, value in old.items() if value != new.get(key)):
@@ -290,7 +310,9 @@ class CompareTab(QWidget):
             if "start" in run and not _has_state(chosen, run["start"]):
                 del run["start"]
         state = state if state and _has_state(chosen, state) else None
-        self._change(world=world, runs=runs, state=state)
+        action = self.experiment.action if self.experiment.action in chosen.world.actions else None
+        redraw = self.experiment.redraw and chosen.world.kind == self.setups[0].world.kind
+        self._change(world=world, runs=runs, state=state, action=action, redraw=redraw)
         if self.experiment.world != world:  # it was refused
             self.source = before
             self._show()
@@ -311,7 +333,13 @@ class CompareTab(QWidget):
         sweep = {"option": option, "values": values, "shape": shape}
         old = self.experiment.sweep
         if not (old and old.model_dump() == sweep | {"values": tuple(values)}):
-            self._change(sweep=sweep if sweep["option"] else None)
+            # A run's own sweep would stand in the way of this one.
+            kept = old is not None and old.option == option
+            runs = [
+                {k: v for k, v in run.items() if kept or k != "sweep"}
+                for run in self.experiment.runs
+            ]
+            self._change(sweep=sweep if option else None, runs=runs)
 
 
 def _labelled(run: dict[str, Any], name: str) -> dict[str, Any]:

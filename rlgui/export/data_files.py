@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rlgui.engine.experiments import INFINITE, Results
+from rlgui.engine.experiments import INFINITE, BookFigure, Results
 from rlgui.engine.experiments.experiment import save_experiment
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Animation, Result, Snapshot
@@ -80,6 +80,26 @@ def save_results(path: Path, results: Results, show: str = "table", white: bool 
         save_comparison(path, results, show, white)
 
 
+def save_figure(
+    path: Path, figure: BookFigure, panels: Sequence[Results], white: bool = False
+) -> None:
+    form = path.suffix.lower()
+    if form == ".csv":
+        rows = (
+            (number, curve.label, *point)
+            for number, results in enumerate(panels, 1)
+            for curve in results.shown_curves()
+            for point in np.rec.fromarrays(curve[1:4]).tolist()
+        )
+        write_text(path, csv_text(["panel", "run", "x", "mean", "± 95%"], rows))
+    elif form == ".json":
+        write_text(path, json.dumps({"figures": [figure.to_json(panels)]}) + "\n")
+    else:
+        from rlgui.export.figures import save_panels
+
+        save_panels(path, figure.heading, panels, white)
+
+
 def values_csv(result: Result) -> str:
     return csv_text(*_values(result))
 
@@ -112,7 +132,7 @@ def results_csv(results: Results) -> str:
 def race_csv(results: Results) -> str:
     """What the plot shows: the measure against work, or against the swept option."""
     measure, sweep = results.experiment.measure, results.experiment.sweep
-    header = ["run", sweep.option if sweep else results.axis, measure, "± 95%", INFINITE]
-    curves = results.sweep_curves(measure) if sweep else results.race_curves()
+    along = "state" if results.is_by_state else sweep.option if sweep else results.axis
+    header, curves = ["run", along, measure, "± 95%", INFINITE], results.curves()
     rows = ((c.label, *point) for c in curves for point in np.rec.fromarrays(c[1:]).tolist())
     return csv_text(header, rows)

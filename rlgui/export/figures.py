@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from rlgui.compare.gallery import Gallery
 from rlgui.compare.graphs import experiment_graphs
+from rlgui.compare.panels import Panels
 from rlgui.engine.experiments import Results
 from rlgui.engine.runs import Animation, Snapshot, animated, layer_of
 from rlgui.engine.support import Check, InputError, carry_on, replacing
@@ -29,7 +30,7 @@ _NOT_XML = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # whic
 @dataclass(frozen=True)
 class Figure:
     title: str
-    picture: Picture | GraphPicture
+    picture: Picture | GraphPicture | Panels
     ink: Ink
 
     def paint_on(self, device: QPaintDevice, scale: float = 1) -> None:
@@ -133,6 +134,11 @@ def save_comparison(path: Path, results: Results, show: str, white: bool) -> Non
     plot = GraphPicture(experiment_graphs(results))
     picture = Gallery.of_results(results) if show == "pictures" else plot
     Figure(results.title, picture, ink).save(path)
+
+
+def save_panels(path: Path, title: str, panels: Sequence[Results], white: bool) -> None:
+    ink = _without_window(white)
+    Figure(title, Panels.of(panels), ink).save(path)
 
 
 def _without_window(white: bool) -> Ink:

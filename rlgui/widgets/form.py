@@ -15,7 +15,9 @@ from rlgui.widgets.theme import GAP
 class Field(QWidget):
     changed = Signal(str, object, object)  # name, value, and a token that one drag's changes share
 
-    def __init__(self, option: Option, suggestions: Sequence[str] = ()) -> None:
+    def __init__(
+        self, option: Option, suggestions: Sequence[str] = (), slides: bool = True
+    ) -> None:
         super().__init__(toolTip=option.help)
         self.option, self.shown, self.drag = option, "", object()
         self.slider: QSlider | None = None
@@ -34,7 +36,7 @@ class Field(QWidget):
         else:
             self.editor = having(QLineEdit(placeholderText="auto"), accessibleName=option.title)
             self.editor.editingFinished.connect(self._typed)
-            if (option.low, option.high) == (0, 1) and option.default is not None:
+            if (option.low, option.high) == (0, 1) and option.default is not None and slides:
                 self.slider = slider(option.title, 100)
                 self.slider.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
                 self.slider.sliderPressed.connect(self._grab)
@@ -66,10 +68,11 @@ class Field(QWidget):
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(100 * value))
 
-    def explain_auto(self, meaning: str | None) -> None:
+    def explain(self, nothing: str) -> None:
+        """What it means that it is empty."""
         editor = self.editor.lineEdit() if isinstance(self.editor, Choice) else self.editor
         if isinstance(editor, QLineEdit):
-            editor.setPlaceholderText(f"auto: {meaning}" if meaning else "auto")
+            editor.setPlaceholderText(nothing)
 
     def commit(self) -> None:
         """Report what is typed, without waiting for Enter."""
@@ -128,7 +131,7 @@ class Form(QWidget):
     def explain_auto(self, meanings: dict[str, str], unusual: Sequence[str]) -> None:
         """What the options on auto have come to, and those of them that must not go unseen."""
         for name, field in self.fields.items():
-            field.explain_auto(meanings.get(name))
+            field.explain(f"auto: {meanings[name]}" if meanings.get(name) else "auto")
         if unusual != self.unusual:
             self.unusual = unusual
             self._fold()

@@ -9,7 +9,17 @@ from rlgui.engine.support import InputError
 from rlgui.engine.worlds import policy_names
 from rlgui.widgets import Choice, Form, column
 
-IN_SIGHT = ("policy", "behavior", "sampling", "order", "epsilon", "alpha", "planning", "episodes")
+IN_SIGHT: tuple[str, ...] = (
+    "policy",
+    "behavior",
+    "sampling",
+    "order",
+    "epsilon",
+    "temperature",
+    "confidence",
+    "alpha",
+)
+IN_SIGHT += ("baseline", "planning", "episodes")
 
 
 class AlgorithmPanel(QWidget):
@@ -30,7 +40,9 @@ class AlgorithmPanel(QWidget):
         self.setup = setup
         self.choice.select(setup.algorithm.name)
         self.choice.setToolTip(setup.algorithm.rule)
-        self.form.show_values(setup.options, policy_names(setup.world))
+        options = setup.options
+        unused = [name for name in options.unused_options if name not in options.written()]
+        self.form.show_values(options, policy_names(setup.world), unused)
 
     def _chosen(self) -> None:
         assert self.setup

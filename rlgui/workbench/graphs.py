@@ -41,7 +41,11 @@ def run_graph(name: str, setup: Setup, snapshots: Sequence[Snapshot]) -> Graph:
     if not snapshots:
         return replace(graph, message="No run yet.")
     first, values = snapshots[0], np.concatenate([[], *(each.y for each in series)])
-    graph = replace(graph, events=("edit", first.curves.edits))
+    curves = first.curves
+    changed = "the world changes", [*curves.edits, *curves.changes]
+    graph = replace(graph, events=changed if curves.changes else ("edit", curves.edits))
+    if name == "earned" and all(each.algorithm.learns_policy for each in snapshots):
+        graph = replace(graph, y_title="Its policy's exact return")
     if name in ("error", "earned") and not first.target:
         return replace(graph, message=HIDDEN if first.concealed else "Exact answer pending…")
     if max(len(snapshot.curves.points) for snapshot in snapshots) < 2:
@@ -54,9 +58,7 @@ def run_graph(name: str, setup: Setup, snapshots: Sequence[Snapshot]) -> Graph:
             lost, costly = np.isinf(values).any(), "Too costly to follow in so large a world."
             return replace(graph, message="So far it may never finish." if lost else costly)
         if first.optimal:
-            graph = replace(
-                graph, level=("optimal", first.algorithm.start_value(first.optimal.values))
-            )
+            graph = replace(graph, level=first.algorithm.best_return())
         return graph
     if name == "error" and (values == 0).any() and not (values > 0).any():
         return replace(graph, message="The error has been 0 throughout.")

@@ -45,7 +45,7 @@ class Inspector(QFrame):
         pairs = (self.mine_name, self.mine), (self.exact_name, self.exact)
         self.values = holding(row(*(column(*pair, spacing=0) for pair in pairs)))
         self.about, self.diagram = having(heading(""), wordWrap=True), BackupDiagram()
-        self.lines = [(Equation(), _rich()) for _ in range(3)]
+        self.lines = [(Equation(), _rich()) for _ in range(4)]
         equations = column(*(part for line in self.lines for part in line), spacing=0)
         self.estimates, self.sums = _rich(), _rich()
         self.history, self.weights = Plot(), Plot()
@@ -109,7 +109,7 @@ class Inspector(QFrame):
         self.diagram.show_tree(explanation.tree if explanation else None)
         lines: Any = explanation.lines if explanation else ()
         for (equation, numbers), (latex, html) in zip(
-            self.lines, [*lines, *[("", "")] * 3], strict=False
+            self.lines, [*lines, *[("", "")] * 4], strict=False
         ):
             equation.show_latex(latex)
             equation.setVisible(bool(latex))
@@ -144,9 +144,10 @@ class Inspector(QFrame):
             f"V starts at {number(initial)}" if unknown and initial else "Estimate V"
         )
         self.mine.setText("none yet" if unknown else number(value, 6))
-        self.exact_name.setText(
-            "Exact optimal" if target and target is snapshot.optimal else "Exact"
-        )
+        name = "Exact optimal" if target and target is snapshot.optimal else "Exact"
+        if target and target.true is not None:
+            name = f"Fixed point (true: {number(target.true[s], 3)})"
+        self.exact_name.setText(name)
         missing = "hidden" if snapshot.concealed else "pending"
         self.exact.setText(number(target.values[s], 6) if target else missing)
 

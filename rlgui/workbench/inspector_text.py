@@ -17,7 +17,8 @@ def sums_html(snapshot: Snapshot, s: int, brief: bool) -> str:
     """`brief` leaves out a learner's, which nobody can read at speed."""
     algorithm, parts = snapshot.algorithm, list[str]()
     if not brief and len(log := algorithm.updates()):
-        own, latest = log[log["state"] == s], log[log["step"] == log["step"][-1]]
+        shared = algorithm.sharing_with(log["state"]) == algorithm.sharing_with(np.array([s]))
+        own, latest = log[shared], log[log["step"] == log["step"][-1]]
         parts += updates_html("Its latest update", snapshot, own[-len(algorithm.estimates()) :])
         parts += updates_html("The latest updates", snapshot, latest)
     # For a learner the backup is an aside, and one that can give the exact answer away.

@@ -9,12 +9,17 @@ import numpy as np
 
 from rlgui.engine.algorithms.machinery import update_log as log
 from rlgui.engine.runs import Snapshot, Update, backup_terms, latest_update, layer_of
-from rlgui.engine.runs.explanations import MOST_ACTIONS, Term, allowed_in, leading
+from rlgui.engine.runs.explanations import MOST_ACTIONS, Ascent, Term, allowed_in, leading
 from rlgui.engine.support import NUMBER, count, number, term
 from rlgui.widgets import Ink, colours_of
 from rlgui.workbench.backup_diagram import Branch, Leaf, Tree
 
 MOST_TERMS = 3
+HOW = {
+    log.PLANNED: ", replayed from the model",
+    log.TRACE: ", by its trace",
+    log.EXPECTED: ", from all that it has seen there",
+}
 ACTIONS_ONLY = "action", "", "", ""
 P, R, NEXT = (rf"{{\color{{{name}}}%s}}" for name in ("probability", "reward", "next_value"))
 BACKUP = (
@@ -94,7 +99,11 @@ class Explainer:
         algorithm, s = self.algorithm, self.s
         Q, actions = algorithm.q(np.array([s]))[0], np.flatnonzero(allowed_in(self.model.mdp, s))
         weights = np.where(np.arange(len(Q)) == (update.action if update else -1), np.inf, Q)
-        branches = {a: Branch(a, self.model.actions[a], Q[a]) for a in leading(actions, weights)}
+        names = list(self.model.actions)
+        if (pi := algorithm.probabilities(np.array([s]))) is not None:
+            names = [f"{name} · {p:.0%}" for name, p in zip(names, pi[0].tolist(), strict=True)]
+            weights = np.where(np.isposinf(weights), np.inf, pi[0])
+        branches = {a: Branch(a, names[a], Q[a]) for a in leading(actions, weights)}
         left_out = len(actions) - len(branches)
         if update is None:
             tree = Tree(self._fill(s), tuple(branches.values()), -2, ACTIONS_ONLY, False, left_out)
@@ -118,9 +127,7 @@ class Explainer:
             False,
             left_out,
         )
-        how = {log.PLANNED: ", replayed from the model", log.TRACE: ", by its trace"}.get(
-            update.source, ""
-        )
+        how = HOW.get(update.source, "")
         when = (
             f"The update of {count(update.steps_ago, 'step')} ago"
             if update.steps_ago
@@ -164,14 +171,32 @@ class Explainer:
             ahead, rewards, discount = self.algorithm.notation(u.source)
             target = Line(rf"\text{{target}} = {R % rewards} + {discount} {NEXT % ahead}", numbers)
         name = "error" if u.source in log.WHOLE_RETURNS else "TD error"
+        several = u.source == log.BOOTSTRAP and self.algorithm.traces() is not None
+        step = (
+            r"\alpha z" if several else r"\alpha_V" if self.algorithm.learns_policy else r"\alpha"
+        )
         return [
             target,
             Line(
                 rf"\text{{{name} }} \delta = \text{{target}} - {entry}",
                 f"{number(u.target)} − {old} = {_result(u.error)}",
             ),
-            Line(rf"{entry} \gets {entry} + \alpha\,\delta", new),
+            Line(rf"{entry} \gets {entry} + {step}\,\delta", new),
+            *self._ascent(u.ascent),
         ]
+
+    def _ascent(self, step: Ascent | None) -> list[Line]:
+        """How the preference for the action taken went up, or down."""
+        if not self.algorithm.learns_policy:
+            return []
+        error = r"\delta" if getattr(self.algorithm.options, "baseline", True) else "G"
+        rule = rf"H(S,A) \gets H(S,A) + \alpha\,\gamma^t {error}\,(1 - \pi(A|S))"
+        if step is None:
+            return [Line(rule)]
+        factors = " × ".join(
+            (number(step.step_size, 3), term(step.error), number(step.gradient, 3))
+        )
+        return [Line(rule, f"{term(step.old)} + {factors} = {_result(step.new)}")]
 
     def _term(self, t: Term) -> Leaf:
         if t.others:

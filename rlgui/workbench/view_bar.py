@@ -13,6 +13,7 @@ TIPS = {
     "chart": "The action that it would take",
     "values": "The estimate of each state's value",
     "q": "The estimate of each action's value",
+    "policy": "The probability π with which it takes each action",
     "margin": "How far the greedy action is ahead of the next",
     "error": "Estimate minus exact value",
     "visits": "How often the learner has been in each state",
@@ -24,7 +25,7 @@ TIPS = {
     "3d": "Values as heights",
     "mine": "Set a strategy of your own, and see what it is worth",
 }
-ONLY_IF_KEPT = "traces", "model"  # by one of the algorithms
+ONLY_IF_KEPT = "policy", "traces", "model"  # by one of the algorithms
 
 
 class ViewBar(QWidget):

@@ -36,6 +36,10 @@ class WorldPicture(Picture):
         """If the layer's arrows are not enough to show a policy."""
         return self
 
+    def as_chart(self) -> Self:
+        """With its policy alone, if it has a map of that beside its values."""
+        return self
+
     def with_agent_of(self, snapshot: Snapshot) -> Self:
         return self
 

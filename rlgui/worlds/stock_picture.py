@@ -186,7 +186,9 @@ class SheetPicture(WorldPicture):
         lines: dict[str, Iterable[str]] = {"": all_short([layer.values[states]], layer, room)[0]}
         if layer.per_action:
             Q = zip(self.model.actions, layer.q(states).T.tolist(), strict=True)
-            lines = {f"line {i}: Q of {a}": map(text_of, q) for i, (a, q) in enumerate(Q, 1)}
+            lines = {
+                f"line {i}: {layer.symbol} of {a}": map(text_of, q) for i, (a, q) in enumerate(Q, 1)
+            }
         if not sheet.axes:
             lines = {"top: the state": map(self.model.label, squares), **lines}
         if (

@@ -20,6 +20,9 @@ class IterationOptions(SweepOptions):
     evaluation_sweeps: int | None = option(
         None, "Sweeps a round k", "Improve after this many. Auto: evaluate to the tolerance.", ge=1
     )
+    rounds: int | None = option(
+        None, "Rounds", "Stop after this many improvements. Auto: when one changes nothing.", ge=1
+    )
     evaluation: Literal["warm", "restart"] = option(
         "warm", "Evaluation starts", "From the last policy's values, or afresh."
     )
@@ -104,6 +107,9 @@ class PolicyIteration(Planner):
             self.converged, self.seen = False, []
         self.change, self.evaluated = np.nan, False
         self.rounds, self.round_sweeps = self.rounds + 1, 0
+
+    def has_done_its_share(self) -> bool:
+        return self.rounds == self.options.rounds
 
     def _improved(self) -> Array:
         tied = self.tied if self.land is None else self.tied & self.land.usable

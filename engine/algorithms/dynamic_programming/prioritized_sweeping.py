@@ -1,5 +1,5 @@
 """Prioritized sweeping as asynchronous value iteration (Sutton & Barto, §4.5): always update the
-state whose value may be the most out of date. The box in §8.4 does that on a learned model.
+state whose value may be the most out of date. The box of §8.4 is planning/prioritized_dyna.py.
 
 A state's priority bounds the change that a backup could make to it. For the counters, a sweep
 is as many updates as there are states.
@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from ...mdp import MDP, Array, Links, links_to, max_backup, transitions_of
-from ...support import inline, kernel
+from ...support import kernel
 from ..machinery import Planner, replace_value
 from ..machinery.options import PlannerOptions
+from ..machinery.priority_queue import empty_queue, most_urgent, priority_of, set_priority
 
 
 @kernel
@@ -43,7 +44,7 @@ def update_most_urgent(
         for link in links_to(links, s):
             p: Any = np.int64(links.source[link])
             news = mdp.gamma * likeliest[link] * moved
-            set_priority(queue, p, queue[len(queue) // 2 + p] + news)
+            set_priority(queue, p, priority_of(queue, p) + news)
     return change, backups, s, old
 
 
@@ -66,25 +67,6 @@ def weigh_links(mdp: MDP, likeliest: Array, link_from: Array, sums: Array) -> No
             sums[mdp.next_state[k]] = 0
 
 
-# The queue is a tournament: its second half holds the priorities, and node i the larger of
-# nodes 2i and 2i + 1.
-@inline
-def most_urgent(queue: Array) -> int:
-    node = 1
-    while node < len(queue) // 2:
-        node = 2 * node + (queue[2 * node + 1] > queue[2 * node])
-    return node - len(queue) // 2
-
-
-@inline
-def set_priority(queue: Array, s: int, priority: float) -> None:
-    node = len(queue) // 2 + s
-    while node > 0 and queue[node] != priority:
-        queue[node] = priority
-        priority = max(priority, queue[node ^ 1])
-        node //= 2
-
-
 class PrioritizedSweeping(Planner):
     name, title, rival = "prioritized-sweeping", "Prioritized sweeping", "value-iteration"
     rule = "For the most urgent s: V(s) ← maxₐ Σ p(s′,r|s,a) [r + γ V(s′)]"
@@ -92,7 +74,7 @@ class PrioritizedSweeping(Planner):
 
     def prepare(self) -> None:
         super().prepare()
-        self.queue = np.zeros(2 << self.mdp.n_states.bit_length())
+        self.queue = empty_queue(self.mdp.n_states)
         self.last, self.old = -1, 0.0
         self._make_all_urgent()
         links = self.model.links

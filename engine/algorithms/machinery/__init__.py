@@ -13,4 +13,4 @@ from .planner import Planner, replace_value, states_between
 from .random_numbers import random_below, uniform
 from .shown_episode import Episode
 from .tables import Table, Target, entry_of, max_value, move_by, move_toward, value_of
-from .update_log import ORDINARY, PLANNED, RETURN, TRACE, WEIGHTED, Notation
+from .update_log import EXPECTED, ORDINARY, PLANNED, PREFERENCE, RETURN, TRACE, WEIGHTED, Notation

@@ -36,6 +36,8 @@ class Algorithm:
     samples: ClassVar[bool] = False  # learns from random experience, so that its seeds differ
     progress: ClassVar[tuple[str, ...]] = ("change", "error")  # its curves, its own measure first
     rival: ClassVar[str] = ""  # the algorithm that it is most often set beside
+    has_two_estimates: ClassVar[bool] = False  # of each value
+    learns_policy: ClassVar[bool] = False  # itself, rather than values to be greedy for
     controls: bool = True  # seeks a good policy, rather than the values of a given one
 
     tick: int
@@ -51,8 +53,27 @@ class Algorithm:
     size = 0  # of a copy, in bytes
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
-        self.model, self.mdp, self.options, self.painted = model, model.mdp, options, painted
-        self.remarks = model.world.notes
+        self.model = model = model.phases[0]
+        self.mdp, self.options, self.painted = model.mdp, options, painted
+        self.remarks = model.world.notes + [
+            f"{options.options()[name].title} has no effect with these options."
+            for name in options.unused_options
+            if name in options.written()
+        ]
+        if model.world.changes and not self.samples:
+            self.remarks.append(
+                "The world changes only as a learner takes steps. This is for how it begins."
+            )
+
+    @property
+    def phase(self) -> int:
+        """How many of the world's scheduled changes have happened."""
+        return self.model.phases.index(self.model)
+
+    @property
+    def has_policy(self) -> bool:
+        """Whether it has an opinion on which actions are best."""
+        return self.has_q or self.learns_policy
 
     def resolve(self, name: str) -> Array:
         policy, remarks = resolve_policy(self.model, name, self.painted)
@@ -123,6 +144,22 @@ class Algorithm:
             return self.model.optimal()
         return self.model.evaluate(self.policy)
 
+    def true_values(self, target: Solution) -> Array:
+        """The values that it estimates: the target's, unless states share their estimates."""
+        return target.values
+
+    def best_return(self) -> tuple[str, float]:
+        """The most that a policy of its kind can expect, and what to call that."""
+        return "optimal", self.start_value(self.model.optimal().values)
+
+    def in_each_phase(self) -> list[Self]:
+        """Itself in the world as that is at first, and after each scheduled change."""
+        twins = [copy.copy(self) for _ in self.model.phases[: None if self.samples else 1]]
+        for twin, model in zip(twins, self.model.phases, strict=False):
+            if self.samples:
+                twin.model, twin.mdp = model, model.mdp
+        return twins
+
     # What it shows of itself.
 
     @property
@@ -162,6 +199,14 @@ class Algorithm:
     def notation(self, source: int) -> Notation:
         """Of the target of an update that the log has under this source."""
         return Notation()
+
+    def probabilities(self, states: Array | None = None) -> Array | None:
+        """π(a | s), if it has learned to act by probabilities that are worth drawing."""
+        return None
+
+    def sharing_with(self, states: Array) -> Array:
+        """For each of these, the first of the states that have the same estimate."""
+        return states
 
     def traces(self) -> Array | None:
         """The eligibility trace of each entry of its table, if it has them."""
@@ -212,7 +257,8 @@ class Algorithm:
 
     def shared(self) -> dict[int, Any]:
         """What a copy need not copy, by id: things that are never changed in place."""
-        return {id(part): part for part in (self.model, self.mdp, self.options, self.policy)}
+        parts = *self.model.phases, self.mdp, self.options, self.policy
+        return {id(part): part for part in parts}
 
     def copy(self) -> Self:
         """Everything needed to go on from here, the random generator included."""

@@ -41,11 +41,16 @@ def first_tolerance(model: Model) -> float:
     return TOLERANCE * power_above(model.reward_span, TINY) if small else TOLERANCE
 
 
-def is_endless(model: Model, policy: Array) -> bool:
-    """Whether from some state the policy can never terminate."""
-    return bool(
-        np.any(search(model.mdp, model.links, policy > 0, terminal_mask(model.mdp)).depth < 0)
+def can_end(model: Model, policy: Array | None) -> Array:
+    """Per state, whether the policy may terminate from there. None allows every action."""
+    usable = model.mdp.allowed if policy is None else policy > 0
+    return (
+        search(model.mdp, model.links, usable, terminal_mask(model.mdp)).depth[: len(usable)] >= 0
     )
+
+
+def is_endless(model: Model, policy: Array) -> bool:
+    return not can_end(model, policy).all()
 
 
 def endless_optimum(model: Model) -> Array | None:
@@ -95,6 +100,11 @@ def td_prediction_halving(model: Model, reach: float) -> float:
     return max(td_halving(model), 1.5 * reach)
 
 
+def shared_halving(model: Model, reach: float) -> float:
+    """A shared estimate is its own target on most steps, and learns only from those that leave."""
+    return max(td_prediction_halving(model, reach), 10.0)
+
+
 def double_q_halving(model: Model) -> float:
     """Noise makes it undervalue as it makes Q-learning overvalue, but by far more."""
     most = max(25, 0.6 / max(1 - model.mdp.gamma, 1e-3))
@@ -104,6 +114,19 @@ def double_q_halving(model: Model) -> float:
 def control_halving(model: Model) -> float:
     """In long episodes the first policies wander, and their returns are best forgotten."""
     return 1.0 if model.world.short_episodes else 5.0
+
+
+def reinforce_step_size(model: Model) -> float:
+    return 0.02
+
+
+def actor_step_size(model: Model) -> float:
+    return 0.02
+
+
+def baseline_halving(model: Model) -> float:
+    """The policy keeps changing, so its early returns must be forgotten."""
+    return 1.0 if model.n_states == 1 and model.world.short_episodes else 20.0
 
 
 def prediction_halving(model: Model, policy: Array, behaviour: Array, limit: int | None) -> float:
@@ -139,7 +162,8 @@ def scout_after(options: Any) -> int:
         return FOREVER
     if options.scout_after is not None:
         return options.scout_after
-    return SCOUT_AFTER if options.episodes is None and options.start is None else FOREVER
+    on_auto = options.episodes is options.steps is options.start is None
+    return SCOUT_AFTER if on_auto else FOREVER
 
 
 def start_for_largest_q(model: Model) -> float:
@@ -161,14 +185,22 @@ def wandering_limit(model: Model) -> int | None:
 
 
 def step_limits(
-    model: Model, behaviour: Array | None, greedy: bool, endless: int | None, given: int | None
+    model: Model,
+    behaviour: Array | None,
+    greedy: bool,
+    endless: int | None,
+    usual: int | None,
+    given: int | None,
 ) -> Array:
-    """Per state, the length at which an episode is truncated there. Where it cannot end, that is
-    `endless`, or else when the discount has made the rest all but moot."""
+    """Per state, the length at which an episode is truncated there: the `given` one, or else the
+    algorithm's `usual` one. With neither, where an episode cannot end it is `endless`, or else when
+    the discount has made the rest all but moot."""
     mdp, n = model.mdp, model.n_states
+    if len(model.given):  # each of them ends by itself
+        given = len(model.given)
     # A greedy agent may walk in circles for ever.
     long = max(100, 4 * n) if greedy else int(np.clip(100 * n, 100_000, 1_000_000))
     short = endless or int(np.clip(20 / max(1 - mdp.gamma, 1e-9), 100, 2000))
-    usable = mdp.allowed if behaviour is None else behaviour > 0
-    can_end = search(mdp, model.links, usable, terminal_mask(mdp)).depth[:n] >= 0
-    return np.append(np.where(can_end, given or long, given or short), 0).astype(np.int32)
+    ends = np.any([can_end(phase, behaviour) for phase in model.phases], axis=0)
+    limits = np.where(ends, given or usual or long, given or usual or short)
+    return np.append(limits, 0).astype(np.int32)

@@ -10,14 +10,15 @@ import numpy as np
 from ...mdp import MDP, Array, sample
 from ...support import inline, record
 from .action_selection import Policy, choose, decay_epsilon, random_action
+from .batch import HIT, Batch, case_of, go_on
 from .experience import Trajectory, Transition, append, length_of
 from .random_numbers import gaussian, random_below, random_bits
 from .tables import Table
 
 NOW = record(
-    "G discount total lowest highest",  # of the returns, for display
-    "tick episodes last_episode last_step earlier_episodes playing scouting start "
-    "state action explored truncated scored wins losses",
+    "G discount total lowest highest reward",  # of the returns and rewards, for display
+    "tick episodes last_episode last_step step_mark earlier_episodes playing scouting start phase "
+    "state action explored truncated scored wins losses counted hits",
 )
 UNDECIDED = -1
 
@@ -38,8 +39,11 @@ class Agent(NamedTuple):
     now: Array  # one NOW record
     starts: Starts
     step_limits: Array  # per state, the length at which an episode is truncated there
-    mdp: MDP  # the world, which only this file draws from
+    mdp: MDP  # the world, which only this file draws from; its phases one after another
     aliases: Array
+    changes: Array  # the steps after which its next phase begins
+    given: Array  # the steps of episodes to play instead, over and over; see worlds/given_episodes
+    batch: Batch
 
 
 @inline
@@ -47,7 +51,12 @@ def has_next_step(agent: Agent) -> bool:
     """Whether there is budget for another step. Begins episodes as needed, a tick each."""
     now, counts = agent.now[0], agent.episode.counts[0]
     while now.tick < counts.last_tick:
-        if not now.playing and (now.episodes >= now.last_episode or counts.steps >= now.last_step):
+        if counts.steps >= now.step_mark or (
+            not now.playing and (now.episodes >= now.last_episode or counts.steps >= now.last_step)
+        ):
+            parts = agent.now, agent.episode.counts, agent.Q.rows, agent.rng, agent.mdp.reward
+            if len(agent.batch.marks) and go_on(agent.batch, *parts):
+                continue
             break
         now.tick += 1
         if now.playing:
@@ -59,24 +68,53 @@ def has_next_step(agent: Agent) -> bool:
 @inline
 def take_step(agent: Agent) -> Transition:
     now, mdp = agent.now[0], agent.mdp
-    s, a, explored = now.state, now.action, now.explored
-    if a == UNDECIDED:
-        a, explored = choose(agent.policy, agent.Q, s, agent.rng)
-    k = sample(mdp, agent.aliases, s, a, random_bits(agent.rng))
+    s, a, explored, cut = now.state, now.action, now.explored, False
+    if len(agent.given):
+        given = next_given(agent)
+        k: Any = np.uint32(given.transition)
+        a, reward, cut = given.action, given.reward, given.last > 0
+    else:
+        if a == UNDECIDED:
+            a, explored = choose(agent.policy, agent.Q, s, agent.rng)
+        k = draw_transition(agent, s, a)
+        reward = mdp.reward[k]
+        if len(mdp.noise) and mdp.noise[k]:
+            reward += mdp.noise[k] * gaussian(agent.rng)
     next_state: Any = min(np.int64(mdp.next_state[k]), mdp.n_states)
-    reward = mdp.reward[k]
-    if len(mdp.noise) and mdp.noise[k]:
-        reward += mdp.noise[k] * gaussian(agent.rng)
     t = Transition(s, a, reward, next_state, next_state == mdp.n_states)
     step = append(agent.episode, agent.Q, t)
     step.transition, step.explored, agent.episode.counts[0].transition = k, explored, k
-    now.G += now.discount * t.reward
-    now.discount *= agent.gamma
+    keep_score(agent, t)
     now.state, now.action = next_state, UNDECIDED
-    if length_of(agent.episode) >= agent.step_limits[np.uint32(next_state)]:  # 0 if terminal
+    if now.phase < len(agent.changes):
+        now.phase += agent.episode.counts[0].steps >= agent.changes[now.phase]
+    if cut or length_of(agent.episode) >= agent.step_limits[np.uint32(next_state)]:  # 0 if terminal
         now.truncated += not t.terminated
         end_episode(agent)
     return t
+
+
+@inline
+def draw_transition(agent: Agent, s: int, a: int) -> int:
+    if len(agent.changes):
+        s += agent.now[0].phase * (agent.mdp.n_states + 1)
+    return sample(agent.mdp, agent.aliases, s, a, random_bits(agent.rng))
+
+
+@inline
+def next_given(agent: Agent) -> Any:
+    return agent.given[agent.episode.counts[0].steps % len(agent.given)]
+
+
+@inline
+def keep_score(agent: Agent, t: Transition) -> None:
+    now, kinds = agent.now[0], agent.batch.truth.kinds
+    now.G, now.discount = now.G + now.discount * t.reward, now.discount * agent.gamma
+    if len(kinds):
+        case = np.uint32(case_of(agent.batch, now.phase))
+        kind = kinds[case, np.uint32(t.state), np.uint32(t.action)]
+        now.counted, now.hits = now.counted + (kind & 1), now.hits + kind // HIT
+        now.reward += t.reward
 
 
 @inline
@@ -85,6 +123,8 @@ def choose_next_action(agent: Agent, t: Transition) -> int:
     if t.terminated:
         return 0
     now = agent.now[0]
+    if len(agent.given) and now.playing:
+        return next_given(agent).action
     now.action, now.explored = choose(agent.policy, agent.Q, t.next_state, agent.rng)
     return now.action
 
@@ -108,10 +148,12 @@ def begin_episode(agent: Agent) -> None:
     n = now.earlier_episodes + now.episodes
     decay_epsilon(agent.policy, n)
     now.scouting = n >= starts.scout_after and n % 2 == 1
-    if now.scouting or (starts.state < 0 and starts.anywhere):
+    if len(agent.given):
+        now.state, now.explored = next_given(agent).state, False
+    elif now.scouting or (starts.state < 0 and starts.anywhere):
         now.state = random_below(agent.rng, mdp.n_states)
     elif starts.state < 0:
-        now.start = sample(mdp, agent.aliases, mdp.n_states, 0, random_bits(agent.rng))
+        now.start = draw_transition(agent, mdp.n_states, 0)
         now.state, now.G = min(mdp.next_state[now.start], mdp.n_states), mdp.reward[now.start]
     if now.state == mdp.n_states:  # over before it began, as with a natural in Blackjack
         end_episode(agent)

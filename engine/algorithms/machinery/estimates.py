@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...mdp import Array
-from ...support import kernel
+from ...support import inline, kernel
 
 
 def known(entries: Array) -> Array:
@@ -20,10 +20,17 @@ def largest_known(table: Array) -> Array:
 @kernel
 def _largest_known(table: Array, values: Array) -> None:
     for s in range(len(values)):
-        values[s] = np.nan
-        for entry in table[s]:
-            if entry.noise > 0 and not entry.value <= values[s]:
-                values[s] = entry.value
+        values[s] = largest_known_in(table, s)
+
+
+@inline
+def largest_known_in(table: Array, row: int) -> float:
+    largest = -np.inf
+    for a in range(table.shape[1]):
+        entry = table[np.uint32(row), a]
+        value = entry.value if entry.noise > 0 else -np.inf
+        largest = value if value > largest else largest
+    return largest if largest > -np.inf else np.nan
 
 
 def standard_error(entries: Array) -> Array:

@@ -8,8 +8,10 @@ from ...mdp import Array
 from ...support import inline, record
 from .tables import Table, entry_of
 
-# `probability` is the behaviour's for the action; `transition` and `explored` are for display.
-STEP = record("reward probability", "state action first_visit transition explored")
+# `previous` is the step of this episode that last visited the same entry, and negative if none
+# did. `transition` and `explored` are for display. An algorithm may fill in the behaviour's
+# `probability` of the action, the return `G` that followed, and the entry's eligibility `trace`.
+STEP = record("reward probability G trace", "state action previous transition explored")
 
 
 class Transition(NamedTuple):
@@ -44,12 +46,24 @@ def last_visit(episode: Trajectory, entry: Any) -> int:
 
 
 @inline
+def is_first_visit(step: Any) -> bool:
+    return step.previous < 0
+
+
+@inline
+def work_out_returns(episode: Trajectory, first: int, G: float, gamma: float) -> None:
+    """For each step from `first` on. G is what follows the last one."""
+    for t in range(length_of(episode) - 1, first - 1, -1):
+        episode.steps[t].G = G = episode.steps[t].reward + gamma * G
+
+
+@inline
 def append(episode: Trajectory, Q: Table, t: Transition) -> Any:
     counts, entry = episode.counts[0], entry_of(Q, t.state, t.action)
     length, steps = counts.t, counts.steps
     step = episode.steps[np.uint32(length)]
     step.state, step.action, step.reward = t.state, t.action, t.reward
-    step.first_visit = entry.last <= steps - length
+    step.previous = last_visit(episode, entry)
     counts.t, counts.steps, entry.last = length + 1, steps + 1, steps + 1
     entry.visits += 1
     return step

@@ -8,6 +8,7 @@ import numpy as np
 from ...exact import Solution
 from ...mdp import Array
 from ...support import count, number
+from .action_selection import SOFTMAX
 from .convergence import balanced_loops
 from .defaults import SCOUT_AFTER
 from .estimates import standard_error
@@ -20,7 +21,21 @@ def notes_on(learner: "Learner", values: Array, target: Solution | None) -> Iter
     if learner.diverged:
         yield divergence(learner)
         return
-    if epsilon := learner.lasting_epsilon:
+    if given := learner.model.given_episodes:
+        again = ", over and over" * (learner.count > given)
+        yield f"It learns from {count(given, 'given episode')}{again}, and plays none of its own."
+        return
+    if len(learner.agent.Q.rows):
+        yield (
+            "States share their estimates in blocks, so the exact answer beside them is this "
+            "method's own fixed point, and not the true values."
+        )
+    if learner.on_policy and learner.has_q and learner.agent.policy.selection == SOFTMAX:
+        yield (
+            "With softmax this method approaches a policy that is the softmax of its own Q, "
+            "not the optimal policy; the error is measured against that."
+        )
+    elif epsilon := learner.lasting_epsilon:
         yield (
             f"With a fixed ε this method approaches the optimal ε-soft policy for ε {epsilon:g}, "
             "not the optimal policy; the error is measured against that."
@@ -76,6 +91,13 @@ def _cause(learner: "Learner", target: Solution, error: Array, blame: Array, wei
 
     if learner.now("lowest") == learner.now("highest") == 0:
         return f"No episode has met a reward yet. More episodes{explore} would find one."
+    if learner.now("phase"):
+        return "The world has changed, and they follow only where the agent has been since."
+    if learner.learns_policy:
+        return (
+            "Its policy is not optimal yet. A policy gradient is noisy, and flat wherever one "
+            "action has all the probability: try more episodes, or another step size."
+        )
     if learner.controls and typical(error) > 0 and balanced_loops(learner.model).any():
         return (
             "They are too high, and with γ = 1 a loop whose rewards add up to nothing keeps them "

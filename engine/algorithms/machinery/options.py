@@ -21,6 +21,15 @@ def visits_option(usual: Visits) -> Any:
     return option(usual, "Visits counted", "Use the return after the first visit, or every one.")
 
 
+def scouting_option() -> Any:
+    return option(
+        None,
+        "Scout after",
+        "After this many episodes, every second one is an exploring start. "
+        "Auto: 1,000 if the episodes, the steps and the start are on auto too, else never.",
+    )
+
+
 class Options(Declared):
     other_keys = ("algorithm", "painted")
 
@@ -70,6 +79,9 @@ class LearnerOptions(Options):
     episodes: Episodes | None = option(
         None, "Episodes", "Auto: ten million, or as many as twenty million steps make."
     )
+    steps: Episodes | None = option(
+        None, "Steps", "Stop after this many, even within an episode. Auto: go by the episodes."
+    )
     alpha: float | None = option(
         None, "Step size α", "Constant, unless α halves. Auto: decay, mostly from 1.", gt=0, le=1
     )
@@ -95,26 +107,59 @@ class LearnerOptions(Options):
     seed: int = option(0, "Seed", "The same seed gives the same run.", ge=0, le=2**63 - 1)
 
 
-class ControlOptions(LearnerOptions):
+class EpsilonOptions(LearnerOptions):
     epsilon: Share | None = option(
         None,
         "Exploration ε",
-        "The share of random actions. Auto: 0.1, or 0 for Monte Carlo with exploring starts.",
+        "The share of random actions. "
+        "Auto: 0.1, or 0 with softmax, with UCB, and for Monte Carlo with exploring starts.",
     )
     epsilon_halves: float | None = option(
         None, "ε halves after", "Episode n explores with ε·h/(h + n). Auto: ε stays constant.", ge=1
     )
-    scout_after: Episodes | None = option(
-        None,
-        "Scout after",
-        "After this many episodes, every second one is an exploring start. "
-        "Auto: 1,000 if the episodes and the start are on auto too, else never.",
+    scout_after: Episodes | None = scouting_option()
+
+
+class ControlOptions(EpsilonOptions):
+    selection: Literal["epsilon-greedy", "softmax", "ucb"] = option(
+        "epsilon-greedy",
+        "Action selection",
+        "The greedy action, but for ε; each in proportion to exp(Q/τ); or that with the highest "
+        "upper confidence bound.",
+    )
+    temperature: float = option(
+        1.0, "Temperature τ", "Of softmax. The higher, the more evenly it acts.", ge=1e-9, le=1e100
+    )
+    confidence: float = option(
+        2.0, "Confidence c", "UCB adds c·√(ln t / N) to Q, untried actions first.", ge=0, le=1e100
+    )
+
+    @property
+    def unused_options(self) -> tuple[str, ...]:
+        own = {"temperature": "softmax", "confidence": "ucb"}
+        return super().unused_options + tuple(k for k in own if own[k] != self.selection)
+
+
+class Aggregation(Declared):
+    block: int = option(
+        1,
+        "States share in blocks of",
+        "State aggregation: so many states in a row, or a square with this side, are taken as one.",
+        ge=1,
+        le=10**7,
     )
 
 
 class Lookahead(Declared):
     n: int = option(1, "Steps ahead n", "Rewards to wait for before bootstrapping.", ge=1, le=1000)
     lam: float = option(0.0, "Trace decay λ", "Eligibility fades by γλ each step.", ge=0, le=1)
+    traces: Literal["replacing", "accumulating"] = option(
+        "replacing", "Traces", "A visit sets an entry's eligibility to 1, or adds 1 to it."
+    )
+
+    @property
+    def unused_options(self) -> tuple[str, ...]:
+        return super().unused_options + ("traces",) * (self.lam == 0)
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> Self:

@@ -86,6 +86,11 @@ class Planner(Algorithm):
                     self.done = self.converged or self.swings or self.count == defaults.MOST_SWEEPS
                 else:
                     self.done = self.count == self.options.sweeps
+                self.done |= self.has_done_its_share()
+
+    def has_done_its_share(self) -> bool:
+        """By a budget of its own, other than sweeps."""
+        return False
 
     def begin_sweep(self) -> None:
         self.shortcut(self.count, self.policy)

@@ -6,11 +6,26 @@ from typing import Any
 import numpy as np
 
 from ...mdp import BITS, Array
-from ...support import inline
+from ...support import inline, kernel
 
 
 def new_generator(seed: int) -> Array:
-    return np.random.SeedSequence(seed).generate_state(1, np.uint64)
+    _seed_generator(rng := np.zeros(1, np.uint64), np.uint64(seed))
+    return rng
+
+
+@kernel
+def _seed_generator(rng: Array, seed: Any) -> None:
+    reseed(rng, seed)
+
+
+@inline
+def reseed(rng: Array, seed: Any) -> None:
+    """SplitMix64's hash, so that neighbouring seeds begin far apart."""
+    x = (np.uint64(seed) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ x >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ x >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    rng[0] = x ^ x >> np.uint64(31)
 
 
 @inline

@@ -20,7 +20,7 @@ class Episode:
 
     def path(self, most: int) -> list[int]:
         """The latest states, the terminal one included."""
-        reached = self.model.mdp.next_state[self.steps["transition"][-most:]]
+        reached = self.model.dynamics.next_state[self.steps["transition"][-most:]]
         return [self.first, *reached.tolist()][-most:]
 
     def action_of(self, step: Any) -> str:

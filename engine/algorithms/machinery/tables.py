@@ -1,7 +1,8 @@
 """A learner's table of estimates, and the one function that changes an estimate.
 
 A table has a row for each state, and one of zeros for all terminal states. It has a column for each
-action, with −∞ where that is not allowed, or a single column if it holds V.
+action, with −∞ where that is not allowed, or a single column if it holds V. States that share an
+estimate all use the row of the first of them.
 """
 
 from typing import Any, NamedTuple
@@ -28,6 +29,7 @@ class Table(NamedTuple):
     counts: Array  # one COUNTS record, which all of a learner's tables share
     log: Array  # empty if nobody is going to ask
     source: int  # what the log calls an update of this table
+    rows: Array  # each state's; empty unless states share estimates
 
 
 class Target(NamedTuple):
@@ -39,8 +41,13 @@ class Target(NamedTuple):
 
 
 @inline
+def row_of(Q: Table, s: int) -> Any:
+    return Q.rows[np.uint32(s)] if len(Q.rows) else np.uint32(s)
+
+
+@inline
 def entry_of(Q: Table, s: int, a: int) -> Any:
-    return Q.entries[np.uint32(s), np.uint32(a if Q.entries.shape[1] > 1 else 0)]
+    return Q.entries[row_of(Q, s), np.uint32(a if Q.entries.shape[1] > 1 else 0)]
 
 
 @inline
@@ -56,9 +63,10 @@ def actions_of(Q: Table) -> range:
 @inline
 def max_value(Q: Table, s: int) -> float:
     """maxₐ Q(s, a)"""
-    largest = Q.entries[np.uint32(s), 0].value
+    row = row_of(Q, s)
+    largest = Q.entries[row, 0].value
     for a in range(1, Q.entries.shape[1]):
-        value = Q.entries[np.uint32(s), a].value
+        value = Q.entries[row, a].value
         largest = value if value > largest else largest
     return largest
 

@@ -14,6 +14,7 @@ UPDATE = record(
     "old reward discount next_value step_size new", "step state action source transition"
 )
 RETURN, BOOTSTRAP, TRACE, PLANNED, ORDINARY, WEIGHTED, FIRST_TABLE, SECOND_TABLE = range(8)
+EXPECTED, PREFERENCE = 8, 9  # over a learned model's transitions; of a policy's preference
 WHOLE_RETURNS, BOOTSTRAPS = (RETURN, ORDINARY, WEIGHTED), (BOOTSTRAP, FIRST_TABLE, SECOND_TABLE)
 LOG_LENGTH = 512
 
@@ -30,14 +31,18 @@ def describe_update(model: Model, update: Any) -> tuple[str, str, str]:
     """What was updated, its target, and the sum."""
     old, reward, discount, next_value, alpha, new = map(term, update.item()[:6])
     target = update["reward"] + update["discount"] * update["next_value"]
-    table = {FIRST_TABLE: "Q₁", SECOND_TABLE: "Q₂"}.get(update["source"], "Q")
+    table = {FIRST_TABLE: "Q₁", SECOND_TABLE: "Q₂", PREFERENCE: "H"}.get(update["source"], "Q")
     state, a = model.label(update["state"]), update["action"]
     what = f"V({state})" if a < 0 else f"{table}({state}; {model.actions[a]})"
+    if update["source"] == PREFERENCE:
+        why = f"γᵗδ = {discount}, and the gradient of ln π is {next_value}"
+        return what, why, f"{old} + {alpha} × {discount} × {next_value} = {new.strip('()')}"
     td_target = f"target = {reward} + {discount} × {next_value}"
     kind, why = {
         RETURN: ("", f"return = {reward} + {discount} × {next_value}"),
         TRACE: (", by its eligibility trace", f"target = {old} + the TD error {next_value}"),
         PLANNED: (", from the model", td_target),
+        EXPECTED: (", from the means of all that it has seen there", td_target),
         ORDINARY: (", ordinary", f"weight × return = {discount} × {next_value}"),
         WEIGHTED: (", weighted", "the step size is its share of the weights; return"),
     }.get(update["source"], ("", td_target))

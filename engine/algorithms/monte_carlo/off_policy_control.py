@@ -9,10 +9,11 @@ back with that action's large weight, which can spoil a whole run.
 
 from ...mdp import Array
 from ...support import inline, kernel
-from ..machinery import LARGEST_WEIGHT, ControlOptions, Policy, defaults, policy_option
+from ..machinery import LARGEST_WEIGHT, Policy, defaults, policy_option
 from ..machinery.action_selection import probability_of
 from ..machinery.episode_loop import Agent, has_exploring_start, has_next_step, is_over, take_step
 from ..machinery.experience import Trajectory, Transition, backward, length_of
+from ..machinery.options import EpsilonOptions
 from ..machinery.tables import Table, actions_of, entry_of, max_value, next_step_size, value_of
 from .importance_sampling import OffPolicy, Sampling, average_ordinary, average_weighted
 
@@ -76,7 +77,7 @@ class OffPolicyControl(OffPolicy):
     rule = "Q(S,A) ← Q(S,A) + (W / ΣW) [G − Q(S,A)],  while A is greedy"
     endless_limit = defaults.TAIL_STEP_LIMIT
 
-    class Options(Sampling, ControlOptions):
+    class Options(Sampling, EpsilonOptions):
         behavior: str = policy_option(
             "epsilon-greedy", "Behaviour b", "The policy that plays, epsilon-greedy on its own Q or"
         )

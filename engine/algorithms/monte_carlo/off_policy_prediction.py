@@ -9,7 +9,7 @@ from ...mdp import Array
 from ...support import inline, kernel, number
 from ..machinery import LARGEST_WEIGHT, RETURN, Estimate, Policy, defaults, known
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
-from ..machinery.experience import Trajectory, backward, last_visit, length_of
+from ..machinery.experience import Trajectory, backward, is_first_visit, last_visit, length_of
 from ..machinery.options import LearnerOptions, Visits, policy_option, visits_option
 from ..machinery.tables import NO_ACTION, Table, entry_of, next_step_size, value_of
 from .importance_sampling import OffPolicy, Sampling, average_ordinary, average_weighted
@@ -43,7 +43,7 @@ def update(
         step = episode.steps[t]
         s, a = step.state, step.action
         G = step.reward + gamma * G[0], step.reward + gamma * G[1]
-        if step.first_visit or not first_only:  # Q takes its own action as given, so W is as it was
+        if is_first_visit(step) or not first_only:  # Q takes its action as given: W is as it was
             average_both(Q, s, a, W, G)
         W = min(W * ratio[np.uint32(s), np.uint32(a)], LARGEST_WEIGHT)
         if not first_only or last_visit(episode, entry_of(V.ordinary, s, NO_ACTION)) == t:
@@ -86,7 +86,7 @@ def weight_bin(W: float) -> int:
 class OffPolicyPrediction(OffPolicy):
     name, title = "off-policy-prediction", "Off-policy prediction"
     rule = "W = Π π(A|S) / b(A|S);  ordinary V = Σ W·G / n,  weighted V = Σ W·G / Σ W"
-    controls, has_q = False, True
+    controls, has_q, has_two_estimates = False, True, True
     policy: Array
     endless_limit = defaults.TAIL_STEP_LIMIT
     straying = 1.0  # the share of random actions in a behaviour on auto
@@ -143,6 +143,9 @@ class OffPolicyPrediction(OffPolicy):
 
     def value_entries(self) -> Array:
         return self.V[self.options.sampling][:-1, 0]
+
+    def measured(self) -> dict[str, Array]:
+        return self.V
 
     def averages_true_returns(self) -> bool:
         return self.model.world.short_episodes  # over longer ones the weights run wild

@@ -7,9 +7,18 @@ into Q. The update is the same.
 
 from ...support import inline, kernel
 from ..machinery import RETURN, Learner, Table, Target, Trajectory, backward, defaults, move_toward
-from ..machinery.action_selection import Policy, expected_value
+from ..machinery.action_selection import GREEDY, Policy, expected_value
+from ..machinery.aggregation import Aggregating
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
-from ..machinery.options import ControlOptions, LearnerOptions, PolicyOptions, Visits, visits_option
+from ..machinery.experience import is_first_visit
+from ..machinery.options import (
+    Aggregation,
+    ControlOptions,
+    LearnerOptions,
+    PolicyOptions,
+    Visits,
+    visits_option,
+)
 
 
 @inline
@@ -17,7 +26,7 @@ def update(Q: Table, episode: Trajectory, G: float, gamma: float, first_only: bo
     """G begins as the value of where the episode stopped: 0, unless it was truncated."""
     for t in backward(episode):
         step = episode.steps[t]
-        if step.first_visit or not first_only:
+        if is_first_visit(step) or not first_only:
             move_toward(Q, step.state, step.action, Target(step.reward, gamma, G))
         G = step.reward + gamma * G
 
@@ -35,16 +44,20 @@ class MonteCarlo(Learner):
     source = RETURN
 
     def play(self) -> None:
-        monte_carlo(self.agent, self.options.visits == "first")
+        monte_carlo(self.agent, self.options.visits == "first" and not len(self.agent.Q.rows))
 
 
-class MonteCarloPrediction(MonteCarlo):
+class MonteCarloPrediction(MonteCarlo, Aggregating):
     name, title, rival = "mc-prediction", "Monte Carlo prediction", "td-prediction"
     rule = "V(S) ← V(S) + α [G − V(S)]"
     controls = False
 
-    class Options(PolicyOptions, LearnerOptions):
+    class Options(Aggregation, PolicyOptions, LearnerOptions):
         visits: Visits = visits_option("first")
+
+        @property
+        def unused_options(self) -> tuple[str, ...]:
+            return ("visits",) * (self.block > 1)  # gradient Monte Carlo counts every one
 
     def halving(self, acting: Policy) -> float:
         policy = acting.probabilities
@@ -73,4 +86,6 @@ class MonteCarloControl(MonteCarlo):
     def averages_true_returns(self) -> bool:
         # In a short episode later mistakes hardly count, if all actions go on being tried.
         explores = self.options.exploring_starts or self.lasting_epsilon >= 0.1
-        return explores and self.model.world.short_episodes
+        return (
+            explores and self.agent.policy.selection == GREEDY and self.model.world.short_episodes
+        )

@@ -3,6 +3,7 @@ estimate for the rest."""
 
 from ...support import inline
 from ..machinery import Table, Target, Trajectory, Transition, length_of, move_toward, value_of
+from ..machinery.experience import work_out_returns
 
 N_STEPS = (
     r"R_1 + \gamma R_2 + \dots",
@@ -16,10 +17,10 @@ def n_step_update(
 ) -> None:
     """Update the step τ that is n steps back; when the episode is over, all later ones too."""
     T, next_value = length_of(episode), value_of(Q, t.next_state, next_action)
-    for tau in range(max(T - n, 0), T if over else T - n + 1):
-        rewards, discount = 0.0, 1.0
-        for i in range(tau, T):
-            rewards += discount * episode.steps[i].reward
-            discount *= gamma
-        step = episode.steps[tau]
-        move_toward(Q, step.state, step.action, Target(rewards, discount, next_value))
+    first, end = max(T - n, 0), T if over else T - n + 1
+    if first >= end:
+        return
+    work_out_returns(episode, first, 0.0, gamma)
+    for tau in range(first, end):
+        step, discount = episode.steps[tau], 1.0 if gamma == 1 else gamma ** (T - tau)
+        move_toward(Q, step.state, step.action, Target(step.G, discount, next_value))

@@ -4,7 +4,7 @@ from ...support import inline, kernel
 from ..machinery import ControlOptions, Notation, Table, Target, Transition, move_toward, value_of
 from ..machinery.episode_loop import Agent, choose_next_action, has_next_step, is_over, take_step
 from ..machinery.options import Lookahead
-from .eligibility_traces import Traced, trace_update
+from .eligibility_traces import Traced, note_visit, trace_update
 from .n_step import N_STEPS, n_step_update
 
 
@@ -15,7 +15,7 @@ def update(Q: Table, t: Transition, next_action: int, gamma: float) -> None:
 
 
 @kernel
-def sarsa(agent: Agent, n: int, lam: float) -> None:
+def sarsa(agent: Agent, n: int, lam: float, accumulating: bool) -> None:
     Q, episode, gamma = agent.Q, agent.episode, agent.gamma
     while has_next_step(agent):
         t = take_step(agent)
@@ -23,6 +23,7 @@ def sarsa(agent: Agent, n: int, lam: float) -> None:
         if n > 1:
             n_step_update(Q, episode, t, next_action, gamma, n, is_over(agent))
         elif lam > 0:
+            note_visit(episode, gamma * lam, accumulating)
             trace_update(Q, episode, t, next_action, gamma, lam)
         else:
             update(Q, t, next_action, gamma)
@@ -36,7 +37,7 @@ class Sarsa(Traced):
         pass
 
     def play(self) -> None:
-        sarsa(self.agent, self.options.n, self.options.lam)
+        sarsa(self.agent, self.options.n, self.options.lam, self.accumulates)
 
     def notation(self, source: int) -> Notation:
         return Notation("Q(S',A')") if self.options.n == 1 else Notation("Q(S_n,A_n)", *N_STEPS)

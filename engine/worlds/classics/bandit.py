@@ -1,11 +1,12 @@
 """The k-armed bandit (Sutton & Barto, §2.3): one state, and an episode for each pull."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal
+from functools import lru_cache
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from ...mdp import Transitions
+from ...mdp import Array, Transitions
 from ...support import option
 from ..listed_world import ListedWorld
 from ..world import Reward, undiscounted
@@ -29,9 +30,15 @@ class Bandit(ListedWorld):
         return "Find the arm that pays most on average. Each pull is an episode."
 
     def transitions(self) -> Transitions:
-        means = np.random.default_rng(self.draw).normal(self.mean, self.spread, self.arms)
-        for arm, mean in enumerate(means.tolist(), 1):
+        for arm, mean in enumerate(self.drawn_payoffs(range(1))[0].tolist(), 1):
             yield "bandit", arm, "paid", 1, mean, self.noise
+
+    def redrawn(self, offset: int) -> Self:
+        return self.but(draw=self.draw + offset)
+
+    def drawn_payoffs(self, offsets: range) -> Array:
+        draws = (_standard_means(self.draw + offset, self.arms) for offset in offsets)
+        return self.mean + self.spread * np.array(list(draws))
 
     def terminal_states(self) -> Iterable[str]:
         return ["paid"]
@@ -43,3 +50,8 @@ class Bandit(ListedWorld):
     @property
     def unused_options(self) -> tuple[str, ...]:
         return ("gamma",)
+
+
+@lru_cache(4096)  # all lines of an experiment meet the same draws
+def _standard_means(draw: int, arms: int) -> Array:
+    return np.random.default_rng(draw).standard_normal(arms)

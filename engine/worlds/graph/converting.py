@@ -10,7 +10,7 @@ DEAL = "before the start"
 def as_graph(world: World) -> Graph:
     if isinstance(world, Graph):
         return world
-    mdp, keys = world.compile()
+    mdp, keys = world.compile()  # as it begins, if it changes
     n, first = mdp.n_states, mdp.starts
     names = list(map(world.label, keys.tolist()))
     states = set(names[:n])

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from ...mdp import MDP, Array
-from ...support import InputError, count, filled_rows, number, option
+from ...support import InputError, count, filled_rows, number, option, unknown
 from ..model import Model
 from ..policy_tables import policy_rows, read_policy_table
 from ..world import Printed, Reward, Sheet, World
@@ -25,7 +25,7 @@ OWN_SLIPS = "slip_left", "slip_right", "slip_back", "slip_stay"
 
 class Grid(World):
     keeps_estimates, state_noun, main_options = True, "Cell ", ("gamma", "slip")
-    shapes = tuple(GENERATORS)
+    shapes, stable_keys = tuple(GENERATORS), True
 
     kind: Literal["grid"] = "grid"
     slip: float = option(0.0, "Slip", "The probability that a move goes astray.", ge=0, le=1)
@@ -238,22 +238,63 @@ class Grid(World):
 
     @property
     def format(self) -> int:
+        if self.changes or self.given:
+            return super().format
         return 3 if self.wrap or self.action_order or any(self.own_slips) else 1
 
     def with_rule(self, name: str, value: Any) -> Self:
         return self.but(**{name: value}, **({"action_order": ()} if name == "moves" else {}))
 
-    def swept(self, name: str, value: float, shape: str) -> Self:
+    def changed(self, keys: dict[str, Any]) -> Self:
+        """It may also have `cells`: symbols to put on the map, by row and column."""
+        cells = keys.pop("cells", {})
+        grid = self.but(**keys)
+        if not isinstance(cells, dict):
+            raise InputError('cells: should be a table, such as { "3,0" = "#" }.')
+        symbols = list(grid.map)
+        for label, symbol in cells.items():
+            if not grid.holds(cell := parse_cell(label)):
+                raise InputError("cell {} is outside the {} × {} map.".format(label, *grid.shape))
+            if not isinstance(symbol, str) or symbol not in grid.tiles:
+                raise unknown("symbol", symbol, grid.tiles)
+            symbols[cell[0] * (grid.shape[1] + 1) + cell[1]] = symbol
+        return grid.but(map="".join(symbols))
+
+    def sweepable(self) -> list[str]:
+        return [*super().sweepable(), "resolution"]
+
+    def swept(self, name: str, value: float, shape: str, seed: int = 0) -> Self:
+        if name == "resolution":
+            return self.but(map=finer(self, value))
         if name != "size":
             return super().swept(name, value, shape)
         if value != int(value):
             raise InputError("a size is a whole number.")
-        made = generate(shape, int(value), int(value))
+        made = generate(shape, int(value), int(value), seed)
         return self.but(map=made.map, legend=made.legend, wind=(), title=made.title)
 
 
 def generate(shape: str, rows: int, columns: int, seed: int = 0) -> Grid:
     return Grid.parse(generated_keys(shape, rows, columns, seed))
+
+
+def finer(grid: Grid, cells: float) -> str:
+    """Its map with each cell split into so many, by doubling columns and rows in turn. Only the
+    first part of a start stays one."""
+    if cells not in [1 << i for i in range(21)]:
+        raise InputError("a resolution is 1, 2, 4, 8 or another power of two.")
+    if grid.wind or grid.changes or any(tile.to for tile in grid.legend.values()):
+        raise InputError("a map with wind, teleporters or changes has only one resolution.")
+    down = 1 << (int(cells).bit_length() - 1) // 2
+    across, lines = int(cells) // down, []
+    check_size(grid.shape[0] * down, grid.shape[1] * across)
+    for row in grid.map.splitlines():
+        rest = ["." if grid.tiles[symbol].start else symbol for symbol in row]
+        lines += [
+            "".join(first + more * (across - 1) for first, more in zip(row, rest, strict=True))
+        ]
+        lines += ["".join(symbol * across for symbol in rest)] * (down - 1)
+    return "\n".join(lines)
 
 
 @lru_cache(2)

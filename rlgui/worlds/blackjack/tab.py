@@ -27,6 +27,7 @@ VIEWS = (
     "values",
     "3d",
     "margin",
+    "policy",
     "error",
     "visits",
     "traces",

@@ -24,14 +24,17 @@ class BanditPicture(SheetPicture):
     pulls: Array | None = None  # of each arm
     last: tuple[int, float] | None = None  # the arm just pulled, and its reward
     concealed: bool = False
-    aspect, without_views = 1.7, ("q", "error", "visits", "traces", "model", "exact")
+    probabilities: Array | None = None  # with which it pulls each
+    aspect, without_views = 1.7, ("q", "policy", "error", "visits", "traces", "model", "exact")
 
     def scale(self, area: QRectF, em: int) -> None:
         return None
 
     def with_policy_of(self, snapshot: Snapshot) -> Self:
         pulls = snapshot.algorithm.action_visits(0)
-        return replace(self, pulls=pulls, concealed=snapshot.concealed)
+        pi = snapshot.algorithm.probabilities()
+        pi = None if pi is None else pi[0]
+        return replace(self, pulls=pulls, concealed=snapshot.concealed, probabilities=pi)
 
     def with_agent_of(self, snapshot: Snapshot) -> Self:
         return self.with_policy_of(snapshot).with_episode(snapshot.algorithm.episode())
@@ -77,6 +80,19 @@ class BanditPicture(SheetPicture):
             p.drawText(cells.box((0, arm)), CENTRE, text)
         return []
 
+    def _bars(self, probabilities: Array, p: QPainter, cells: Cells, ink: Ink) -> Legend:
+        area = cells.area
+        line = fit_font(p, "100%", 0.8 * cells.width, area.height() / 22)
+        for arm, probability in enumerate(probabilities.tolist()):
+            bar = cells.box((0, arm)).adjusted(0.12 * cells.width, 0, -0.12 * cells.width, 0)
+            bar.setTop(area.bottom() - 0.9 * probability * area.height())
+            p.fillRect(bar, faded(ink.accent, 0.3))
+            if cells.width > 24:
+                p.setPen(QColor(ink.text))
+                above = QRectF(bar.left() - 9, bar.top() - 1.4 * line, bar.width() + 18, 1.4 * line)
+                p.drawText(above, CENTRE, f"{probability:.0%}")
+        yield "blue bar: the probability π of pulling it"
+
     def _arms(
         self,
         low: float,
@@ -104,6 +120,8 @@ class BanditPicture(SheetPicture):
                     area.left(), area.top() + share * area.height()
                 )
             )
+        if self.probabilities is not None:
+            yield from self._bars(self.probabilities, p, cells, ink)
         z, half = np.linspace(-3, 3, 41), min(0.42, 60 / cells.width)
         outline = list(
             zip(

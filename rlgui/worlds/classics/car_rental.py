@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from rlgui.engine.mdp import Array
+from rlgui.engine.runs import Layer
 from rlgui.engine.support import number
 from rlgui.engine.worlds import Sheet, World
 from rlgui.widgets import BLACK, CENTRE, Caption, Cells, Ink, Legend, Panel, colours_of
@@ -19,8 +20,19 @@ from rlgui.worlds.stock_picture import SheetPicture, Squares
 
 @dataclass
 class CarRentalPicture(SheetPicture):
-    names_actions, aspect = False, 2.1
+    with_values: bool = True
+    names_actions = False
     without_views = ("q",)
+
+    @property
+    def aspect(self) -> float:  # type: ignore[override]
+        return 2.1 if self.with_values else 1.0
+
+    def as_chart(self) -> Self:
+        return replace(self, with_values=False)
+
+    def scale(self, area: QRectF, em: int) -> Layer | None:
+        return super().scale(area, em) if self.with_values else None
 
     @staticmethod
     def first_state(world: World) -> int:
@@ -39,6 +51,9 @@ class CarRentalPicture(SheetPicture):
         assert self.layer
         self.sheets, self.boxes = self.model.sheets, []
         sheet, edge = self.sheets[0], 0.0 if self.is_pane else 2.8 * em  # for the axes
+        if not self.with_values:
+            yield from self._chart(sheet, area, em)
+            return
         across = min(
             (area.width() - 0.4 * em - 1.5 * edge) / 2, area.height() - 1.2 * em - 0.8 * edge
         )
@@ -80,6 +95,22 @@ class CarRentalPicture(SheetPicture):
                 partial(colours, sheet.states),
                 ticks,
             )
+
+    def _chart(self, sheet: Sheet, area: QRectF, em: int) -> Iterator[Panel | Caption]:
+        side = max(min(area.width(), area.height()) - 2.2 * em, 1)
+        box = QRectF(0, 0, side, side)
+        box.moveCenter(area.center() + QPointF(1.1 * em, -1.1 * em))
+        self.boxes.append((box, sheet.states))
+        below = QPointF(box.center().x(), box.bottom() + 1.6 * em)
+        yield Caption(sheet.axes[1], below, side, look="faint")
+        left = QPointF(box.left() - 1.9 * em, box.center().y())
+        yield Caption(sheet.axes[0], left, side, upright=True, look="faint")
+        ticks = {"left": range(len(sheet.rows))[::-1], "bottom": range(len(sheet.rows))}
+        glyphs, colours = (
+            partial(self._glyphs, sheet, self._amounts),
+            partial(self._move_colours, sheet.states),
+        )
+        yield Panel(box, sheet.states.shape, glyphs, colours, ticks)
 
     def _glyphs(self, sheet: Sheet, write: Any, p: QPainter, cells: Cells, *paint: Any) -> Legend:
         yield "cars moved: blue to the second lot, red (−) to the first"

@@ -137,7 +137,7 @@ class GraphPainter:
             if not self.legible:
                 continue
             label, s = self.routes.names[pair], self.states.get(pair[0])
-            with_value = bool(layer and layer.per_action)
+            with_value = bool(layer and (layer.per_action or layer.probabilities))
             self._write(
                 label.words[0],
                 label.centre - 0.55j * TEXT * with_value,
@@ -146,13 +146,27 @@ class GraphPainter:
                 pair in self.bold,
             )
             if layer and model and with_value and s is not None and pair[1] in model.actions:
-                q = layer.q(np.array([s]))[:, model.actions.index(pair[1])]
-                fill = colour(int(colours_of(layer, q, ink)[0]))
+                a, below = model.actions.index(pair[1]), self.point(label.centre + 0.58j * TEXT)
                 set_font(p, 0.9 * TEXT * self.unit, pair in self.bold)
+                if layer.probabilities and not layer.per_action:
+                    plate(
+                        p,
+                        below,
+                        f"{layer.probabilities(np.array([s]))[0, a]:.0%}",
+                        ink.wash,
+                        ink.text,
+                    )
+                    yield "under an action: its probability π"
+                    continue
+                q = layer.q(np.array([s]))[:, a]
                 plate(
-                    p, self.point(label.centre + 0.58j * TEXT), short(q[0], layer, 5), fill, BLACK
+                    p,
+                    below,
+                    short(q[0], layer, 5),
+                    colour(int(colours_of(layer, q, ink)[0])),
+                    BLACK,
                 )
-                yield "under an action: its value Q"
+                yield f"under an action: its {layer.symbol}"
         for pair in wrong if self.legible else ():
             rows = self.graph.transitions
             own = rows.rows_of(*pair)

@@ -59,7 +59,7 @@ class TransitionGraph(WorldPicture):
             first = (
                 self.step[1:2] if self.step and self.step[0] == table.names[self.centre] else first
             )
-        per_action = bool(self.layer and self.layer.per_action)
+        per_action = bool(self.layer and (self.layer.per_action or self.layer.probabilities))
         return _routes(
             _Same(self.graph),
             None if placing.fits_whole(self.graph) else self.centre,

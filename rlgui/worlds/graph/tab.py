@@ -23,13 +23,13 @@ from rlgui.workbench import Bench, Thumbnail, WorldPicture, WorldTab
 from rlgui.worlds.graph import placing
 from rlgui.worlds.graph.canvas import GraphCanvas
 from rlgui.worlds.graph.editor import GraphEditor
-from rlgui.worlds.graph.picture import Hit, TransitionGraph
+from rlgui.worlds.graph.picture import Hit, TransitionGraph, graph_of
 from rlgui.worlds.graph.state_table import StatesView
 from rlgui.worlds.graph.toolbox import DRAWING, Toolbox
 from rlgui.worlds.graph.tools import GraphTools
 from rlgui.worlds.graph.transition_table import TransitionsPage
 
-VIEWS = "values", "q", "error", "visits", "traces", "model", "exact", "3d"
+VIEWS = "values", "q", "policy", "error", "visits", "traces", "model", "exact", "3d"
 OwnPicture = Callable[[World], Any]  # the class of the picture that a world is known by, or None
 
 
@@ -176,6 +176,9 @@ class GraphTab(WorldTab):
 
     def _graph(self, graph: Graph, snapshot: Snapshot | None, whole: bool) -> TransitionGraph:
         bench, editor, state = self.bench, self.editor, self.editor.state
+        if snapshot and snapshot.algorithm.phase:  # as it has changed, but where it was drawn
+            places = {"positions": graph.positions, "action_positions": graph.action_positions}
+            graph = graph_of(snapshot.model.world).model_copy(update=places)
         picture = TransitionGraph(None, None, graph=graph, around=bench.selected or 0)
         if snapshot:
             picture.model, picture.layer = snapshot.model, layer_of(snapshot, bench.view)

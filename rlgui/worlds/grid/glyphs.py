@@ -16,6 +16,7 @@ from rlgui.widgets.painting import all_short, colour, faded, fit_font, is_light,
 
 Corners = list[tuple[float, float]]
 _STEPS = list(MOVES.values())
+SIZES = 10  # of an arrowhead that shows a probability
 
 
 def paint_arrows(
@@ -58,6 +59,41 @@ def _arrows(mask: int, at_edges: bool) -> QPainterPath:
         turn = QTransform().translate(0.5, 0.5).rotateRadians(math.atan2(down, right))
         path.addPolygon(turn.map(outline))
     return path
+
+
+def paint_probabilities(
+    p: QPainter,
+    corners: Corners,
+    size: float,
+    probabilities: Array,
+    moves: Sequence[str],
+    fills: list[int],
+    at_edges: bool,
+) -> None:
+    """An arrowhead for each action, whose area is in proportion to its probability."""
+    steps = np.rint(np.sqrt(probabilities) * SIZES).astype(int)
+    alike: dict[tuple[str, int, bool], list[QRectF]] = {}
+    for (x, y), row, fill in zip(corners, steps.tolist(), fills, strict=True):
+        for move, step in zip(moves, row, strict=True):
+            if step:
+                alike.setdefault((move, step, is_light(fill)), []).append(QRectF(x, y, size, size))
+    for look, boxes in alike.items():
+        stamp_all(p, boxes, _draw_likely, *look, at_edges)
+
+
+def _draw_likely(
+    p: QPainter, box: QRectF, move: str, step: int, on_light: bool, at_edges: bool
+) -> None:
+    (down, right), length = MOVES[move], (0.2 if at_edges else 0.4) * step / SIZES
+    tip, path = 0.48 * (1.3 if down and right else 1), QPainterPath()
+    if down or right:
+        head = [(tip, 0), (tip - length, 0.8 * length), (tip - length, -0.8 * length)]
+        turn = QTransform().translate(0.5, 0.5).rotateRadians(math.atan2(down, right))
+        path.addPolygon(turn.map(QPolygonF([QPointF(x, y) for x, y in head])))
+    else:
+        path.addEllipse(QPointF(*((0.3, 0.88) if at_edges else (0.5, 0.5))), length / 2, length / 2)
+    shape = QTransform(box.width(), 0, 0, box.width(), box.x(), box.y()).map(path)
+    p.fillPath(shape, faded(BLACK if on_light else WHITE, 0.82))
 
 
 def paint_action_values(

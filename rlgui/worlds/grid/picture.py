@@ -18,7 +18,7 @@ from rlgui.widgets.painting import CENTRE, colours_of, faded, set_font
 from rlgui.workbench import WorldPicture
 from rlgui.worlds.grid import terrain
 from rlgui.worlds.grid.cell_numbers import InSight, paint_numbers
-from rlgui.worlds.grid.glyphs import paint_action_values, paint_arrows
+from rlgui.worlds.grid.glyphs import paint_action_values, paint_arrows, paint_probabilities
 from rlgui.worlds.grid.marks import Marks, paint_links, paint_marks, paint_paths, paint_traces
 
 ARROWS_FROM, NUMBERS_FROM = 13, 27  # pixels a cell
@@ -136,16 +136,21 @@ class GridPicture(WorldPicture):
         if layer.per_action:
             paths, moves = partial(paint_paths, p, self.marks, cells, self.grid), self.model.actions
             paint_action_values(p, corners, size, ink, layer, moves, states, paths, self.detail)
-            yield "a patch for each action; the greedy ones in bold"
+            yield f"a patch for each action; in bold: {layer.arrows_name}"
             return
         assert isinstance(self.model.world, Grid)
         bits = (layer.arrows(states) * self.model.world.action_bits).sum(axis=1)
         bits = bits if self.painted is None else self.painted[at]
-        paint_arrows(p, corners, size, bits.tolist(), fills, detail >= NUMBERS_FROM)
-        if self.painted is not None:
-            yield "▸ your policy; no arrow means random"
-        elif bits.any():
-            yield f"▸ {layer.arrows_name}"
+        if layer.probabilities and self.painted is None:
+            pi, moves = layer.probabilities(states), self.model.actions
+            paint_probabilities(p, corners, size, pi, moves, fills, detail >= NUMBERS_FROM)
+            yield "▸ the policy π: the larger, the likelier"
+        else:
+            paint_arrows(p, corners, size, bits.tolist(), fills, detail >= NUMBERS_FROM)
+            if self.painted is not None:
+                yield "▸ your policy; no arrow means random"
+            elif bits.any():
+                yield f"▸ {layer.arrows_name}"
         if detail >= NUMBERS_FROM and len(states):
             keys, boxes = self.model.keys[states], [QRectF(x, y, size, size) for x, y in corners]
             agent = np.isin(keys, [Grid.key(*cell) for cell in self.marks.trail[-1:]])

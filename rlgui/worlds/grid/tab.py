@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -32,7 +32,7 @@ from rlgui.worlds.grid.strokes import resized
 from rlgui.worlds.grid.terrain import paint_thumbnail
 from rlgui.worlds.grid.tools import GridTools
 
-VIEWS = "values", "q", "error", "visits", "traces", "model", "exact", "termination", "3d"
+VIEWS = "values", "q", "policy", "error", "visits", "traces", "model", "exact", "termination", "3d"
 _drawing = lru_cache(1)(read_drawing)
 
 
@@ -138,7 +138,7 @@ class GridTab(WorldTab):
             self.editor.show_tile(tile)
         self.use_painted.setVisible(self.brushes.tool == "Policy")
         if bench.snapshots:  # with V alone and no model, a learner has no greedy actions
-            with_q = [each.algorithm for each in bench.snapshots if each.algorithm.has_q]
+            with_q = [each.algorithm for each in bench.snapshots if each.algorithm.has_policy]
             self.followed.setVisible(any(not algorithm.controls for algorithm in with_q))
             self.route.setVisible(bool(with_q))
         self._ask()
@@ -152,7 +152,8 @@ class GridTab(WorldTab):
         bench.tell(self._headline(), of_the_run=self.tools.play is None)
 
     def _picture(self, snapshot: Snapshot | None, insight: Insight | None) -> GridPicture:
-        grid = self.tools.grid
+        changed = snapshot and snapshot.algorithm.phase  # by the world's own schedule
+        grid = cast(Grid, snapshot.model.world) if snapshot and changed else self.tools.grid
         picture = GridPicture(None, None, grid=grid, marks=self.marker.marks(snapshot))
         if snapshot:
             algorithm = snapshot.algorithm
@@ -225,5 +226,5 @@ class GridTab(WorldTab):
 def _route(snapshot: Snapshot, view: str) -> list[Cell]:
     exact = snapshot.target if view == "exact" else None
     return cells_of(
-        snapshot.model, greedy_route(snapshot, exact) if snapshot.algorithm.has_q else []
+        snapshot.model, greedy_route(snapshot, exact) if snapshot.algorithm.has_policy else []
     )

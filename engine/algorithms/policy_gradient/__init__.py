@@ -1,0 +1,1 @@
+"""Policy gradient methods (Sutton & Barto, chapter 13)."""

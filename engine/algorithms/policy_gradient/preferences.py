@@ -1,0 +1,142 @@
+"""A softmax policy with a preference H(s, a) for each action (Sutton & Barto, §2.8 and §13.1), and
+what the methods that learn one share."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...exact import Solution, best_shared_policy
+from ...mdp import Array, first_action, ties
+from ...support import inline, number, option
+from ..machinery import PREFERENCE, Estimate, Policy, Table, Target, known, policy_option
+from ..machinery.action_selection import SOFTMAX, find_probabilities
+from ..machinery.aggregation import Aggregating
+from ..machinery.options import Aggregation, Episodes, LearnerOptions, scouting_option
+from ..machinery.tables import NO_ACTION, actions_of, entry_of, move_by, next_step_size, value_of
+
+
+@inline
+def ascend(H: Table, policy: Policy, s: int, action: int, alpha: float, error: float) -> None:
+    """H ← H + α × error × ∇ ln π(A | S). That gradient is 1 − π for A, and −π for the others."""
+    pi = policy.pi
+    find_probabilities(policy, H, s, 0.0, pi)
+    for a in actions_of(H):
+        if value_of(H, s, a) > -np.inf:  # allowed
+            step = Target(value_of(H, s, a), error, 1 - pi[a] if a == action else -pi[a])
+            move_by(H, s, a, step, alpha, PREFERENCE)
+
+
+@inline
+def policy_step_size(H: Table, V: Table, s: int, error: float, scaled: bool) -> float:
+    """No one α suits rewards of any size. So on auto it is `scaled`: divided by the root mean
+    square of the latest errors in that state."""
+    alpha = next_step_size(H, s, 0)
+    if not scaled:
+        return alpha
+    entry = entry_of(V, s, NO_ACTION)
+    entry.weight += max(1 / entry_of(H, s, 0).count, 0.01) * (error * error - entry.weight)
+    return alpha / math.sqrt(entry.weight) if entry.weight > 1e-200 else 0.0
+
+
+class GradientOptions(Aggregation, LearnerOptions):
+    alpha: float | None = option(
+        None,
+        "Step size α",
+        "Of the preferences. Auto: a small one, over the usual size of the errors in that state.",
+        gt=0,
+        le=1e6,
+    )
+    value_alpha: float | None = option(
+        None, "Step size of V", "Constant. Auto: decay from 1.", gt=0, le=1
+    )
+    policy: str = policy_option(
+        "random", "First policy π", "What to start from, with a tenth of the actions random"
+    )
+    scout_after: Episodes | None = scouting_option()
+
+
+class PolicyGradient(Aggregating):
+    """Its agent acts by the table H. The values that it shows are those of its table V."""
+
+    has_q, learns_policy = False, True
+
+    def selection(self) -> tuple[int, float]:
+        return SOFTMAX, 1.0
+
+    def usual_alpha(self) -> float:
+        raise NotImplementedError
+
+    def step_sizes(self, acting: Policy) -> tuple[float, float]:
+        return self.options.alpha or self.usual_alpha(), 1 / (self.options.alpha_halves or np.inf)
+
+    def prepare(self) -> None:
+        first = 0.9 * self.resolve(self.options.policy) + 0.1 * self.resolve("random")
+        with np.errstate(divide="ignore"):
+            self.first = np.log(first / first.max(axis=1, keepdims=True))
+        self.agent.Q.entries["value"][:-1], self.V = self.first, self.new_entries(False)
+        alpha = self.options.value_alpha
+        self.value_steps = (alpha, 0.0) if alpha else (1.0, 1 / self.halving(self.agent.policy))
+
+    def critic(self) -> Table:
+        alpha, decay = self.value_steps
+        return self.table(self.V, self.source)._replace(alpha=alpha, alpha_decay=decay)
+
+    def all_entries(self) -> list[Array]:
+        return [self.agent.Q.entries, self.V]
+
+    def measured(self) -> dict[str, Array]:
+        return {"": self.V}
+
+    def value_entries(self) -> Array:
+        return self.by_state(self.V)[:, 0]
+
+    def probabilities(self, states: Array | None = None) -> Array:
+        probabilities = super().probabilities(states)
+        assert probabilities is not None
+        return probabilities
+
+    def greedy_actions(self, states: Array | None = None) -> Array:
+        return ties(known(self.entries(states)))
+
+    def greedy(self) -> Array:
+        return first_action(self.greedy_actions())
+
+    def greedy_mix(self) -> Array:
+        """Its own policy, which is what it is judged by."""
+        return self.probabilities()
+
+    def best_policy(self) -> Array:
+        model, rows, starts = self.model, self.agent.Q.rows[:-1], self.episodes().starts
+        facts = model.optimal(), self.first, rows, starts, model.check
+        key = self.options.block, self.first.tobytes(), starts.tobytes()
+        return model.once(key, lambda: best_shared_policy(*facts))
+
+    def target(self) -> Solution:
+        return self.fixed_point(self.best_policy()) if self.shares else self.model.optimal()
+
+    def best_return(self) -> tuple[str, float]:
+        if not self.shares:
+            return super().best_return()
+        return "best shared policy", self.start_value(self.true_values(self.target()))
+
+    def shared(self) -> dict[int, Any]:
+        return super().shared() | {id(self.first): self.first}
+
+    def automatic(self) -> dict[str, str]:
+        return super().automatic() | {
+            "alpha": f"{number(self.agent.Q.alpha, 2)} / RMS δ",
+            "value_alpha": "1/n" if self.value_steps[1] == 1 else "decays",
+        }
+
+    def estimates_of(self, s: int) -> tuple[list[Estimate], str]:
+        states = np.array([s])
+        entry, pi, H = (
+            self.by_state(self.V, states)[0, 0],
+            self.probabilities(states),
+            self.entries(states),
+        )
+        names = zip(self.model.actions, pi[0], H[0]["value"], strict=True)
+        said = [f"{name} {number(p, 3)} (H {number(h, 3)})" for name, p, h in names if h > -np.inf]
+        remark = "π: " + ", ".join(said[:12]) + ", …" * (len(said) > 12)
+        return [Estimate("V", -1, float(known(entry)), None, int(H["visits"].sum()))], remark

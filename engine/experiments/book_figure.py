@@ -1,0 +1,231 @@
+"""A figure of the textbook: panels, each an experiment, with a caption and checks."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from ..runs import Result
+from ..support import (
+    Check,
+    Declared,
+    InputError,
+    Option,
+    built_in,
+    carry_on,
+    is_file,
+    parse_toml,
+    place,
+    read_text,
+    unknown,
+)
+from .experiment import Experiment, one_to, unlabelled
+from .lesson_checks import Claim, Finding
+from .race import run_experiment
+from .results import Results
+
+CHAPTERS = {
+    2: "Multi-armed bandits",
+    3: "Markov decision processes",
+    4: "Dynamic programming",
+    5: "Monte Carlo methods",
+    6: "Temporal-difference learning",
+    7: "n-step bootstrapping",
+    8: "Planning and learning",
+    9: "Approximation",
+    12: "Eligibility traces",
+    13: "Policy gradient",
+}
+
+
+class FigureFile(Declared):
+    other_keys = tuple(Experiment.model_fields)  # which all its panels then share
+
+    kind: Literal["figure"]
+    title: str
+    caption: str = ""
+    book_runs: tuple[int, ...] = ()
+    panels: Annotated[tuple[dict[str, Any], ...], one_to(4)] = ({},)
+    checks: Annotated[tuple[Claim, ...], one_to(50)] = ()
+
+
+@dataclass(frozen=True)
+class BookFigure:
+    name: str
+    title: str
+    caption: str
+    book_runs: tuple[int, ...]  # how many the book averages
+    panels: tuple[Experiment, ...]
+    checks: tuple[Claim, ...]
+    settings: tuple[tuple[str, Any], ...] = ()  # those that were changed
+
+    @property
+    def heading(self) -> str:
+        return (
+            f"{printed_name(self.name)}: {self.title}"
+            if self.name in built_in_figures()
+            else self.title
+        )
+
+    @property
+    def about_runs(self) -> str:
+        """How many it averages, and the book too where that is more."""
+        entries = (entry for panel in self.panels for entry in panel.entries())
+        own = sorted({entry.seeds for entry in entries} - {1}, reverse=True)
+        book, ours = (" or ".join(f"{n:,}" for n in runs) for runs in (self.book_runs, own))
+        pairs = zip(own or [1], sorted(self.book_runs, reverse=True), strict=False)
+        if any(n < theirs for n, theirs in pairs):
+            return f"A line is of {ours or 1} runs, fewer than the book's {book}."
+        return f"A line is of {ours} runs." if own else ""
+
+    @property
+    def is_as_checked(self) -> bool:
+        """Its checks allow for the number of runs, but for no other change."""
+        return all(key == "seeds" for key, _ in self.settings)
+
+    def options(self) -> dict[str, Option]:
+        """All that can be set in every run that has it."""
+        setups = [setup for panel in self.panels for setup in panel.setups()]
+        parts = (part for setup in setups for part in (setup.options, setup.world))
+        swept = {entry.option for panel in self.panels for entry in panel.entries()}
+        options = {k: o for p in parts for k, o in p.options().items() if k not in p.unused_options}
+        seeds = (
+            {"seeds": Experiment.options()["seeds"]}
+            if any(s.algorithm.samples for s in setups)
+            else {}
+        )
+        return seeds | {key: option for key, option in options.items() if key not in swept}
+
+    def values_of(self, key: str) -> list[Any]:
+        """What its runs have for one of those options."""
+        if key == "seeds":
+            return [max(panel.seeds for panel in self.panels)]
+        parts = (p for e in self.panels for s in e.setups() for p in (s.options, s.world))
+        return list(dict.fromkeys(getattr(part, key) for part in parts if key in part.options()))
+
+    def changed(self, settings: Mapping[str, Any]) -> Self:
+        """With options of its runs or worlds, or keys of its experiments, set otherwise."""
+        known = {*self.options(), *Experiment.options()}
+        for key in settings.keys() - known:
+            raise unknown("setting", key, sorted(known))
+        panels = tuple(_changed(panel, settings) for panel in self.panels)
+        return replace(
+            self, panels=panels, settings=(*(dict(self.settings) | dict(settings)).items(),)
+        )
+
+    def judge(self, results: Sequence[Results]) -> list[Finding]:
+        if not self.is_as_checked:
+            return []
+        if len(results) < len(self.panels) or any(r.finished < r.planned for r in results):
+            return [Finding(False, "Not checked: the runs did not finish.")] * len(self.checks)
+        return [claim.judge(results) for claim in self.checks]
+
+    def to_json(self, results: Sequence[Results]) -> dict[str, Any]:
+        findings = self.judge(results)
+        return {
+            "name": self.name,
+            "title": self.title,
+            "caption": f"{self.caption} {self.about_runs}".strip(),
+            "passed": all(finding.passed for finding in findings),
+            "checks": [finding.to_json() for finding in findings],
+            "panels": list(map(_panel_json, results)),
+        }
+
+
+def _panel_json(results: Results) -> dict[str, Any]:
+    style, view = results.experiment.plot, results.experiment.view
+    if view != "plot":
+        pictures = [{"run": ln.label} | Result.of(ln.snapshot).to_json() for ln in results.lines]
+        return {"view": view, "pictures": pictures}
+    return {
+        "view": view,
+        "x_label": style.x_label or results.x_title,
+        "y_label": style.y_label or results.y_title,
+        "curves": [curve.to_json() for curve in results.shown_curves()],
+    }
+
+
+def _changed(panel: Experiment, settings: Mapping[str, Any]) -> Experiment:
+    own = {key: value for key, value in settings.items() if key in Experiment.options()}
+    if panel.seeds == 1:  # it shows single runs on purpose
+        own.pop("seeds", None)
+    runs = []
+    for run, setup in zip(panel.runs, panel.setups(), strict=True):
+        has = {*setup.options.options(), *setup.world.options()}
+        new = {key: value for key, value in settings.items() if key in has}
+        # A label tells runs apart by what they do not share, so it may have named the old value.
+        stale = any(len({str(other.get(key)) for other in panel.runs}) > 1 for key in new)
+        runs.append((unlabelled(run) if stale else run) | new)
+    # Limits that frame the book's result may miss another one altogether.
+    limits = dict.fromkeys(("y_min", "y_max") * bool(settings.keys() - {"seeds"}))
+    (panel := panel.changed(**own).but(runs=runs, plot=panel.plot.but(**limits))).entries()
+    return panel
+
+
+def run_panels(
+    panels: Sequence[Experiment],
+    threads: int | None = None,
+    report: Callable[[tuple[Results, ...]], None] = lambda results: None,
+    check: Check = carry_on,
+) -> tuple[Results, ...]:
+    """One after another, but those that show the same runs share them. `report` gets the results
+    so far of the first few."""
+    done: tuple[Results, ...] = ()
+    while left := panels[len(done) :]:
+        alike = [first := left[0], *takewhile(first.also_gives, left[1:])]
+
+        def with_these(
+            results: Results, done: Any = done, alike: Any = alike
+        ) -> tuple[Results, ...]:
+            return *done, results, *map(results.restyled, alike[1:])
+
+        done = with_these(run_experiment(first, threads, lambda r: report(with_these(r)), check))
+    return done
+
+
+def built_in_figures() -> dict[str, Path]:
+    """In the book's order."""
+
+    def order(name: str) -> tuple[int, ...]:
+        return *map(int, name.removeprefix("example-").split(".")), not name.startswith("example")
+
+    files = built_in("figures")
+    return {name: files[name] for name in sorted(files, key=order)}
+
+
+def printed_name(name: str) -> str:
+    return name.replace("example-", "Example ") if "example" in name else f"Figure {name}"
+
+
+def chapter_of(name: str) -> str:
+    number = int(name.removeprefix("example-").split(".")[0])
+    return f"{number}  {CHAPTERS[number]}"
+
+
+def load_figure(source: str | Path) -> BookFigure:
+    """A built-in one by its name, or a file."""
+    name = "-".join(str(source).lower().split()).removeprefix("figure-")
+    if isinstance(source, str) and name in built_in_figures():
+        path = built_in_figures()[name]
+    elif is_file(source) or str(source).lower().endswith(".toml"):
+        name, path = str(source), Path(source)
+    else:
+        raise unknown("figure or file", str(source), built_in_figures())
+    with place(source):
+        table = parse_toml(read_text(path))
+        if table.get("kind") != "figure":
+            raise InputError('is not a figure, which would have kind = "figure".')
+        own = FigureFile.model_fields.keys()
+        shared = {
+            key: table.pop(key) for key in Experiment.model_fields if key in table.keys() - own
+        }
+        file, panels = FigureFile.parse(table), []
+        for number, panel in enumerate(file.panels, 1):
+            with place(f"panel {number}"):
+                panels.append(Experiment.parse(shared | panel).beside(path))
+        for number, claim in enumerate(file.checks, 1):
+            with place(f"check {number}"):
+                claim.verify(panels)
+    caption = " ".join(file.caption.split())
+    return BookFigure(name, file.title, caption, file.book_runs, (*panels,), file.checks)
