@@ -93,9 +93,12 @@ def _eligibility(chain: Chain, visited: Any, n: float, decay: float, check: Chec
     Z = visited = _dense(visited)
     if n == np.inf:
         return chain.spread(visited, decay)
+    onward = chain.onward
+    if onward.nnz > onward.shape[0] ** 2 / 20:  # so full that an array is quicker
+        onward = onward.toarray()
     for _ in range(int(n) - 1):
         check()
-        Z = visited + decay * (chain.onward @ Z)
+        Z = visited + decay * (onward @ Z)
     return Z
 
 

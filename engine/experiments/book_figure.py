@@ -46,6 +46,7 @@ class FigureFile(Declared):
     title: str
     caption: str = ""
     book_runs: tuple[int, ...] = ()
+    stacked: bool = False
     panels: Annotated[tuple[dict[str, Any], ...], one_to(4)] = ({},)
     checks: Annotated[tuple[Claim, ...], one_to(50)] = ()
 
@@ -56,6 +57,7 @@ class BookFigure:
     title: str
     caption: str
     book_runs: tuple[int, ...]  # how many the book averages
+    stacked: bool  # whether its panels go below each other
     panels: tuple[Experiment, ...]
     checks: tuple[Claim, ...]
     settings: tuple[tuple[str, Any], ...] = ()  # those that were changed
@@ -75,9 +77,8 @@ class BookFigure:
         own = sorted({entry.seeds for entry in entries} - {1}, reverse=True)
         book, ours = (" or ".join(f"{n:,}" for n in runs) for runs in (self.book_runs, own))
         pairs = zip(own or [1], sorted(self.book_runs, reverse=True), strict=False)
-        if any(n < theirs for n, theirs in pairs):
-            return f"A line is of {ours or 1} runs, fewer than the book's {book}."
-        return f"A line is of {ours} runs." if own else ""
+        fewer = f", fewer than the book's {book}" * any(n < theirs for n, theirs in pairs)
+        return f"Each line has {ours or 1} run{'s' * bool(own)}{fewer}." if own or fewer else ""
 
     @property
     def is_as_checked(self) -> bool:
@@ -88,13 +89,11 @@ class BookFigure:
         """All that can be set in every run that has it."""
         setups = [setup for panel in self.panels for setup in panel.setups()]
         parts = (part for setup in setups for part in (setup.options, setup.world))
-        swept = {entry.option for panel in self.panels for entry in panel.entries()}
+        entries = [entry for panel in self.panels for entry in panel.entries()]
+        swept = {entry.option for entry in entries}
         options = {k: o for p in parts for k, o in p.options().items() if k not in p.unused_options}
-        seeds = (
-            {"seeds": Experiment.options()["seeds"]}
-            if any(s.algorithm.samples for s in setups)
-            else {}
-        )
+        many = any(entry.seeds > 1 for entry in entries) or "seeds" in dict(self.settings)
+        seeds = {"seeds": Experiment.options()["seeds"]} if many else {}
         return seeds | {key: option for key, option in options.items() if key not in swept}
 
     def values_of(self, key: str) -> list[Any]:
@@ -228,4 +227,6 @@ def load_figure(source: str | Path) -> BookFigure:
             with place(f"check {number}"):
                 claim.verify(panels)
     caption = " ".join(file.caption.split())
-    return BookFigure(name, file.title, caption, file.book_runs, (*panels,), file.checks)
+    return BookFigure(
+        name, file.title, caption, file.book_runs, file.stacked, (*panels,), file.checks
+    )

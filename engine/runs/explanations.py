@@ -127,7 +127,8 @@ def latest_update(snapshot: Snapshot, s: int) -> Update | None:
     own = lines[algorithm.sharing_with(lines["state"]) == algorithm.sharing_with(np.array([s]))]
     if not len(of_values := np.flatnonzero(own["source"] != log.PREFERENCE)):
         return None
-    ascent, own = _ascent(own[of_values[-1] + 1 :]), own[of_values]
+    after = own[of_values[-1] + 1 :][: np.count_nonzero(allowed_in(algorithm.mdp, s))]
+    ascent, own = _ascent(after), own[of_values]
     own = own[own["step"] == own["step"][-1]]
     real = own[np.isin(own["source"], (algorithm.main_source, *log.BOOTSTRAPS))]
     line = (real if len(real) else own)[-1]

@@ -30,6 +30,7 @@ def precompile_other_shapes() -> None:
     """The solver's methods that a small grid does not need."""
     Model(load_setup("car-rental").world.but(cars=9)).optimal()
     Model(load_setup("random-walk-19").world).optimal()
+    Model(load_setup("teleport-5x5").world).optimal()
 
 
 if __name__ == "__main__":

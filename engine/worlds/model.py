@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from functools import cached_property, partial
 from itertools import compress
+from threading import Lock
 from typing import Any, TypeVar
 
 import numpy as np
@@ -80,11 +81,12 @@ class Model:
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
         """The result of this work, which the runs of an experiment may all ask for."""
-        if (known := self._known.get(key)) is None:
-            if len(self._known) > 32:
-                self._known.clear()
-            known = self._known[key] = work()
-        return known
+        if len(self._known) > 32:
+            self._known.clear()
+        lock, done = self._known.setdefault(key, (Lock(), []))
+        with lock:
+            done += [] if done else [work()]
+        return done[0]
 
     def shared_rows(self, block: int) -> Array:
         """For each state, and for the terminal ones, the first state of its block; or nothing, for

@@ -1,6 +1,9 @@
 """An experiment's final pictures, side by side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from rlgui.engine.experiments import Flip, Results
 from rlgui.engine.runs import Layer, Snapshot, layer_of
@@ -32,7 +35,12 @@ class Gallery(Panes):
         titled = []
         for line in results.lines[: cls.MOST]:
             snapshot = line.snapshot.without_exact() if concealed else line.snapshot
-            titled.append((results.title_of(line), snapshot, results.layer_of(line, concealed)))
+            layer = results.layer_of(line, concealed)
+            if results.experiment.view == "values" and not snapshot.algorithm.samples:
+                finite = layer.values[np.isfinite(layer.values)]  # early sweeps are far off
+                low, high = finite.min(initial=layer.low), finite.max(initial=layer.high)
+                layer = replace(layer, low=low, high=high)
+            titled.append((results.title_of(line), snapshot, layer))
         view = results.experiment.view
         return cls.of(titled, "values" if view == "plot" else view)
 

@@ -1,6 +1,5 @@
 """Several experiments' plots or pictures side by side, as the panels of a figure."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -28,7 +27,7 @@ def panel_picture(results: Results) -> Any:
 
 def width_of(panel: Experiment) -> float:
     """Against that of a plot."""
-    return 1.0 if panel.view == "plot" else 0.75 * math.sqrt(len(panel.runs))
+    return 1.0 if panel.view == "plot" else 0.95 * len(panel.runs) ** 0.3
 
 
 @dataclass(frozen=True)
@@ -37,19 +36,27 @@ class Panels:
 
     pictures: Sequence[Any]
     widths: Sequence[float]
+    stacked: bool
 
     @classmethod
-    def of(cls, panels: Sequence[Results]) -> Self:
-        return cls(list(map(panel_picture, panels)), [width_of(each.experiment) for each in panels])
+    def of(cls, panels: Sequence[Results], stacked: bool) -> Self:
+        return cls(
+            list(map(panel_picture, panels)),
+            [width_of(each.experiment) for each in panels],
+            stacked,
+        )
 
     def for_export(self) -> Self:
         return replace(self, pictures=[picture.for_export() for picture in self.pictures])
 
     def paint(self, p: QPainter, rect: QRectF, ink: Ink) -> None:
-        left = rect.left()
+        x, y, w, h, start = rect.x(), rect.y(), rect.width(), rect.height(), 0.0
         for picture, width in zip(self.pictures, self.widths, strict=True):
-            part = QRectF(left, rect.top(), rect.width() * width / sum(self.widths), rect.height())
+            share = width / sum(self.widths)
+            across = QRectF(x + start * w, y, share * w, h)
             p.save()
-            picture.paint(p, part, ink)
+            picture.paint(
+                p, QRectF(x, y + start * h, w, share * h) if self.stacked else across, ink
+            )
             p.restore()
-            left = part.right()
+            start += share

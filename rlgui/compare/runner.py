@@ -1,6 +1,7 @@
 """Runs experiments in the background and shows them fill in."""
 
 from collections.abc import Sequence
+from itertools import compress, pairwise
 from time import perf_counter
 from typing import Any
 
@@ -122,8 +123,9 @@ class Runner(QWidget):
         self.job.start(work)
 
     def _count(self) -> str:
-        finished = sum(results.finished for results in self.latest)
-        planned = sum(results.planned for results in self.latest)
+        pairs = pairwise(results.experiment for results in self.latest)
+        own = list(compress(self.latest, [True, *(not a.also_gives(b) for a, b in pairs)]))
+        finished, planned = sum(each.finished for each in own), sum(each.planned for each in own)
         self.progress.setRange(0, max(planned, 1))
         self.progress.setValue(finished)
         return f"{finished:,} of {planned:,} runs"

@@ -97,7 +97,7 @@ def save_figure(
     else:
         from rlgui.export.figures import save_panels
 
-        save_panels(path, figure.heading, panels, white)
+        save_panels(path, figure, panels, white)
 
 
 def values_csv(result: Result) -> str:

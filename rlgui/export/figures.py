@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from rlgui.compare.gallery import Gallery
 from rlgui.compare.graphs import experiment_graphs
 from rlgui.compare.panels import Panels
-from rlgui.engine.experiments import Results
+from rlgui.engine.experiments import BookFigure, Results
 from rlgui.engine.runs import Animation, Snapshot, animated, layer_of
 from rlgui.engine.support import Check, InputError, carry_on, replacing
 from rlgui.widgets import LIGHT, ON_WHITE, WRAPPED, GraphPicture, Ink, Picture, set_font
@@ -136,9 +136,9 @@ def save_comparison(path: Path, results: Results, show: str, white: bool) -> Non
     Figure(results.title, picture, ink).save(path)
 
 
-def save_panels(path: Path, title: str, panels: Sequence[Results], white: bool) -> None:
+def save_panels(path: Path, figure: BookFigure, panels: Sequence[Results], white: bool) -> None:
     ink = _without_window(white)
-    Figure(title, Panels.of(panels), ink).save(path)
+    Figure(figure.heading, Panels.of(panels, figure.stacked), ink).save(path)
 
 
 def _without_window(white: bool) -> Ink:

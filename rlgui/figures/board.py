@@ -13,6 +13,7 @@ from rlgui.compare.results_view import GalleryView, Opening
 from rlgui.compare.runner import Runner
 from rlgui.engine.experiments import Experiment, Results
 from rlgui.widgets import GAP, Graph, GraphPicture, Plot, Policy, holding, row
+from rlgui.widgets.layouts import Direction
 
 
 class PanelView(QStackedWidget):
@@ -25,7 +26,7 @@ class PanelView(QStackedWidget):
         self.plot, self.gallery = Plot(), GalleryView()
         self.addWidget(self.plot)
         self.addWidget(self.gallery)
-        self.setSizePolicy(Policy.Ignored, Policy.Expanding)
+        self.setSizePolicy(Policy.Ignored, Policy.Ignored)
         self.gallery.opened.connect(self._open)
 
     def show_results(self, results: Results | None, message: str = "") -> None:
@@ -69,6 +70,9 @@ class Board(Runner):
         for i, view in enumerate(self.views):
             view.setVisible(i < len(titles))
 
+    def stack(self, stacked: bool) -> None:
+        self.panels.setDirection(Direction.TopToBottom if stacked else Direction.LeftToRight)
+
     def start(self, experiments: Sequence[Experiment]) -> None:
         super().start(experiments)
         for i, experiment in enumerate(experiments):
@@ -92,7 +96,8 @@ class Board(Runner):
 
     def picture(self) -> Panels:
         widths = [width_of(view.results.experiment) for view in self.shown if view.results]
-        return Panels([view.picture() for view in self.shown], widths)
+        stacked = self.panels.direction() == Direction.TopToBottom
+        return Panels([view.picture() for view in self.shown], widths, stacked)
 
     def graphs(self) -> list[Graph]:
         plots = [view.plot for view in self.shown if view.currentWidget() is view.plot]

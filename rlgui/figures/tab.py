@@ -25,8 +25,10 @@ class FiguresTab(QWidget):
         self.figure: BookFigure | None = None
         self.as_loaded: BookFigure | None = None
         self.lines: list[tuple[int, int]] = []  # a panel and a line of it, for each on offer
+        self.chosen = ""  # the title of one
         self.contents, self.runner, self.what_if = Contents(), Board(), WhatIf()
         self.title, self.caption = label(wrap=True, role="title"), label(wrap=True)
+        self.side = card(self.contents, margin=GAP)
         self.findings = label(wrap=True)
         self.findings.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.checks = Fold("", self.findings)
@@ -44,7 +46,7 @@ class FiguresTab(QWidget):
         parts = self.title, self.caption, self.runner, self.checks, self.controls, self.runner.top
         self.runner.setSizePolicy(Policy.Ignored, Policy.Expanding)
         self.setLayout(
-            row(self.contents, card(*parts, margin=3 * GAP), margin=2 * GAP, spacing=2 * GAP)
+            row(self.side, card(*parts, margin=3 * GAP), margin=2 * GAP, spacing=2 * GAP)
         )
 
         self.contents.chosen.connect(self.open)
@@ -53,10 +55,10 @@ class FiguresTab(QWidget):
         self.runner.job.progressed.connect(self._offer_lines)
         self.what_if.changed.connect(self._set)
         self.what_if.undone.connect(lambda: self._show(self.as_loaded))
-        self.line.activated.connect(self._offer_seeds)
+        self.line.activated.connect(self._choose_line)
 
     def open(self, source: str | Path) -> None:
-        if not self.contents.count():
+        if not self.contents.items:
             self.contents.fill()
         self.as_loaded = load_figure(source)
         self.contents.select(self.as_loaded.name)
@@ -64,6 +66,7 @@ class FiguresTab(QWidget):
 
     def start(self) -> None:
         assert self.figure
+        self.runner.stack(self.figure.stacked)
         self.runner.start(self.figure.panels)
         self._offer_lines(())
         self._tell("Checks against the reference numbers come when it has run", "")
@@ -76,7 +79,7 @@ class FiguresTab(QWidget):
 
     def present(self, actions: Sequence[QAction]) -> None:
         self.runner.present(actions)
-        for part in self.contents, self.controls, self.runner.top:
+        for part in self.side, self.controls, self.runner.top:
             part.setVisible(not actions)
         self.checks.setVisible(not (actions or self.runner.concealed))
 
@@ -99,8 +102,9 @@ class FiguresTab(QWidget):
 
     def _set(self, key: str, value: object) -> None:
         assert self.figure
+        assert self.as_loaded
         try:
-            self._show(self.figure.changed({key: value}))
+            self._show(self.as_loaded.changed(dict(self.figure.settings) | {key: value}))
         except InputError as error:
             self.runner.banner.say(str(error))
             self.what_if.show_figure(self.figure)
@@ -134,10 +138,14 @@ class FiguresTab(QWidget):
         }
         offered = sorted(titles.items(), key=lambda item: item[1])
         if (lines := [place for _, place in offered]) != self.lines or not lines:
-            self.lines, chosen = lines, self.line.currentText()
+            self.lines = lines
             self.line.offer({i: title for i, ((title, _), _) in enumerate(offered)})
-            self.line.setCurrentIndex(max(self.line.findText(chosen), 0))
+            self.line.setCurrentIndex(max(self.line.findText(self.chosen), 0))
             self._offer_seeds()
+
+    def _choose_line(self) -> None:
+        self.chosen = self.line.currentText()
+        self._offer_seeds()
 
     def _offer_seeds(self) -> None:
         seeds = 1

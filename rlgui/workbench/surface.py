@@ -74,6 +74,9 @@ class SurfacePicture(Picture):
             return QPointF(*map(float, project(x, y, z)[:2]))
 
         def label(at: QPointF, text: str) -> None:
+            half = p.fontMetrics().horizontalAdvance(text) / 2 + 1
+            if (over := at.x() + half - area.right()) > 0:  # it steps down, to clear the ticks
+                at += QPointF(-over, min(over, 0.8 * em))
             p.drawText(QRectF(-100, -20, 200, 40).translated(at), CENTRE, text)
 
         near_x, near_y = math.copysign(0.5, sin), math.copysign(0.5, cos)

@@ -163,7 +163,8 @@ def scout_after(options: Any) -> int:
     if options.scout_after is not None:
         return options.scout_after
     on_auto = options.episodes is options.steps is options.start is None
-    return SCOUT_AFTER if on_auto else FOREVER
+    shares = getattr(options, "block", 1) > 1  # then other starts would make another policy best
+    return SCOUT_AFTER if on_auto and not shares else FOREVER
 
 
 def start_for_largest_q(model: Model) -> float:

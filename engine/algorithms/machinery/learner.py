@@ -73,7 +73,8 @@ class Learner(Algorithm):
             return Starts(self.start, False, False, FOREVER)
         anywhere = self.options.exploring_starts
         scout_after = defaults.scout_after(self.options) if self.controls else FOREVER
-        return Starts(self.start, anywhere, anywhere and self.controls, scout_after)
+        any_action = anywhere and self.controls and self.has_q
+        return Starts(self.start, anywhere, any_action, scout_after)
 
     def _budget(self) -> tuple[int, ...]:
         """Episodes, steps, and the steps after which no further episode begins."""

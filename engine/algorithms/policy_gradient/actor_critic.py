@@ -2,28 +2,31 @@
 each action likelier in proportion to the TD error that followed it."""
 
 from ...support import inline, kernel
-from ..machinery import Notation, Table, Transition, defaults
+from ..machinery import Notation, Table, Transition, defaults, length_of
 from ..machinery.episode_loop import Agent, has_next_step, take_step
-from ..machinery.tables import NO_ACTION, value_of
+from ..machinery.tables import NO_ACTION, next_step_size, value_of
 from ..temporal_difference import td_prediction
-from .preferences import GradientOptions, PolicyGradient, ascend, policy_step_size
+from .preferences import GradientOptions, PolicyGradient, ascend, scaled, was_forced
 
 
 @inline
-def update(agent: Agent, V: Table, t: Transition, discount: float, scaled: bool) -> None:
+def update(agent: Agent, V: Table, t: Transition, discount: float, auto: bool) -> None:
     """`discount` is γᵗ, for the t-th step of its episode."""
     next_value = value_of(V, t.next_state, NO_ACTION)
     td_error = t.reward + agent.gamma * next_value - value_of(V, t.state, NO_ACTION)
-    td_prediction.update(V, t, agent.gamma)
-    alpha = policy_step_size(agent.Q, V, t.state, td_error, scaled)
+    forced = was_forced(agent, length_of(agent.episode) - 1)
+    if not forced:
+        td_prediction.update(V, t, agent.gamma)
+    alpha = next_step_size(agent.Q, t.state, 0)
+    alpha = scaled(alpha, agent.Q, t.state, td_error, forced) if auto else alpha
     ascend(agent.Q, agent.policy, t.state, t.action, alpha, discount * td_error)
 
 
 @kernel
-def actor_critic(agent: Agent, V: Table, scaled: bool) -> None:
+def actor_critic(agent: Agent, V: Table, auto: bool) -> None:
     while has_next_step(agent):
         discount = agent.now[0].discount
-        update(agent, V, take_step(agent), discount, scaled)
+        update(agent, V, take_step(agent), discount, auto)
 
 
 class ActorCritic(PolicyGradient):

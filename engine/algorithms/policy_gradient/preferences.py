@@ -12,8 +12,9 @@ from ...support import inline, number, option
 from ..machinery import PREFERENCE, Estimate, Policy, Table, Target, known, policy_option
 from ..machinery.action_selection import SOFTMAX, find_probabilities
 from ..machinery.aggregation import Aggregating
+from ..machinery.episode_loop import Agent
 from ..machinery.options import Aggregation, Episodes, LearnerOptions, scouting_option
-from ..machinery.tables import NO_ACTION, actions_of, entry_of, move_by, next_step_size, value_of
+from ..machinery.tables import actions_of, entry_of, move_by, value_of
 
 
 @inline
@@ -28,15 +29,21 @@ def ascend(H: Table, policy: Policy, s: int, action: int, alpha: float, error: f
 
 
 @inline
-def policy_step_size(H: Table, V: Table, s: int, error: float, scaled: bool) -> float:
-    """No one α suits rewards of any size. So on auto it is `scaled`: divided by the root mean
-    square of the latest errors in that state."""
-    alpha = next_step_size(H, s, 0)
-    if not scaled:
-        return alpha
-    entry = entry_of(V, s, NO_ACTION)
-    entry.weight += max(1 / entry_of(H, s, 0).count, 0.01) * (error * error - entry.weight)
-    return alpha / math.sqrt(entry.weight) if entry.weight > 1e-200 else 0.0
+def was_forced(agent: Agent, t: int) -> bool:
+    """Whether step t took a scout's random first action. That shows how good an action is which the
+    policy may have given up on, but says nothing of the policy's own V."""
+    return t == 0 and agent.now[0].scouting
+
+
+@inline
+def scaled(alpha: float, H: Table, s: int, error: float, forced: bool) -> float:
+    """No one α suits rewards of any size. So on auto it is divided by the root mean square of the
+    latest errors in that state, this one included. Those of forced actions may only lower that,
+    or one disaster would drown what the others have to say."""
+    entry = entry_of(H, s, 0)
+    squares = entry.weight + max(1 / entry.count, 0.01) * (error * error - entry.weight)
+    entry.weight = min(squares, entry.weight) if forced else squares
+    return alpha / math.sqrt(squares) if squares > 1e-200 else 0.0
 
 
 class GradientOptions(Aggregation, LearnerOptions):

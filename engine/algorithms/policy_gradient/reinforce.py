@@ -9,13 +9,13 @@ from ...support import inline, kernel, option
 from ..machinery import RETURN, Policy, Table, Target, Trajectory, defaults, length_of
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
 from ..machinery.experience import work_out_returns
-from ..machinery.tables import NO_ACTION, move_toward, value_of
-from .preferences import GradientOptions, PolicyGradient, ascend, policy_step_size
+from ..machinery.tables import NO_ACTION, move_toward, next_step_size, value_of
+from .preferences import GradientOptions, PolicyGradient, ascend, scaled, was_forced
 
 
 @inline
 def update(
-    agent: Agent, V: Table, episode: Trajectory, end: float, baseline: bool, scaled: bool
+    agent: Agent, V: Table, episode: Trajectory, end: float, baseline: bool, auto: bool
 ) -> None:
     """`end` is the value of where the episode stopped: 0, unless it was truncated."""
     H, gamma, T, discount = agent.Q, agent.gamma, length_of(episode), 1.0
@@ -23,19 +23,21 @@ def update(
     for t in range(T):
         step, later = episode.steps[t], episode.steps[t + 1].G if t + 1 < T else end
         error = step.G - (value_of(V, step.state, NO_ACTION) if baseline else 0.0)
-        move_toward(V, step.state, NO_ACTION, Target(step.reward, gamma, later))
-        alpha = policy_step_size(H, V, step.state, error, scaled)
+        if not was_forced(agent, t):
+            move_toward(V, step.state, NO_ACTION, Target(step.reward, gamma, later))
+        alpha = next_step_size(H, step.state, 0)
+        alpha = scaled(alpha, H, step.state, error, was_forced(agent, t)) if auto else alpha
         ascend(H, agent.policy, step.state, step.action, alpha, discount * error)
         discount *= gamma
 
 
 @kernel
-def reinforce(agent: Agent, V: Table, baseline: bool, scaled: bool) -> None:
+def reinforce(agent: Agent, V: Table, baseline: bool, auto: bool) -> None:
     while has_next_step(agent):
         t = take_step(agent)
         if is_over(agent):
             end = value_of(V, t.next_state, NO_ACTION) if baseline else 0.0
-            update(agent, V, agent.episode, end, baseline, scaled)
+            update(agent, V, agent.episode, end, baseline, auto)
 
 
 class Reinforce(PolicyGradient):

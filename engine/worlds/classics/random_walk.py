@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import ClassVar, Literal, Self
 
+import numpy as np
 from pydantic import model_validator
 
-from ...mdp import NextStates, Transitions
+from ...mdp import NextStates, TransitionTable
 from ...support import InputError, option
 from ..listed_world import ListedWorld
 from ..world import Reward, undiscounted
@@ -38,14 +39,18 @@ class RandomWalk(ListedWorld):
     def actions(self) -> tuple[str, ...]:
         return ("step",)
 
-    def transitions(self) -> Transitions:
-        end, p = self.states + 1, 1 / (2 * self.jump)
-        pays = {0: self.left, end: self.right}
-        for state in range(1, end):
-            for to in range(state - self.jump, state + self.jump + 1):
-                if to != state:
-                    to = 0 if to < 0 else end if to > end else to
-                    yield state, "step", to, p, pays.get(to, 0)
+    def table(self) -> TransitionTable:
+        n, jump = self.states, self.jump
+        state = np.arange(n).repeat(2 * jump)
+        to = state + np.tile(np.r_[-jump:0, 1 : jump + 1], n)
+        to = np.where(to < 0, n, np.minimum(to, n) + (to >= n))  # the two ends come last
+        _, first, jumps = np.unique(state * (n + 2) + to, return_index=True, return_counts=True)
+        state, to = state[first], to[first]
+        reward = np.select([to == n, to > n], [self.left, self.right], 0.0)
+        names = [*range(1, n + 1), 0, n + 1]
+        return TransitionTable(
+            names, self.actions, state, 0 * state, to, jumps / (2 * jump), reward
+        )
 
     def terminal_states(self) -> Iterable[int]:
         return 0, self.states + 1
