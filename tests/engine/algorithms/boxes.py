@@ -7,7 +7,7 @@ with the estimate of the state that it reached.
 """
 
 from collections import Counter, defaultdict
-from math import inf, sqrt
+from math import exp, inf, isclose, log, sqrt
 from typing import NamedTuple
 
 ROUNDING = 1e-10
@@ -37,7 +37,7 @@ class Table(dict):
 
 def maximisers(values):
     top = max(values.values())
-    return [key for key, value in values.items() if value >= top - ROUNDING * abs(top)]
+    return [key for key, value in values.items() if isclose(value, top, rel_tol=ROUNDING)]
 
 
 def nearest(candidates, target):
@@ -53,7 +53,7 @@ class Learner:
     def __init__(self, actions, gamma, options):
         self.actions, self.gamma, self.options = actions, gamma, options
         self.V, self.Q = Table(options["initial"]), Table(options["initial"])
-        self.episode = []
+        self.episode, self.N = [], Counter()  # how often each action was taken in each state
         self.prepare()
 
     def prepare(self):
@@ -61,6 +61,7 @@ class Learner:
 
     def see(self, step):
         self.episode.append(step)
+        self.N[step.state, step.action] += 1
         self.learn(step)
         if step.last:
             self.episode = []
@@ -85,11 +86,27 @@ class Learner:
     def greedy(self, state):
         return maximisers(self.action_values(state))
 
-    def epsilon_greedy(self, state, episode):
-        epsilon, greedy, actions = self.epsilon(episode), self.greedy(state), self.actions[state]
+    def upper_bounds(self, state):
+        """Equation 2.10, where t counts the visits to this state, the coming one too."""
+        t, c = 1 + sum(self.N[state, a] for a in self.actions[state]), self.options["confidence"]
         return {
-            a: epsilon / len(actions) + (1 - epsilon) * (a in greedy) / len(greedy) for a in actions
+            a: q + c * sqrt(log(t) / self.N[state, a]) if self.N[state, a] else inf
+            for a, q in self.action_values(state).items()
         }
+
+    def policy(self, state, episode):
+        """π(· | state): ε-greedy, softmax (equation 2.11) or UCB, each with a share ε at random."""
+        selection, actions = self.options.get("selection"), self.actions[state]
+        if selection == "softmax":
+            tau = self.options["temperature"]
+            weights = {a: exp(q / tau) for a, q in self.action_values(state).items()}
+        else:
+            best = (
+                maximisers(self.upper_bounds(state)) if selection == "ucb" else self.greedy(state)
+            )
+            weights = {a: a in best for a in actions}
+        epsilon, total = self.epsilon(episode), sum(weights.values())
+        return {a: epsilon / len(actions) + (1 - epsilon) * weights[a] / total for a in actions}
 
     def max_q(self, state):
         return 0 if state is None else max(self.action_values(state).values())
@@ -97,7 +114,7 @@ class Learner:
     def expected_q(self, state, episode):
         if state is None:
             return 0
-        return sum(p * self.Q[state, a] for a, p in self.epsilon_greedy(state, episode).items())
+        return sum(p * self.Q[state, a] for a, p in self.policy(state, episode).items())
 
     def v(self, state):
         return 0 if state is None else self.V[state]
@@ -197,7 +214,7 @@ class OffPolicyControl(ImportanceSampling):
     def behaviour(self, step):
         if self.options.get("behavior") == "random":
             return 1 / len(self.actions[step.state])
-        return self.epsilon_greedy(step.state, step.episode)[step.action]
+        return self.policy(step.state, step.episode)[step.action]
 
     def learn(self, step):
         if not step.last:
@@ -216,12 +233,12 @@ class OffPolicyControl(ImportanceSampling):
 
 
 class TDPrediction(Learner):
-    """Section 6.1, and 7.1 for n steps. With λ it is section 12.2 on a table, with the replacing
-    traces of 12.6, and an eligibility trace below 1e-4 is dropped. An entry's step size then
-    decays with its visits."""
+    """Section 6.1, and 7.1 for n steps. With λ it is section 12.2 on a table, with its accumulating
+    traces or the replacing ones of 12.6. A trace is dropped once it has faded to 1e-4 of what it
+    was at the last visit. An entry's step size then decays with its visits."""
 
     def prepare(self):
-        self.table, self.traces = self.V, {}
+        self.table, self.traces, self.peaks = self.V, {}, {}
 
     def key(self, state, action):
         return state
@@ -244,9 +261,10 @@ class TDPrediction(Learner):
         table, visited = self.table, self.key(step.state, step.action)
         td_error = step.reward + self.gamma * next_value - table[visited]
         table.counts[visited] += 1
-        self.traces[visited] = 1
+        accumulates = self.options.get("traces") == "accumulating"
+        self.traces[visited] = self.peaks[visited] = 1 + accumulates * self.traces.get(visited, 0)
         for key, trace in self.traces.items():
-            if trace >= 1e-4:
+            if trace >= 1e-4 * self.peaks[key]:
                 table[key] += self.alpha(table.counts[key]) * td_error * trace
             self.traces[key] = self.gamma * self.options["lam"] * trace
         if step.last:
@@ -257,14 +275,14 @@ class Sarsa(TDPrediction):
     """Sections 6.4, 7.2 (n steps) and 12.7 (λ): the same updates, of state-action pairs."""
 
     def prepare(self):
-        self.table, self.traces = self.Q, {}
+        self.table, self.traces, self.peaks = self.Q, {}, {}
 
     def key(self, state, action):
         return state, action
 
 
 class ExpectedSarsa(Learner):
-    """Section 6.6, equation 6.9, for the ε-greedy policy of this episode."""
+    """Section 6.6, equation 6.9, for the policy of this episode."""
 
     def learn(self, step):
         target = step.reward + self.gamma * self.expected_q(step.next_state, step.episode)
@@ -294,85 +312,3 @@ class DoubleQ(Learner):
         ((_, _, target),) = step.targets
         self.update(Q1, pair, nearest([step.reward + self.gamma * q for q in next_values], target))
         self.Q[pair] = (Q1[pair] + Q2[pair]) / 2
-
-
-class DynaQ(QLearning):
-    """Section 8.2, with a model that keeps every transition seen and not only the last.
-
-    With a bonus it is Dyna-Q+ of section 8.3. As in the footnote there, it may also plan with an
-    action never tried in a visited state, which is taken to stay there with no reward.
-    """
-
-    def prepare(self):
-        self.model, self.last_tried, self.time = {}, Counter(), 0
-
-    def learn(self, step):
-        super().learn(step)
-        self.time += 1
-        self.last_tried[step.state, step.action] = self.time
-        seen = self.model.setdefault(step.state, {}).setdefault(step.action, set())
-        seen.add((step.reward, step.next_state))
-
-        kappa, replays = self.options.get("bonus", 0), step.targets[1:]
-        assert len(replays) == self.options["planning"]
-        for state, action, target in replays:
-            assert action in (self.actions if kappa else self.model)[state]
-            bonus = kappa * sqrt(self.time - self.last_tried[state, action])
-            candidates = [
-                reward + bonus + self.gamma * self.max_q(next_state)
-                for reward, next_state in self.model[state].get(action, [(0, state)])
-            ]
-            self.update(self.Q, (state, action), nearest(candidates, target))
-
-
-class Planner:
-    """`dynamics[s][a]` lists the transitions as (probability, reward, next state or None)."""
-
-    def __init__(self, dynamics, gamma, initial, in_place=True):
-        self.dynamics, self.gamma, self.in_place = dynamics, gamma, in_place
-        self.states, self.V = range(len(dynamics)), [initial] * len(dynamics)
-
-    def backups(self, V, state):
-        return {
-            action: sum(p * (r + (0 if s is None else self.gamma * V[s])) for p, r, s in listed)
-            for action, listed in enumerate(self.dynamics[state])
-        }
-
-    def sweep(self, combine):
-        old = list(self.V)
-        for s in self.states:
-            self.V[s] = combine(s, self.backups(self.V if self.in_place else old, s))
-        return max(abs(self.V[s] - old[s]) for s in self.states)
-
-    def evaluation_sweep(self, policy):
-        """Section 4.1. Returns Δ."""
-        return self.sweep(lambda s, q: sum(policy[s][a] * q[a] for a in q))
-
-    def value_iteration_sweep(self):
-        """Section 4.4. Returns Δ."""
-        return self.sweep(lambda s, q: max(q.values()))
-
-    def policy_iteration(self, policy, theta, most_sweeps=inf):
-        """Section 4.3, or with `most_sweeps` the truncated evaluation of 4.4. Ties go to the first
-        action. Yields each round's number of evaluation sweeps and its improved policy."""
-        while True:
-            sweeps, delta = 0, inf
-            while delta >= theta and sweeps < most_sweeps:
-                sweeps, delta = sweeps + 1, self.evaluation_sweep(policy)
-            old, backups = policy, [self.backups(self.V, s) for s in self.states]
-            policy = [[float(a == maximisers(q)[0]) for a in q] for q in backups]
-            yield sweeps, policy
-            if policy == old and delta < theta:
-                return
-
-    def prioritized_update(self, priorities, state):
-        """After section 8.4, on V and with a given model. A priority is not a TD error as there,
-        but a bound on it: the sum of what each change since could have passed back."""
-        old, self.V[state] = self.V[state], max(self.backups(self.V, state).values())
-        priorities[state] = 0
-        for s in self.states:
-            probability = max(
-                sum(p for p, _, next_state in listed if next_state == state)
-                for listed in self.dynamics[s]
-            )
-            priorities[s] += self.gamma * probability * abs(self.V[state] - old)

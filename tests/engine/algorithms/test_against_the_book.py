@@ -9,60 +9,19 @@ import pytest
 from numpy.testing import assert_allclose
 from rlgui.engine import api
 from rlgui.engine.algorithms import ALGORITHMS
-from rlgui.engine.algorithms.machinery.update_log import SECOND_TABLE
 
 from tests.engine import slow
-from tests.engine.algorithms import boxes
-from tests.engine.example_worlds import begin, grid
+from tests.engine.algorithms import boxes, boxes_with_models, boxes_with_weights
+from tests.engine.algorithms.side_by_side import (
+    CASINO,
+    SLIPPERY,
+    Inside,
+    assert_drawn_with,
+    assert_same,
+    bandit,
+)
+from tests.engine.example_worlds import grid
 
-
-class Inside:
-    """A run. All that these tests know of the engine's internals is in this class."""
-
-    def __init__(self, name, world, **options):
-        self.run = begin(name, world, **options)
-        self.engine, self.mdp = self.run.algorithm, self.run.model.mdp
-        self.allowed, self.gamma = self.mdp.allowed, self.mdp.gamma
-        self.values, self.q, self.work = self.engine.values, self.engine.q, self.engine.work
-        self.done = lambda: self.engine.done
-        self.visits = lambda: self.engine.entries()["visits"].copy()
-        self.both_tables = lambda: np.array(self.engine.halves)["value"][:, :-1]
-        self.policy = lambda: self.engine.policy.tolist()
-        self.state_just_updated = lambda: self.engine.last_state
-
-    def tick(self):
-        self.run.advance(self.engine.tick + 1)
-
-    def advance_to(self, episodes_or_sweeps):
-        self.run.advance(count=episodes_or_sweeps)
-
-    def steps(self, with_updates=False):
-        while not self.done():
-            before = self.work()
-            self.tick()
-            if (after := self.work())["steps"] == before["steps"]:
-                continue  # that tick began an episode
-            s, a, reward, k = self.engine.steps[["state", "action", "reward", "transition"]][
-                -1
-            ].item()
-            next_state = (
-                int(self.mdp.next_state[k]) if self.mdp.next_state[k] < self.mdp.n_states else None
-            )
-            next_action, last = self.engine.now("action"), after["episodes"] > before["episodes"]
-            step = boxes.Step(before["episodes"], s, a, reward, next_state, next_action, last)
-            yield step._replace(**self.updates()) if with_updates else step
-
-    def updates(self):
-        log = self.engine.updates(1)
-        targets = (log["reward"] + log["discount"] * log["next_value"]).tolist()
-        made = zip(log["state"].tolist(), log["action"].tolist(), targets, strict=True)
-        return {"coin": int(log["source"][0] == SECOND_TABLE), "targets": tuple(made)}
-
-
-# Rewards, γ and initial values are short binary fractions, so that rounding seldom decides a tie.
-PIT = {"P": {"reward": -3, "ends": True}, "G": {"reward": 2, "ends": True}}
-SLIPPERY = grid("S../..P/..G", gamma=0.875, slip=0.3, step=-0.25, bump=-0.5, legend=PIT)
-CASINO = api.load("blackjack-casino")
 SETTINGS = {
     "grid, constant α and ε": (SLIPPERY, {"alpha": 0.3, "initial": 1.5}, {"epsilon": 0.4}),
     "grid, decaying α and ε, truncated": (
@@ -88,7 +47,7 @@ SETTINGS = {
 }
 VISITS = [{"visits": "first"}, {"visits": "every"}]
 SAMPLING = [{"sampling": "ordinary"}, {"sampling": "weighted"}]
-LOOKAHEAD = [{}, {"n": 3}, {"lam": 0.6}]
+LOOKAHEAD = [{}, {"n": 3}, {"lam": 0.6}, {"lam": 0.6, "traces": "accumulating"}]
 BOXES = {
     "mc-prediction": (boxes.MonteCarloPrediction, VISITS),
     "mc-control": (boxes.MonteCarloControl, VISITS),
@@ -105,7 +64,10 @@ BOXES = {
     "expected-sarsa": (boxes.ExpectedSarsa, [{}]),
     "q-learning": (boxes.QLearning, [{}]),
     "double-q": (boxes.DoubleQ, [{}]),
-    "dyna-q": (boxes.DynaQ, [{"planning": 3}, {"planning": 3, "bonus": 0.05}]),
+    "dyna-q": (
+        boxes_with_models.DynaQ,
+        [{"planning": 3}, {"planning": 3, "model": "last"}, {"planning": 3, "bonus": 0.05}],
+    ),
 }
 LEARNERS = [
     pytest.param(name, variant, id=f"{name} {variant}")
@@ -124,27 +86,19 @@ def optimal_actions(kind):
 def side_by_side(name, world, options):
     """A run, its transcription, and the steps that the run goes on to take."""
     run = Inside(name, world, episodes=STEPS * 2, **options)
-    actions = [[a for a, allowed in enumerate(row) if allowed] for row in run.allowed.tolist()]
     facts = {
         "target": optimal_actions(world.kind),
         "largest_return": 3 / (1 - SLIPPERY.gamma) if world is SLIPPERY else np.inf,
     }
-    box = BOXES[name][0](actions, run.gamma, options | facts)
+    box = BOXES[name][0](run.actions, run.gamma, options | facts)
     return run, box, islice(run.steps(with_updates=name in ("double-q", "dyna-q")), STEPS)
 
 
-def assert_same(estimates, table, step, others=np.nan):
-    """In every entry. One that was never updated must have no estimate."""
-    expected = np.full(estimates.shape, others)
-    for key, value in table.items():
-        expected[key] = value
-    same = np.abs(estimates - expected) < 1e-9
-    if not (same | (np.isnan(estimates) & np.isnan(expected))).all():  # the next line is slow
-        assert_allclose(estimates, expected, rtol=1e-9, atol=1e-9, err_msg=f"after {step}")
-
-
 def test_every_learner_has_a_transcription():
-    assert set(BOXES) == {name for name in ALGORITHMS if ALGORITHMS[name].unit == "episode"}
+    elsewhere = {"batch-td", "prioritized-dyna", *boxes_with_weights.BOXES}  # in the files beside
+    assert {*BOXES, *elsewhere} == {
+        name for name in ALGORITHMS if ALGORITHMS[name].unit == "episode"
+    }
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
@@ -194,18 +148,58 @@ def test_with_epsilon_0_a_learner_acts_greedily_on_the_table_of_its_box(name, ex
         assert_same(run.q(), box.Q, step)
 
 
-def bandit(up, right, down, left, **rules):
-    """One state, from which each action leads to a terminal state with its reward."""
-    rewards = zip("ABCD", (up, right, down, left), strict=True)
-    legend = {symbol: {"reward": reward, "ends": True} for symbol, reward in rewards}
-    return grid("#A#/DSB/#C#", legend=legend, **rules)
+SELECTING = [name for name in CONTROL if "selection" in ALGORITHMS[name].Options.model_fields]
+SELECTIONS = {
+    "softmax": {"selection": "softmax", "temperature": 0.75},
+    "ucb": {"selection": "ucb", "confidence": 1.25},
+}
+SELECTION_SETTING = {"alpha": 0.3, "initial": 0.5, "max_steps": 12}
 
 
-def assert_drawn_with(counts, probabilities):
-    """`probabilities` has a row for each draw. A fair count is 4.5 standard deviations off once in
-    150,000 seeds."""
-    p = np.asarray(probabilities)
-    assert np.all(np.abs(counts - p.sum(axis=0)) <= 4.5 * np.sqrt((p * (1 - p)).sum(axis=0)))
+@pytest.mark.parametrize("name", SELECTING)
+def test_under_ucb_each_action_has_the_highest_upper_bound(name):
+    options = SELECTION_SETTING | SELECTIONS["ucb"] | BOXES[name][1][0] | {"epsilon": 0}
+    run, box, steps = side_by_side(name, SLIPPERY, options)
+    for step in steps:
+        chosen_earlier = name == "sarsa" and box.episode
+        assert chosen_earlier or box.policy(step.state, step.episode)[step.action] > 0
+        if name == "sarsa" and step.next_state is not None:  # after the step, before the update
+            box.N[step.state, step.action] += 1
+            assert box.policy(step.next_state, step.episode)[step.next_action] > 0
+            box.N[step.state, step.action] -= 1
+        box.see(step)
+        assert_same(run.q(), box.Q, step)
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.3])
+@pytest.mark.parametrize("selection", SELECTIONS)
+@pytest.mark.parametrize("world", [SLIPPERY, CASINO], ids=["grid", "casino"])
+def test_expected_sarsa_averages_over_the_policy_that_it_selects_by(world, selection, epsilon):
+    options = SELECTION_SETTING | SELECTIONS[selection] | {"epsilon": epsilon}
+    start = {"start": "hard 5 v 6"} if world is CASINO else {}  # so that states come up again
+    run, box, steps = side_by_side("expected-sarsa", world, options | start)
+    for step in steps:
+        box.see(step)
+        assert_same(run.q(), box.Q, step)
+
+
+def drawn_once_known(name, rewards, **options):
+    """How often each arm is pulled in 50,000 episodes, when Q is exact."""
+    run = Inside(name, bandit(*rewards), alpha=1, episodes=52_000, **options)
+    run.advance_to(2000)
+    before = run.visits()[0]
+    run.advance_to(52_000)
+    return run.visits()[0] - before
+
+
+@pytest.mark.parametrize("epsilon", [None, 0.3])
+@pytest.mark.parametrize("name", [*SELECTING, "prioritized-dyna"])
+def test_softmax_takes_actions_in_proportion_to_exp_of_q_over_the_temperature(name, epsilon):
+    rewards, share = np.array([1, 4, 2, 3]), epsilon or 0
+    options = {"selection": "softmax", "temperature": 2, "epsilon": epsilon}
+    softmax = np.exp(rewards / 2) / np.exp(rewards / 2).sum()
+    policy = np.tile(share / 4 + (1 - share) * softmax, (50_000, 1))
+    assert_drawn_with(drawn_once_known(name, rewards.tolist(), **options), policy)
 
 
 @pytest.mark.parametrize("h", [None, 2000])
@@ -224,12 +218,9 @@ def test_the_share_of_exploring_actions_follows_epsilon_as_it_decays(name, h):
 
 @pytest.mark.parametrize("name", CONTROL)
 def test_ties_between_greedy_actions_are_broken_evenly(name):
-    run = Inside(name, bandit(1, 0, 1, 1), alpha=1, epsilon=0.2, episodes=51_000)
-    run.advance_to(1000)
-    before = run.visits()[0]
-    run.advance_to(51_000)
+    counts = drawn_once_known(name, (1, 0, 1, 1), epsilon=0.2)
     policy = 0.2 / 4 + 0.8 / 3 * np.array([1, 0, 1, 1])
-    assert_drawn_with(run.visits()[0] - before, np.tile(policy, (50_000, 1)))
+    assert_drawn_with(counts, np.tile(policy, (50_000, 1)))
 
 
 def test_exploring_starts_are_even_over_states_and_actions():
@@ -244,20 +235,6 @@ def test_the_coin_of_double_q_is_fair_and_has_no_memory():
     coins = np.array([step.coin for step in islice(steps, 4000)])
     assert_drawn_with(coins.sum(), np.full(4000, 0.5))
     assert_drawn_with(np.count_nonzero(np.diff(coins)), np.full(3999, 0.5))
-
-
-def test_dyna_replays_tried_actions_evenly_and_their_transitions_in_the_proportions_seen():
-    # The rewards are 0 to 3 and nothing follows them, so a target tells which transition it was.
-    run = Inside("dyna-q", bandit(0, 1, 2, 3, slip=0.4), planning=200, epsilon=0.5, episodes=150)
-    seen, replayed, probabilities = np.zeros((4, 4)), np.zeros((4, 4)), []
-    for step in run.steps(with_updates=True):
-        seen[step.action, int(step.reward)] += 1
-        tries = seen.sum(axis=1, keepdims=True)
-        probabilities += [seen / np.maximum(tries, 1) / np.count_nonzero(tries)] * 200
-        for _, action, target in step.targets[1:]:
-            replayed[action, int(target)] += 1
-    assert np.count_nonzero(seen) > 8
-    assert_drawn_with(replayed, probabilities)
 
 
 PORTAL = {"T": {"reward": 1, "to": [0, 0]}}
@@ -284,7 +261,9 @@ def planner_box(world, order="in-place"):
                     for (to, terminal, r), p in transitions
                 ]
             )
-    return boxes.Planner(dynamics, world.gamma, initial=1.5, in_place=order == "in-place")
+    return boxes_with_models.Planner(
+        dynamics, world.gamma, initial=1.5, in_place=order == "in-place"
+    )
 
 
 def random_policy(world):
