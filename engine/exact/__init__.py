@@ -1,6 +1,6 @@
 """The truth: optimal values, and those of a given policy."""
 
-from .aggregation import Episodes, best_shared_policy, shared_fixed_point
+from .aggregation import Episodes, Method, best_shared_policy, shared_fixed_point
 from .baseline import centred
 from .endless import Survey, free_to_quit, survey
 from .policy_mixing import blend

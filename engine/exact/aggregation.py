@@ -21,6 +21,12 @@ class Episodes(NamedTuple):
     limits: Array  # the length at which one is truncated in each state
 
 
+class Method(NamedTuple):
+    n: float  # the steps that its targets look ahead,
+    lam: float  # each of which counts λ times as much as the last
+    initial: float  # what a weight keeps if nothing pulls it anywhere
+
+
 class Chain(NamedTuple):
     """A policy's steps between the states that are not terminal."""
 
@@ -46,13 +52,7 @@ class Chain(NamedTuple):
 
 
 def shared_fixed_point(
-    true: Solution,
-    policy: Array,
-    rows: Array,
-    episodes: Episodes,
-    n: float,
-    lam: float,
-    check: Check,
+    true: Solution, policy: Array, rows: Array, episodes: Episodes, method: Method, check: Check
 ) -> Solution:
     """The weights at which a method's updates cancel out. `rows` names each state's block.
 
@@ -69,19 +69,27 @@ def shared_fixed_point(
     reached = chain.spread(episodes.starts, 1.0) > 1e-250
     if not np.isfinite(true.values[reached]).all():
         return true
-    limit = int(episodes.limits[reached].min(initial=RARELY))
-    if limit < RARELY:
-        Z, visits = _truncated(chain, features, episodes.starts, limit, n, gamma * lam, check)
-    else:
-        visits = chain.spread(episodes.starts, 1.0) * reached
-        Z = diags_array(visits) @ features
-    seen = features.T @ visits > 0
+    (n, lam, initial), here = method, episodes.starts
+    Z, visits, going = csr_array(features.shape), np.zeros(len(block)), chain
+    if (limit := int(episodes.limits[reached].min(initial=RARELY))) < RARELY:
+        Z, visits, here = _truncated(chain, features, here, limit, n, gamma * lam, check)
+        # Some episodes may go on in states that have no such limit, as if they began there.
+        unlimited = diags_array(1.0 * (episodes.limits > limit))
+        here, going = unlimited @ here, chain._replace(onward=unlimited @ chain.onward)
+    visits = visits + (later := going.spread(here, 1.0) * reached)
+    seen, shares = features.T @ visits > 0, features.T @ visits
     if limit >= RARELY and n == np.inf and lam == 1:  # whole returns: the mean of the true values
-        weights = (Z.T @ np.where(reached, true.values, 0))[seen] / (features.T @ visits)[seen]
+        weights = (features.T @ (visits * np.where(reached, true.values, 0)))[seen] / shares[seen]
     else:
-        Z = csr_array(Z if limit < RARELY else _eligibility(chain, Z, n, gamma * lam, check))
+        if later.any():
+            Z += csr_array(
+                _eligibility(going, diags_array(later) @ features, n, gamma * lam, check)
+            )
         A = (Z.T @ (features - gamma * chain.onward.T @ features)).tocsr()[seen][:, seen]
-        weights = spsolve(A.tocsc(), (Z.T @ chain.reward)[seen])
+        pull = 1e-14 * shares[seen]
+        weights = spsolve(
+            (A + diags_array(pull)).tocsc(), (Z.T @ chain.reward)[seen] + pull * initial
+        )
     # A block that is never visited has no estimate, and its true values stand in.
     values = np.where(seen[block], weights[np.cumsum(seen)[block] - 1], true.values)
     return replace(true, centred=values - mdp.baseline, proven=None, unique=False, true=true.values)
@@ -104,9 +112,10 @@ def _eligibility(chain: Chain, visited: Any, n: float, decay: float, check: Chec
 
 def _truncated(
     chain: Chain, features: Any, starts: Array, limit: int, n: float, decay: float, check: Check
-) -> tuple[Any, Array]:
-    """The eligibility and the visits of episodes that end at a step limit, by Horner's rule."""
-    from scipy.sparse import diags_array
+) -> tuple[Any, Array, Array]:
+    """The eligibility, by Horner's rule, and the visits up to a step limit; and where the episodes
+    are by then."""
+    from scipy.sparse import csr_array, diags_array
 
     looks_ahead = min(n, limit, np.log(1e-12) / np.log(decay) if 0 < decay < 1 else np.inf)
     if chain.onward.nnz * (limit + (n > 1) * looks_ahead * features.shape[1]) > MOST_WORK:
@@ -117,7 +126,7 @@ def _truncated(
         visits, here = visits + here, chain.onward @ here
         if Z is not None and limit - t <= max(looks_ahead, 1):
             Z = diags_array(visits) @ features + decay * (chain.onward @ Z)
-    return diags_array(visits) @ features if Z is None else Z, visits
+    return csr_array(diags_array(visits) @ features if Z is None else Z), visits, here
 
 
 _TOO_MANY = (

@@ -78,7 +78,7 @@ class BookFigure:
         book, ours = (" or ".join(f"{n:,}" for n in runs) for runs in (self.book_runs, own))
         pairs = zip(own or [1], sorted(self.book_runs, reverse=True), strict=False)
         fewer = f", fewer than the book's {book}" * any(n < theirs for n, theirs in pairs)
-        return f"Each line has {ours or 1} run{'s' * bool(own)}{fewer}." if own or fewer else ""
+        return f"It averages {ours or 1} run{'s' * bool(own)}{fewer}." if own or fewer else ""
 
     @property
     def is_as_checked(self) -> bool:

@@ -43,7 +43,7 @@ class Lane:
         self.claimed = seeds.stop
         return seeds, BATCH_SECONDS / 2 if self.scouting else float("inf")
 
-    def work(self, seeds: range, patience: float) -> Trials:
+    def work(self, seeds: range, allowed: float) -> Trials:
         with place(self.entry.label):
             if self.singly and seeds.start:
                 setup = self.experiment.seeded(self.entry, seeds.start)
@@ -52,7 +52,7 @@ class Lane:
             with self.lock:
                 setup = self.entry.setup
                 self.contender = self.contender or Contender(setup, self.model, self.experiment)
-            return self.contender.trials(seeds, self.check, patience)
+            return self.contender.trials(seeds, self.check, allowed)
 
     def collect(self) -> bool:
         """Add up the batches that are done, as far as they are next. Whether there were any."""
@@ -89,13 +89,14 @@ def run_experiment(
         if ended:
             raise Cancelled
 
-    models: dict[str, Model] = {}
+    models: dict[str, list[Model]] = {}  # by how their worlds print, which some may share
     lanes = []
     for entry in entries:
-        with place(entry.label):
-            key = repr(entry.setup.world)
-            models[key] = models.get(key) or Model(entry.setup.world, check)
-        lanes.append(Lane(entry, models[key], experiment, still_wanted))
+        alike = models.setdefault(repr(world := entry.setup.world), [])
+        if not (model := next((each for each in alike if each.world == world), None)):
+            with place(entry.label):
+                alike.append(model := Model(world, check))
+        lanes.append(Lane(entry, model, experiment, still_wanted))
 
     def so_far() -> Results:
         return Results(experiment, entries, [ln for lane in lanes for ln in lane.lines], planned)

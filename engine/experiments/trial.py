@@ -50,8 +50,8 @@ class Contender:
         self.marks = self._marks() if algorithm.samples else np.zeros(0, MARK)
         self.drawn = experiment.redraw and draws_quickly(setup)
 
-    def trials(self, seeds: range, check: Check, patience: float = np.inf) -> Trials:
-        """After `patience` seconds it begins no further seed. Seeds count from the setup's own."""
+    def trials(self, seeds: range, check: Check, allowed: float = np.inf) -> Trials:
+        """No seed begins after the seconds `allowed`. Seeds count from the setup's own."""
         if not self.algorithm.samples:
             return self._plan(check)
         progress, shape = np.zeros(1, PROGRESS), (len(seeds), len(self.names), len(self.marks))
@@ -72,7 +72,7 @@ class Contender:
         progress["run"], progress["mark"] = -1, len(self.marks)
         run = copy(self.run)
         run.algorithm = cast(Learner, self.algorithm).in_batch(batch)
-        return _Playing(self, run, seeds).play(check, patience)
+        return _Playing(self, run, seeds).play(check, allowed)
 
     def _marks(self) -> Array:
         options, experiment = self.algorithm.options, self.experiment
@@ -146,9 +146,9 @@ class _Playing:
         self.at["looked_at"] = len(seeds) if all_of_them else some - seeds.start
         self.at["look_from"] = 0 if self.follows else self.last
 
-    def play(self, check: Check, patience: float) -> Trials:
+    def play(self, check: Check, allowed: float) -> Trials:
         at, agent, pace, seconds = self.at, self.learner.agent, 2048, 0.0
-        runs, patience = len(self.seeds), perf_counter() + patience
+        runs, deadline = len(self.seeds), perf_counter() + allowed
         by_episode = bool(self.experiment.solved_within and self.learner.has_policy)
         while at["run"] < runs:
             check()
@@ -165,7 +165,7 @@ class _Playing:
                 pace = max(1, min(int(pace * SLICE / max(took, 1e-7)), 16 * pace, MOST_TICKS))
             if not at["under_way"] and at["run"] < min(runs, at["looked_at"]):
                 self._look()
-            if began > patience:
+            if began > deadline:
                 runs = min(runs, max(at["run"], 0) + 1)
                 at["looked_at"] = min(at["looked_at"], runs)
                 self.learner.agent = agent = agent._replace(
@@ -234,10 +234,9 @@ class _Playing:
 
 def draws_quickly(setup: Setup) -> bool:
     """Whether its draws differ only in numbers that a batch can put in as it goes."""
-    world = setup.world
-    return (
-        setup.algorithm.controls and not world.changes and world.drawn_payoffs(range(1)) is not None
-    )
+    world, by_the_truth = setup.world, "optimal" in setup.options.written().values()
+    simple = setup.algorithm.controls and not (by_the_truth or world.changes or world.given)
+    return simple and world.drawn_payoffs(range(1)) is not None
 
 
 def _give_up(rows: Any) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..algorithms.machinery import Algorithm
-from ..algorithms.machinery.batch import COUNTED, HIT, Truth
+from ..algorithms.machinery.batch import COUNTED, IN_SHARE, Truth
 from ..exact import Solution
 from ..mdp import Array, start_value, ties
 from ..support import place, unknown
@@ -23,12 +23,12 @@ def truth_of(algorithm: Algorithm, targets: Sequence[Solution], experiment: Expe
         for each, target in zip(phases, targets, strict=True)
     ]
     counted = np.ones(model.n_states, bool) if state is None else np.arange(model.n_states) == state
-    hits = np.array([_hits(each, experiment.action) for each in phases])
+    in_share = np.array([_in_share(each, experiment.action) for each in phases])
     return Truth(
         np.array([target.values for target in targets]),
         np.array([algorithm.true_values(target) for target in targets]),
         np.array(exact),
-        (counted[:, None] * (COUNTED + HIT * hits)).astype(np.uint8),
+        (counted[:, None] * (COUNTED + IN_SHARE * in_share)).astype(np.uint8),
         np.array(states, np.int64),
         np.array(weights),
         float(algorithm.initial),
@@ -39,10 +39,10 @@ def truth_of(algorithm: Algorithm, targets: Sequence[Solution], experiment: Expe
 def for_payoffs(truth: Truth, payoffs: Array, experiment: Experiment) -> Truth:
     """The same for each draw of a bandit, whose value is that of its best arm."""
     best = payoffs.max(axis=1, keepdims=True)
-    kinds = truth.kinds.repeat(len(payoffs), axis=0)
+    kinds = truth.action_kinds.repeat(len(payoffs), axis=0)
     if experiment.action is None:
-        kinds[:, 0] = COUNTED + HIT * ties(payoffs)
-    return truth._replace(target=best, true=best, exact=best[:, 0].copy(), kinds=kinds)
+        kinds[:, 0] = COUNTED + IN_SHARE * ties(payoffs)
+    return truth._replace(target=best, true=best, exact=best[:, 0].copy(), action_kinds=kinds)
 
 
 def _starts(phases: Sequence[Algorithm]) -> tuple[Array, Array]:
@@ -56,7 +56,7 @@ def _starts(phases: Sequence[Algorithm]) -> tuple[Array, Array]:
     return states, np.ascontiguousarray(weights[:, [*states, n]])
 
 
-def _hits(algorithm: Algorithm, action: str | None) -> Array:
+def _in_share(algorithm: Algorithm, action: str | None) -> Array:
     model = algorithm.model
     if action is None:
         return model.optimal().optimal_actions

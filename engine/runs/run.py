@@ -121,7 +121,7 @@ class Run:
         algorithm = self.algorithm.copy()
         curves = self.recorder.until(algorithm) if self.recorder else Curves()
         values, target = algorithm.values(), self.target
-        if target is not None and algorithm.samples:
+        if target is not None and algorithm.samples and not self.setup.world.given:
             # Where the truth is infinite, a learner's number only tells how long it has run.
             np.copyto(values, target.values, where=np.isinf(target.values) & ~np.isnan(values))
         progress = curves, self.frontier, self.furthest, self.seconds

@@ -18,10 +18,11 @@ from ..support import InputError, place, read_number
 
 MOST_STEPS = 100_000
 _HEADING = re.compile(
-    r"(?i)^\W*(?:(?:episode|ep|trajectory|trial)\.?\s*#?\d*\s*(?::|$)|\d+[.):]\s)"
+    r"(?i)^(?:[-*•]\s+)?(?:[^,;:()]{0,30}:(?=\s|$)|(?:episode|trajectory)\s*#?\d+[.):]?|\d+[.)]\s)?"
 )
-_TIMES = re.compile(r"(?i)(?:(?:\s|^)\(?[x*]\s?|\s*\(?×\s?)(\d+)\)?$|\s\(?(\d+)\s*(?:times|×)\)?$")
+_TIMES = re.compile(r"(?:\s\(?[x*]|\(?×)\s?(\d+)\)?$|\s\(?(\d+)\s*(?:times|×)\)?$|^(\d+)\s?[×x]\s")
 _BETWEEN = r"[,;\t]|->|→"
+Test = Callable[[str], bool]
 
 
 class Step(NamedTuple):
@@ -32,19 +33,19 @@ class Step(NamedTuple):
     next_state: str | None  # None if it only says that the episode ended
 
 
-def read_episodes(text: str, is_action: Callable[[str], bool]) -> list[list[Step]]:
+def read_episodes(text: str, is_action: Test, is_state: Test) -> list[list[Step]]:
     episodes: list[list[Step]] = []
     total, open_ended = 0, False
-    for number, line in enumerate(text.lstrip("\ufeff").splitlines(), 1):
-        rest = _HEADING.sub("", line := line.strip()).strip()
-        open_ended &= bool(rest) and rest == line
-        if not rest or rest.startswith("#"):
+    for number, line in _lines(text):
+        rest = _HEADING.sub("", line).strip()
+        open_ended &= bool(rest) and rest == line.lstrip("-*• ")
+        if not rest or line.startswith("#"):
             continue
         repeat = _TIMES.search(rest)
-        times = int((repeat[1] or repeat[2])[:9]) if repeat else 1
-        words = _words(rest[: repeat.start()] if repeat else rest)
+        times = int(next(filter(None, repeat.groups()))[:9]) if repeat else 1
+        words = _words(_TIMES.sub("", rest, count=1).strip())
         with place(f"line {number}"):
-            single = len(words) == 4 and is_action(words[1]) and _is_single(words)
+            single = len(words) == 4 and is_action(words[1]) and _is_single(words, is_state)
             words = [*words[:2], words[3], words[2]] if single else words
             steps = list(_steps(number, words, is_action))
         if (total := total + times * len(steps)) > MOST_STEPS:
@@ -59,6 +60,14 @@ def read_episodes(text: str, is_action: Callable[[str], bool]) -> list[list[Step
     return episodes
 
 
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Where commas part the words, a semicolon parts episodes."""
+    for number, line in enumerate(text.lstrip("\ufeff").splitlines(), 1):
+        parts = [part.strip() for part in line.split(";") if part.strip()]
+        several = len(parts) > 1 and all("," in re.sub(r"\(.*?\)", "", part) for part in parts)
+        yield from ((number, part) for part in (parts if several else [line.strip()]))
+
+
 def _words(line: str) -> list[str]:
     """A name in brackets or quotes may have commas, as a cell's does."""
     line = line.rstrip(".")
@@ -67,7 +76,9 @@ def _words(line: str) -> list[str]:
     whole = r"""\([^()]*\)|\[[^\[\]]*\]|"[^"]*"|(?<!\w)'[^']*'"""
     between = _BETWEEN if re.search(_BETWEEN, re.sub(whole, "", line)) else r"\s"
     words = (word.strip() for word in re.findall(rf"(?:{whole}|(?!{between})(?<!-(?=>)).)+", line))
-    return [word[1:-1].strip() if re.fullmatch(whole, word) else word for word in words if word]
+    if len(found := list(filter(None, words))) > 1 and all(w[0] + w[-1] == "()" for w in found):
+        return [part for word in found for part in _words(word)]  # a step in each bracket
+    return [word[1:-1].strip() if re.fullmatch(whole, word) else word for word in found]
 
 
 def is_number(word: str) -> bool:
@@ -78,12 +89,12 @@ def _number(word: str) -> float | str:
     return word if "," in word else read_number(word.replace("–", "-"))
 
 
-def _is_single(words: list[str]) -> bool:
-    """Whether its reward comes after the next state. If both are numbers, it does not."""
-    return is_number(words[3]) and not is_number(words[2])
+def _is_single(words: list[str], is_state: Test) -> bool:
+    """Whether its reward comes after the next state. If either could be either, it does not."""
+    return is_number(words[3]) and not (is_number(words[2]) and is_state(words[3]))
 
 
-def _steps(line: int, words: list[str], is_action: Callable[[str], bool]) -> Iterator[Step]:
+def _steps(line: int, words: list[str], is_action: Test) -> Iterator[Step]:
     width = 3 if len(words) > 2 and is_action(words[1]) else 2
     if len(words) < 2 or len(words) % width > 1:
         form = "state, action, reward" if width == 3 else "state, reward"

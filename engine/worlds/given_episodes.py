@@ -6,7 +6,7 @@ import numpy as np
 
 from ..mdp import Array
 from ..support import InputError, place, record, unknown
-from .episode_text import Step, is_number, read_episodes
+from .episode_text import Step
 
 if TYPE_CHECKING:
     from .model import Model
@@ -23,7 +23,7 @@ def given_steps(model: "Model") -> Array:
     found: dict[tuple[object, ...], tuple[float, ...]] = {}
     rows = []
     with place("given"):
-        for episode in read_episodes(model.world.given, lambda w: w in actions or not is_number(w)):
+        for episode in model.world.read_given(model):
             for step in episode:
                 if step[1:] not in found:
                     with place(f"line {step.line}"):

@@ -88,14 +88,14 @@ class Model:
             done += [] if done else [work()]
         return done[0]
 
-    def shared_rows(self, block: int) -> Array:
+    def shared_rows(self, block: int, by_actions: bool) -> Array:
         """For each state, and for the terminal ones, the first state of its block; or nothing, for
-        blocks of one. States that allow different actions are never in the same."""
+        blocks of one. `by_actions` keeps apart states that allow different actions."""
         if block == 1:
             return np.zeros(0, np.uint32)
-        return self.once(block, lambda: self._shared_rows(block))
+        return self.once((block, by_actions), lambda: self._shared_rows(block, by_actions))
 
-    def _shared_rows(self, block: int) -> Array:
+    def _shared_rows(self, block: int, by_actions: bool) -> Array:
         n = self.n_states
         blocks = np.c_[np.full(n, -1), np.arange(n), np.zeros(n, int)]  # alone, if it lies nowhere
         for i, sheet in enumerate(self.sheets):
@@ -103,7 +103,7 @@ class Model:
             states = sheet.states[r, c]
             r, c = (r, c) if sheet.axes else (0 * r, states)
             blocks[states] = np.c_[np.full(len(r), i), r // block, c // block]
-        kinds = np.c_[blocks, np.packbits(self.mdp.allowed, axis=1)]
+        kinds = np.c_[blocks, np.packbits(self.mdp.allowed & by_actions, axis=1)]
         _, first, which = np.unique(kinds, axis=0, return_index=True, return_inverse=True)
         return np.append(first[which.ravel()], n).astype(np.uint32)
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from ..mdp import MAX_REWARD, MDP, Array
 from ..support import Declared, InputError, number, option, place, unknown
 from .changes import Changes
+from .episode_text import Step, is_number, read_episodes
 from .policy_tables import policy_rows, read_policy_table, rows_in, write_policy_table
 from .state_labels import same_names
 
@@ -84,6 +85,14 @@ class World(Declared):
 
     def changed(self, keys: dict[str, Any]) -> Self:
         return self.but(**keys)
+
+    def read_given(self, model: "Model") -> list[list[Step]]:
+        """Its given episodes. Its own names settle what is an action, and what a state."""
+        return read_episodes(
+            self.given,
+            lambda word: word in self.actions or not is_number(word),
+            lambda word: word in map(self.label, model.all_keys.tolist()),
+        )
 
     def redrawn(self, offset: int) -> Self:
         """Another draw, if it is drawn at random."""

@@ -69,5 +69,6 @@ def _series(results: Results, curves: list[Curve]) -> list[Series]:
     swept = results.experiment.sweep is not None and not results.is_by_state
     own = {line.label: line.title for line in results.lines}
     names = own.values() if swept else map(results.title_of, results.lines)
+    up = results.experiment.measure not in ("earned", "values")  # as a diverged run counts
     pairs = zip(names, curves, strict=True)
-    return [Series(name, c.x, c.mean, c.half_width, swept, c.infinite) for name, c in pairs]
+    return [Series(name, c.x, c.mean, c.half_width, swept, c.infinite, up) for name, c in pairs]

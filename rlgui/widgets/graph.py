@@ -17,6 +17,7 @@ class Series:
     band: Array | None = None  # half its width
     dots: bool = False
     left_out: Array | None = None  # at each point, the infinite samples that y does not include
+    upward: bool = False  # whether those are +∞
     colour: int | None = None  # among an Ink's series, and so its marker; else by its position
     dashed: bool = False
     smooth: bool = False  # draw a moving average, over the faint points themselves
@@ -93,7 +94,7 @@ class Graph:
         """The points to mark at the edge: a row of x, and one that is 1 for the upper edge."""
         marked = np.isinf(series.y) if series.left_out is None else series.left_out > 0
         x = self.on("x", series.x[marked])
-        return np.array([x, np.isposinf(series.y[marked])])[:, np.isfinite(x)]
+        return np.array([x, np.isposinf(series.y[marked]) | series.upward])[:, np.isfinite(x)]
 
     def outline(self, series: Series) -> Array:
         """Of a series' band."""
@@ -102,5 +103,8 @@ class Graph:
         with np.errstate(invalid="ignore"):
             low, high = series.y - series.band, series.y + series.band
             drawn = np.isfinite(self.on("y", low) + high)
+            bottom, top = self.limits("y")
+            if bottom is not None and top is not None:  # a band from far off would flood the plot
+                drawn &= np.abs(2 * series.y - bottom - top) < 4 * (top - bottom)
         x = series.x[drawn]
         return self.points(np.append(x, x[::-1]), np.append(low[drawn], high[drawn][::-1]))

@@ -93,7 +93,7 @@ def time_until(world, is_good, limit):
         api.start("mc-control", world, {"exploring_starts": True, "episodes": 10**12}),
         None,
     )
-    run.optimal = run.model.optimal()
+    run.find_optimal()
     while run.seconds < limit:
         run.advance(count=run.algorithm.count + 2_000_000)
         since = (since or run.seconds) if is_good(run.snapshot()) else None

@@ -141,7 +141,7 @@ def test_a_bad_option_gets_one_sentence(cli, line, words):
     [
         ("gama = 1", "unknown key 'gama'; did you mean 'gamma'?"),
         ("formt = 1", "unknown key 'formt'; did you mean 'format'?"),
-        ("format = 4", "has format 4"),
+        ("format = 5", "has format 5"),
         ("gamma = ", "is not valid TOML"),
         ("slip = true", "slip: should be a number, not true"),
         ("bump = nan", "bump: should be a finite number"),

@@ -6,7 +6,7 @@ gradient and semi-gradient ones. What changes is where they lead.
 
 import numpy as np
 
-from ...exact import Episodes, Solution, shared_fixed_point
+from ...exact import Episodes, Method, Solution, shared_fixed_point
 from ...mdp import Array
 from .learner import Learner
 
@@ -36,12 +36,14 @@ class Aggregating(Learner):
         """Where the shared estimates of this policy's values come to rest."""
         model, rows, episodes = self.model, self.agent.Q.rows[:-1], self.episodes()
 
+        method = Method(*self.lookahead(), self.initial)
+
         def solve() -> Solution:
             true = model.evaluate(policy)
-            return shared_fixed_point(true, policy, rows, episodes, *self.lookahead(), model.check)
+            return shared_fixed_point(true, policy, rows, episodes, method, model.check)
 
-        arrays = (part.tobytes() for part in (policy, *episodes))
-        return model.once((self.options.block, self.lookahead(), *arrays), solve)
+        arrays = (part.tobytes() for part in (policy, rows, *episodes))
+        return model.once((method, *arrays), solve)
 
     def target(self) -> Solution:
         if not self.shares or self.policy is None:

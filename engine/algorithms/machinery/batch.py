@@ -25,7 +25,7 @@ PROGRESS = record(
     "total",  # this, `scored`, `episodes` and `steps` are as they were at the last mark
     "scored episodes steps run mark under_way first_seed looked_at look_from",
 )
-COUNTED, HIT = 1, 2  # an action in a state: whether it counts toward the share, and is of it
+COUNTED, IN_SHARE = 1, 2  # an action in a state: whether it counts toward the share, and is of it
 
 
 class Truth(NamedTuple):
@@ -34,7 +34,7 @@ class Truth(NamedTuple):
     target: Array  # what the method should converge to
     true: Array  # the values themselves, which shared estimates can only come near
     exact: Array  # the target's own "estimate"
-    kinds: Array  # per state and action: 0, COUNTED or COUNTED + HIT
+    action_kinds: Array  # per state and action: 0, COUNTED or COUNTED + IN_SHARE
     states: Array  # the estimate is these states' values, weighted, and a constant more
     weights: Array  # per phase, with the constant last
     initial: float
@@ -109,10 +109,10 @@ def measure_run(batch: Batch, now: Any, counts: Any, table_rows: Array) -> None:
         row.episodes, row.steps, row.backups = now.episodes, counts.steps, counts.updates
         row["return"] = (now.total - at.total) / (now.scored - at.scored)  # NaN if there were none
         row.length = steps / max(episodes, 1) if episodes or not steps else np.nan
-        row.reward, row.share = now.reward, 100 * now.hits / now.counted
+        row.reward, row.share = now.reward, 100 * now.shared / now.counted
         row.sweeps = row.earned = np.nan
     at.total, at.scored, at.episodes, at.steps = now.total, now.scored, now.episodes, counts.steps
-    now.hits = now.counted = 0
+    now.shared = now.counted = 0
 
 
 @inline

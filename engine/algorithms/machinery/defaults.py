@@ -28,8 +28,10 @@ SOLVE_AFTER = 100, 1_000, 10_000, 100_000, MOST_SWEEPS - 100  # sweeps, if they 
 # Learners.
 EPISODES, STEPS = 10_000_000, 20_000_000
 EPSILON = 0.1
+REINFORCE_STEP_SIZE, ACTOR_STEP_SIZE = 0.03, 0.05  # of preferences, for an error of the usual size
 SCOUT_AFTER = 1_000  # episodes
 CARRIED_COUNT = 10  # after an edit, old estimates weigh as much as this many new targets
+CARRIED_LEAD = 4.0  # and an action's preference is at most this far behind
 SMALLEST_TRACE = 1e-4  # a smaller eligibility trace is dropped
 LARGEST_WEIGHT = 1e50  # importance weights have mean 1, so pass this once in 1e50 episodes
 TAIL_STEP_LIMIT = 20  # of off-policy methods whose target never ends, and so matches only tails
@@ -116,14 +118,6 @@ def control_halving(model: Model) -> float:
     return 1.0 if model.world.short_episodes else 5.0
 
 
-def reinforce_step_size(model: Model) -> float:
-    return 0.02
-
-
-def actor_step_size(model: Model) -> float:
-    return 0.02
-
-
 def baseline_halving(model: Model) -> float:
     """The policy keeps changing, so its early returns must be forgotten."""
     return 1.0 if model.n_states == 1 and model.world.short_episodes else 20.0
@@ -183,6 +177,12 @@ def wandering_limit(model: Model) -> int | None:
     if mdp.gamma > 0.999 or not np.all(mdp.reward[: mdp.first[-2]][going] < 0):
         return None
     return max(100, 4 * mdp.n_states, round(20 / (1 - mdp.gamma)))
+
+
+def discounted_limit(model: Model) -> int | None:
+    """Of policy gradient, whose updates fade as γᵗ: later steps would only use up the budget."""
+    gamma = model.mdp.gamma
+    return None if gamma > 0.999 else max(100, round(10 / (1 - gamma)))
 
 
 def step_limits(

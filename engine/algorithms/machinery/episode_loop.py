@@ -10,7 +10,7 @@ import numpy as np
 from ...mdp import MDP, Array, sample
 from ...support import inline, record
 from .action_selection import Policy, choose, decay_epsilon, random_action
-from .batch import HIT, Batch, case_of, go_on
+from .batch import COUNTED, IN_SHARE, Batch, case_of, go_on
 from .experience import Trajectory, Transition, append, length_of
 from .random_numbers import gaussian, random_below, random_bits
 from .tables import Table
@@ -18,7 +18,7 @@ from .tables import Table
 NOW = record(
     "G discount total lowest highest reward",  # of the returns and rewards, for display
     "tick episodes last_episode last_step step_mark earlier_episodes playing scouting start phase "
-    "state action explored truncated scored wins losses counted hits",
+    "state action explored truncated scored wins losses counted shared",
 )
 UNDECIDED = -1
 
@@ -68,11 +68,11 @@ def has_next_step(agent: Agent) -> bool:
 @inline
 def take_step(agent: Agent) -> Transition:
     now, mdp = agent.now[0], agent.mdp
-    s, a, explored, cut = now.state, now.action, now.explored, False
+    s, a, explored, last = now.state, now.action, now.explored, False
     if len(agent.given):
         given = next_given(agent)
         k: Any = np.uint32(given.transition)
-        a, reward, cut = given.action, given.reward, given.last > 0
+        a, reward, last = given.action, given.reward, given.last > 0
     else:
         if a == UNDECIDED:
             a, explored = choose(agent.policy, agent.Q, s, agent.rng)
@@ -88,7 +88,9 @@ def take_step(agent: Agent) -> Transition:
     now.state, now.action = next_state, UNDECIDED
     if now.phase < len(agent.changes):
         now.phase += agent.episode.counts[0].steps >= agent.changes[now.phase]
-    if cut or length_of(agent.episode) >= agent.step_limits[np.uint32(next_state)]:  # 0 if terminal
+    if (
+        last or length_of(agent.episode) >= agent.step_limits[np.uint32(next_state)]
+    ):  # 0 if terminal
         now.truncated += not t.terminated
         end_episode(agent)
     return t
@@ -108,12 +110,14 @@ def next_given(agent: Agent) -> Any:
 
 @inline
 def keep_score(agent: Agent, t: Transition) -> None:
-    now, kinds = agent.now[0], agent.batch.truth.kinds
+    """The return; and in a batch also the reward, and the share of some actions."""
+    now, kinds = agent.now[0], agent.batch.truth.action_kinds
     now.G, now.discount = now.G + now.discount * t.reward, now.discount * agent.gamma
     if len(kinds):
         case = np.uint32(case_of(agent.batch, now.phase))
         kind = kinds[case, np.uint32(t.state), np.uint32(t.action)]
-        now.counted, now.hits = now.counted + (kind & 1), now.hits + kind // HIT
+        now.counted += kind & COUNTED
+        now.shared += kind // IN_SHARE
         now.reward += t.reward
 
 

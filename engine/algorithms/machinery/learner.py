@@ -42,7 +42,7 @@ class Learner(Algorithm):
 
     def __init__(self, model: Model, options: Any, painted: str = "") -> None:
         super().__init__(model, options, painted)
-        model, given = self.model, self.model.given
+        model = self.model
         maximises = self.controls and not (self.on_policy or self.weighs_returns)
         self.initial = options.initial or 0.0
         if maximises and options.initial is None:
@@ -59,17 +59,31 @@ class Learner(Algorithm):
         self.last_episode, self.step_mark, now["last_step"] = self._budget()
         now["lowest"], now["highest"] = np.inf, -np.inf
         counts, log = np.zeros(1, COUNTS), np.zeros(LOG_LENGTH, UPDATE)
-        rows = model.shared_rows(getattr(options, "block", 1))
+        rows = model.shared_rows(getattr(options, "block", 1), by_actions=self.controls)
         entries, sizes = self.new_entries(self.controls or self.has_q), self.step_sizes(policy)
         Q = Table(entries, *sizes, counts, log, self.source, rows)
         episode, rng = Trajectory(np.zeros(0, STEP), counts), new_generator(options.seed)
-        world = model.dynamics, model.aliases, model.changes, given
-        own = Q, self.mdp.gamma, policy, episode, rng, now, starts, limits
-        self.agent = Agent(*own, *world, ALONE)
+        self.agent = Agent(
+            Q=Q,
+            gamma=self.mdp.gamma,
+            policy=policy,
+            episode=episode,
+            rng=rng,
+            now=now,
+            starts=starts,
+            step_limits=limits,
+            mdp=model.dynamics,
+            aliases=model.aliases,
+            changes=model.changes,
+            given=model.given,
+            batch=ALONE,
+        )
         self.prepare()
 
     def _starts(self) -> Starts:
         if len(self.model.given):
+            unused = {"start", "exploring_starts", "max_steps"} & self.options.written().keys()
+            self.remarks += ["Given episodes begin and end as they are written."] * bool(unused)
             return Starts(self.start, False, False, FOREVER)
         anywhere = self.options.exploring_starts
         scout_after = defaults.scout_after(self.options) if self.controls else FOREVER
@@ -334,14 +348,16 @@ class Learner(Algorithm):
     def in_batch(self, batch: Batch) -> Self:
         """A copy that has all that it changes in one block of memory, which the batch can reset."""
         self.stop_logging()
-        copy.deepcopy(self, memo := self.shared())
+        copy.deepcopy(self, copies := self.shared())  # which leaves each copy under its source's id
         kept = self.shared()
-        own = [old for old in memo[id(memo)] if type(old) is np.ndarray and id(old) not in kept]
-        ends = np.cumsum([-(-array.nbytes // 8) for array in own]).tolist()
+        own = {
+            key: new for key, new in copies.items() if type(new) is np.ndarray and key not in kept
+        }
+        ends = np.cumsum([-(-array.nbytes // 8) for array in own.values()]).tolist()
         memory = np.zeros(ends[-1], np.uint64)
-        for array, start in zip(own, [0, *ends], strict=False):
-            kept[id(array)] = np.ndarray(array.shape, array.dtype, memory, 8 * start)
-            kept[id(array)][...] = array
+        for (key, array), start in zip(own.items(), [0, *ends], strict=False):
+            kept[key] = np.ndarray(array.shape, array.dtype, memory, 8 * start)
+            kept[key][...] = array
         twin = copy.deepcopy(self, kept)
         twin.agent.now["last_step"], tables = FOREVER, list(twin.measured().values())
         batch = batch._replace(tables=(tables[0], tables[-1]), memory=memory, fresh=memory.copy())

@@ -12,6 +12,7 @@ from .action_selection import SOFTMAX
 from .convergence import balanced_loops
 from .defaults import SCOUT_AFTER
 from .estimates import standard_error
+from .update_log import BOOTSTRAP, EXPECTED
 
 if TYPE_CHECKING:
     from .learner import Learner
@@ -26,10 +27,7 @@ def notes_on(learner: "Learner", values: Array, target: Solution | None) -> Iter
         yield f"It learns from {count(given, 'given episode')}{again}, and plays none of its own."
         return
     if len(learner.agent.Q.rows):
-        yield (
-            "States share their estimates in blocks, so the exact answer beside them is this "
-            "method's own fixed point, and not the true values."
-        )
+        yield _about_blocks(learner)
     if learner.on_policy and learner.has_q and learner.agent.policy.selection == SOFTMAX:
         yield (
             "With softmax this method approaches a policy that is the softmax of its own Q, "
@@ -54,6 +52,22 @@ def notes_on(learner: "Learner", values: Array, target: Solution | None) -> Iter
         yield f"{missing:,} of {len(values):,} states have no estimate yet."
     if learner.done and target is not None and (advice := advise(learner, values, target)):
         yield advice
+
+
+def _about_blocks(learner: "Learner") -> str:
+    if not learner.learns_policy:
+        return (
+            "States share their estimates in blocks, so the exact answer beside them is this "
+            "method's own fixed point, and not the true values."
+        )
+    biased = (
+        " A critic that cannot tell a block's states apart misjudges the actions there, so this "
+        "method may well end elsewhere."
+    )
+    return (
+        "States share their policy and their V in blocks. The exact answer is the shared V of the "
+        "policy that the true gradient leads to." + biased * (learner.source == BOOTSTRAP)
+    )
 
 
 def divergence(learner: "Learner") -> str:
@@ -140,6 +154,7 @@ def _cause(learner: "Learner", target: Solution, error: Array, blame: Array, wei
     if blame @ (error * to_start > 0) > 0.75:
         return (
             f"They still lean toward their starting value, {number(learner.initial)}. "
-            "More episodes, or a larger step size, would carry them further."
+            f"More episodes{', or a larger step size,' * (learner.source != EXPECTED)} would carry "
+            "them further."
         )
     return ""

@@ -10,7 +10,7 @@ from ..machinery import RETURN, Learner, Table, Target, Trajectory, backward, de
 from ..machinery.action_selection import GREEDY, Policy, expected_value
 from ..machinery.aggregation import Aggregating
 from ..machinery.episode_loop import Agent, has_next_step, is_over, take_step
-from ..machinery.experience import is_first_visit
+from ..machinery.experience import is_first_visit, length_of, work_out_returns
 from ..machinery.options import (
     Aggregation,
     ControlOptions,
@@ -31,20 +31,33 @@ def update(Q: Table, episode: Trajectory, G: float, gamma: float, first_only: bo
         G = step.reward + gamma * G
 
 
+@inline
+def gradient_update(V: Table, episode: Trajectory, end: float, gamma: float) -> None:
+    """Gradient Monte Carlo (§9.3), for states that share estimates: every visit, from the first."""
+    T = length_of(episode)
+    work_out_returns(episode, 0, end, gamma)
+    for t in range(T):
+        step, later = episode.steps[t], episode.steps[t + 1].G if t + 1 < T else end
+        move_toward(V, step.state, step.action, Target(step.reward, gamma, later))
+
+
 @kernel
 def monte_carlo(agent: Agent, first_only: bool) -> None:
     while has_next_step(agent):
         t = take_step(agent)
         if is_over(agent):
             G = expected_value(agent.policy, agent.Q, t.next_state)
-            update(agent.Q, agent.episode, G, agent.gamma, first_only)
+            if len(agent.Q.rows):
+                gradient_update(agent.Q, agent.episode, G, agent.gamma)
+            else:
+                update(agent.Q, agent.episode, G, agent.gamma, first_only)
 
 
 class MonteCarlo(Learner):
     source = RETURN
 
     def play(self) -> None:
-        monte_carlo(self.agent, self.options.visits == "first" and not len(self.agent.Q.rows))
+        monte_carlo(self.agent, self.options.visits == "first")
 
 
 class MonteCarloPrediction(MonteCarlo, Aggregating):
@@ -81,7 +94,8 @@ class MonteCarloControl(MonteCarlo):
         return defaults.wandering_limit(self.model)
 
     def halving(self, acting: Policy) -> float:
-        return defaults.control_halving(self.model)
+        # Where wandering is costly, the first returns are further off still.
+        return defaults.control_halving(self.model) * (2 if self.usual_limit() else 1)
 
     def averages_true_returns(self) -> bool:
         # In a short episode later mistakes hardly count, if all actions go on being tried.

@@ -68,8 +68,10 @@ class BatchTD(ModelLearner):
 
     def episode_budget(self) -> int:
         """Each takes passes over all that came before."""
-        work = len(self.mdp.reward) * min(20 * max(self.reach, 10), MOST_PASSES)
-        return int(np.clip(float(f"{2e9 / work:.0g}"), 10, 100_000))
+        length = max(self.reach, min(1 / (1 - self.mdp.gamma + 1e-9), 100))
+        room = 4e9 / min(20 * length, MOST_PASSES)  # for episodes times the transitions seen
+        episodes = max(room / len(self.mdp.reward), (room / length) ** 0.5)
+        return int(np.clip(float(f"{episodes:.0g}"), 10, 100_000))
 
     @property
     def due(self) -> bool:

@@ -47,7 +47,7 @@ def seen_from(model: LearnedModel, s: int, a: int) -> range:
 
 @inline
 def remember(model: LearnedModel, t: Transition, count: float) -> None:
-    s, a = t.state, t.action
+    s, a, averages = t.state, t.action, model.averages and not model.keeps_last
     if model.length[s, a] == 0:
         if model.n_actions[s] == 0:
             model.states[model.sizes[0]] = s
@@ -56,7 +56,7 @@ def remember(model: LearnedModel, t: Transition, count: float) -> None:
         model.n_actions[s] += 1
     for k in seen_from(model, s, a):
         seen = model.seen[k]
-        if seen.next_state == t.next_state and (model.averages or seen.reward == t.reward):
+        if seen.next_state == t.next_state and (averages or seen.reward == t.reward):
             seen.count, model.tries[s, a] = seen.count + count, model.tries[s, a] + count
             seen.reward += (t.reward - seen.reward) * count / seen.count
             return
@@ -79,6 +79,11 @@ def _note_lead(model: LearnedModel, t: Transition) -> None:
         lead = model.leads[model.sizes[1]]
         lead.state, lead.action, lead.earlier = t.state, t.action, model.latest_lead[t.next_state]
         model.latest_lead[t.next_state] = model.sizes[1]
+
+
+@inline
+def still_leads(model: LearnedModel, lead: Any, s: int) -> bool:
+    return not model.keeps_last or model.seen[model.first[lead.state, lead.action]].next_state == s
 
 
 @inline

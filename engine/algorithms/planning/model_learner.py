@@ -41,10 +41,14 @@ class ModelLearner(Learner):
     def automatic(self) -> dict[str, str]:
         return super().automatic() | {"model": "last" if self.keeps_last else "counts"}
 
+    @property
+    def width(self) -> float:
+        """How many next states an action has."""
+        return len(self.mdp.reward) / self.model.n_allowed.sum()
+
     def step_budget(self) -> int:
         """A replay takes as long as its action has next states."""
-        width = len(self.mdp.reward) / self.model.n_allowed.sum()
-        return int(super().step_budget() * min(1, 40 / width))
+        return int(super().step_budget() * min(1, 40 / self.width))
 
     def inherit(self, old: Any, states: Array, theirs: Array) -> None:
         super().inherit(old, states, theirs)

@@ -11,7 +11,7 @@ from ...support import inline, kernel, option
 from ..machinery import EXPECTED, Notation, Policy, Table, entry_of, move_toward, value_of
 from ..machinery.episode_loop import Agent, has_next_step, take_step
 from ..machinery.priority_queue import empty_queue, most_urgent, priority_of, set_priority
-from .learned_model import LearnedModel, expected_target, remember
+from .learned_model import LearnedModel, expected_target, remember, still_leads
 from .model_learner import ModelLearner, PlanningOptions
 
 
@@ -33,7 +33,8 @@ def prioritized_dyna(agent: Agent, model: LearnedModel, queue: Array, n: int, th
             i = model.latest_lead[s]
             while i:  # for all that is predicted to lead to s
                 lead = model.leads[i]
-                consider(queue, model, Q, lead.state, lead.action, gamma, theta)
+                if still_leads(model, lead, s):
+                    consider(queue, model, Q, lead.state, lead.action, gamma, theta)
                 i = lead.earlier
 
 
@@ -87,10 +88,8 @@ class PrioritizedDyna(ModelLearner):
 
     def step_budget(self) -> int:
         """An update looks again at all the transitions of all that leads there."""
-        width = len(self.mdp.reward) / self.model.n_allowed.sum()
-        return int(
-            super().step_budget() / 4 * min(1, 30 / width / min(width, 40) / self.mdp.n_actions)
-        )
+        leads = self.width * self.mdp.n_actions
+        return int(super().step_budget() / 4 * min(1, 30 / leads / min(self.width, 40)))
 
     def automatic(self) -> dict[str, str]:
         alpha = {} if self.options.alpha_halves else {"alpha": "1"}

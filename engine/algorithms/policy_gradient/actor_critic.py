@@ -18,7 +18,7 @@ def update(agent: Agent, V: Table, t: Transition, discount: float, auto: bool) -
     if not forced:
         td_prediction.update(V, t, agent.gamma)
     alpha = next_step_size(agent.Q, t.state, 0)
-    alpha = scaled(alpha, agent.Q, t.state, td_error, forced) if auto else alpha
+    alpha = scaled(alpha, agent.Q, t.state, t.action, td_error, forced) if auto else alpha
     ascend(agent.Q, agent.policy, t.state, t.action, alpha, discount * td_error)
 
 
@@ -32,13 +32,10 @@ def actor_critic(agent: Agent, V: Table, auto: bool) -> None:
 class ActorCritic(PolicyGradient):
     name, title, rival = "actor-critic", "Actor–critic", "reinforce"
     rule = "δ = R + γ V(S′) − V(S);  V(S) ← V(S) + α δ;  H ← H + α γᵗ δ ∇ ln π(A|S)"
-    Options = GradientOptions
+    Options, usual_alpha = GradientOptions, defaults.ACTOR_STEP_SIZE
 
     def play(self) -> None:
         actor_critic(self.agent, self.critic(), self.options.alpha is None)
-
-    def usual_alpha(self) -> float:
-        return defaults.actor_step_size(self.model)
 
     def lookahead(self) -> tuple[float, float]:
         return 1, 1.0

@@ -2,19 +2,21 @@
 what the methods that learn one share."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ...exact import Solution, best_shared_policy
 from ...mdp import Array, first_action, ties
 from ...support import inline, number, option
-from ..machinery import PREFERENCE, Estimate, Policy, Table, Target, known, policy_option
+from ..machinery import PREFERENCE, Estimate, Policy, Table, Target, defaults, known, policy_option
 from ..machinery.action_selection import SOFTMAX, find_probabilities
 from ..machinery.aggregation import Aggregating
 from ..machinery.episode_loop import Agent
 from ..machinery.options import Aggregation, Episodes, LearnerOptions, scouting_option
-from ..machinery.tables import actions_of, entry_of, move_by, value_of
+from ..machinery.tables import actions_of, entry_of, max_value, move_by, value_of
+
+GIVEN_UP = 10.0  # a preference this far behind: a probability of 1 in 20,000
 
 
 @inline
@@ -36,14 +38,16 @@ def was_forced(agent: Agent, t: int) -> bool:
 
 
 @inline
-def scaled(alpha: float, H: Table, s: int, error: float, forced: bool) -> float:
+def scaled(alpha: float, H: Table, s: int, a: int, error: float, forced: bool) -> float:
     """No one α suits rewards of any size. So on auto it is divided by the root mean square of the
     latest errors in that state, this one included. Those of forced actions may only lower that,
     or one disaster would drown what the others have to say."""
     entry = entry_of(H, s, 0)
     squares = entry.weight + max(1 / entry.count, 0.01) * (error * error - entry.weight)
     entry.weight = min(squares, entry.weight) if forced else squares
-    return alpha / math.sqrt(squares) if squares > 1e-200 else 0.0
+    # Scouts would push a bad action ever further down, and it could not return if it became good.
+    given_up = forced and error < 0 and value_of(H, s, a) < max_value(H, s) - GIVEN_UP
+    return alpha / math.sqrt(squares) if squares > 1e-200 and not given_up else 0.0
 
 
 class GradientOptions(Aggregation, LearnerOptions):
@@ -67,15 +71,13 @@ class PolicyGradient(Aggregating):
     """Its agent acts by the table H. The values that it shows are those of its table V."""
 
     has_q, learns_policy = False, True
+    usual_alpha: ClassVar[float]
 
     def selection(self) -> tuple[int, float]:
         return SOFTMAX, 1.0
 
-    def usual_alpha(self) -> float:
-        raise NotImplementedError
-
     def step_sizes(self, acting: Policy) -> tuple[float, float]:
-        return self.options.alpha or self.usual_alpha(), 1 / (self.options.alpha_halves or np.inf)
+        return self.options.alpha or self.usual_alpha, 1 / (self.options.alpha_halves or np.inf)
 
     def prepare(self) -> None:
         first = 0.9 * self.resolve(self.options.policy) + 0.1 * self.resolve("random")
@@ -84,6 +86,16 @@ class PolicyGradient(Aggregating):
         self.agent.Q.entries["value"][:-1], self.V = self.first, self.new_entries(False)
         alpha = self.options.value_alpha
         self.value_steps = (alpha, 0.0) if alpha else (1.0, 1 / self.halving(self.agent.policy))
+
+    def usual_limit(self) -> int | None:
+        return defaults.discounted_limit(self.model)
+
+    def inherit(self, old: Any, states: Array, theirs: Array) -> None:
+        """A policy that was sure of itself could never find out what has changed."""
+        super().inherit(old, states, theirs)
+        H = self.agent.Q.entries["value"][:-1]
+        least = H.max(axis=1, keepdims=True) - defaults.CARRIED_LEAD
+        np.maximum(H, least, out=H, where=-np.inf < H)
 
     def critic(self) -> Table:
         alpha, decay = self.value_steps
@@ -104,7 +116,8 @@ class PolicyGradient(Aggregating):
         return probabilities
 
     def greedy_actions(self, states: Array | None = None) -> Array:
-        return ties(known(self.entries(states)))
+        visited = self.by_state(self.V, states)["noise"] > 0
+        return ties(self.entries(states)["value"]) & visited
 
     def greedy(self) -> Array:
         return first_action(self.greedy_actions())

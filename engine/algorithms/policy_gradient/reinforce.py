@@ -2,7 +2,7 @@
 proportion to the return that followed it, less a baseline. In a world of one state and one step
 it is the gradient bandit of §2.8.
 
-Without a baseline V is still learned, but only to be shown.
+Without a baseline V is still learned, but only to be shown and to complete truncated episodes.
 """
 
 from ...support import inline, kernel, option
@@ -26,7 +26,11 @@ def update(
         if not was_forced(agent, t):
             move_toward(V, step.state, NO_ACTION, Target(step.reward, gamma, later))
         alpha = next_step_size(H, step.state, 0)
-        alpha = scaled(alpha, H, step.state, error, was_forced(agent, t)) if auto else alpha
+        alpha = (
+            scaled(alpha, H, step.state, step.action, error, was_forced(agent, t))
+            if auto
+            else alpha
+        )
         ascend(H, agent.policy, step.state, step.action, alpha, discount * error)
         discount *= gamma
 
@@ -36,23 +40,19 @@ def reinforce(agent: Agent, V: Table, baseline: bool, auto: bool) -> None:
     while has_next_step(agent):
         t = take_step(agent)
         if is_over(agent):
-            end = value_of(V, t.next_state, NO_ACTION) if baseline else 0.0
-            update(agent, V, agent.episode, end, baseline, auto)
+            update(agent, V, agent.episode, value_of(V, t.next_state, NO_ACTION), baseline, auto)
 
 
 class Reinforce(PolicyGradient):
     name, title, rival = "reinforce", "REINFORCE", "actor-critic"
     rule = "H ← H + α γᵗ [G − V(S)] ∇ ln π(A|S)"
-    source = RETURN
+    source, usual_alpha = RETURN, defaults.REINFORCE_STEP_SIZE
 
     class Options(GradientOptions):
         baseline: bool = option(True, "Baseline", "Subtract the estimate V(S) from each return.")
 
     def play(self) -> None:
         reinforce(self.agent, self.critic(), self.options.baseline, self.options.alpha is None)
-
-    def usual_alpha(self) -> float:
-        return defaults.reinforce_step_size(self.model)
 
     def halving(self, acting: Policy) -> float:
         return defaults.baseline_halving(self.model)

@@ -49,7 +49,7 @@ class TDPrediction(Traced, Aggregating):
         return (math.inf, self.options.lam) if self.options.lam else (self.options.n, 1.0)
 
     def halving(self, acting: Policy) -> float:
-        if len(self.model.shared_rows(self.options.block)):
+        if self.options.block > 1:
             return defaults.shared_halving(self.model, self.reach)
         return defaults.td_prediction_halving(self.model, self.reach)
 

@@ -25,7 +25,10 @@ class Implied(Small):
 
     def episodes(self) -> list[list[Step]]:
         with place("given"):
-            return read_episodes(self.given, lambda word: not is_number(word))
+            return read_episodes(self.given, lambda word: not is_number(word), str.isdecimal)
+
+    def read_given(self, model: object) -> list[list[Step]]:
+        return self.episodes()
 
     @property
     def task(self) -> str:

@@ -1,6 +1,7 @@
 """Any world as a table of transitions, to edit or to export."""
 
 from ...mdp import Listed, TransitionTable
+from ..model import Model
 from ..world import World
 from .world import Graph
 
@@ -10,7 +11,8 @@ DEAL = "before the start"
 def as_graph(world: World) -> Graph:
     if isinstance(world, Graph):
         return world
-    mdp, keys = world.compile()  # as it begins, if it changes
+    model = Model(world)  # as it begins, if it changes
+    mdp, keys = model.mdp, model.all_keys
     n, first = mdp.n_states, mdp.starts
     names = list(map(world.label, keys.tolist()))
     states = set(names[:n])

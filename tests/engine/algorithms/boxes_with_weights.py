@@ -91,18 +91,17 @@ class SoftmaxPolicy(Linear):
 
 
 class Reinforce(SoftmaxPolicy):
-    """Section 13.3, and with a baseline 13.4."""
+    """Section 13.3, and with a baseline 13.4. Without one, w only completes truncated returns."""
 
     def learn(self, step):
         if not step.last:
             return
         baseline = self.options["baseline"]
-        rest = self.v(step.next_state) if baseline else 0
+        rest = self.v(step.next_state)
         for t, past in enumerate(self.episode):
-            S, A, delta = past.state, past.action, self.return_from(t, rest)
-            if baseline:
-                delta -= self.v(S)
-                self.w += self.value_alpha * delta * self.x[S]
+            S, A, G = past.state, past.action, self.return_from(t, rest)
+            delta = G - self.v(S) if baseline else G
+            self.w += self.value_alpha * (G - self.v(S)) * self.x[S]
             self.theta += self.alpha * self.gamma**t * delta * self.gradient_of_ln_pi(S, A)
 
 

@@ -69,6 +69,8 @@ def side_by_side(name, setting, **options):
     world, more, block_of = SETTINGS[setting]
     if "value_alpha" not in options:  # to a method of prediction, it is the policy for good
         more = more | {"policy": "random"}
+        if world is UNEVEN and "block" in more:  # and only a shared policy needs the same actions
+            block_of = "".__eq__
     options |= more | {"initial": INITIAL}
     run = Inside(name, world, episodes=1000, **options)
     first = first_policy(run, options.get("policy"))

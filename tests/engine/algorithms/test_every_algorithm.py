@@ -23,6 +23,10 @@ VARIANTS = [
     ("sarsa", {"n": 3, "epsilon_halves": 5}),
     ("td-prediction", {"lam": 0.8}),
     ("dyna-q", {"bonus": 0.01}),
+    ("td-prediction", {"lam": 0.8, "traces": "accumulating", "block": 2}),
+    ("expected-sarsa", {"selection": "softmax"}),
+    ("q-learning", {"selection": "ucb"}),
+    ("reinforce", {"block": 2, "alpha": 0.1, "baseline": False}),
 ]
 HUGE = {"R": {"reward": 1e100}, "G": {"reward": -1e100, "ends": True}}
 EXTREMES = {
@@ -46,6 +50,10 @@ def check_result(result):
     allowed, evaluated, policy = result.snapshot.model.mdp.allowed, result.evaluated, result.policy
     assert np.isnan(result.q[~allowed]).all()
     for s in np.flatnonzero(np.isfinite(result.values)):
+        if (pi := result.probabilities) is not None and not result.snapshot.algorithm.has_q:
+            assert pi[s].sum() == pytest.approx(1) and not pi[s][~allowed[s]].any()
+            assert pi[s, result.choice[s]] == pytest.approx(pi[s].max())
+            continue
         if not result.snapshot.algorithm.has_q:
             assert len(evaluated[s]) == allowed[s].sum()
             assert policy[s] == (evaluated[s][0] if len(evaluated[s]) == 1 else None)

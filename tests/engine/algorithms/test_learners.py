@@ -13,8 +13,10 @@ from tests.engine.example_worlds import begin, grid
 ROOM = grid("S../..G", slip=0.2)
 # With longer ways or more slip, importance sampling has no finite variance to bound it by.
 NOOK = grid("S./.G", slip=0.1)
+NO_MEANS = "batch-td", "prioritized-dyna", "reinforce", "actor-critic"
 LEARNERS = [
-    *((name, {}) for name, algorithm in ALGORITHMS.items() if algorithm.unit == "episode"),
+    # The others keep no running mean of sampled targets; test_other_learners.py has their targets.
+    *((name, {}) for name, each in ALGORITHMS.items() if each.samples and name not in NO_MEANS),
     ("mc-prediction", {"visits": "every"}),
     ("off-policy-prediction", {"sampling": "ordinary", "visits": "first"}),
     ("off-policy-control", {"behavior": "random"}),

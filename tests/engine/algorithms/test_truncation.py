@@ -13,9 +13,10 @@ LEARNERS = [name for name, algorithm in ALGORITHMS.items() if algorithm.unit == 
 @pytest.mark.parametrize("name", LEARNERS)
 def test_estimates_from_truncated_episodes_approach_the_exact_values(name):
     world = grid("....G", gamma=1, slip=0.2)
-    result = api.run(name, world, episodes=1_500_000, max_steps=3, exploring_starts=True)
+    n = 30_000 if name == "batch-td" else 1_500_000  # which goes over them all, each time
+    result = api.run(name, world, episodes=n, max_steps=3, exploring_starts=True)
     assert_allclose(result.values, result.exact, rtol=0.03)
-    assert any("of 1,500,000 episodes were truncated" in note for note in result.notes)
+    assert any(f"of {n:,} episodes were truncated" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("options", [{}, {"visits": "every"}, {"max_steps": 5}], ids=str)

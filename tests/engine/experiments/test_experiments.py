@@ -82,12 +82,13 @@ def test_stopping_keeps_the_trials_that_are_done():
 
     def report(results):
         reports.append(results)
-        if results.finished == 3:
+        if results.finished >= 3:
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        run_experiment(experiment("corners-4x4", SAMPLER, seeds=500), report=report)
-    whole = run_experiment(experiment("corners-4x4", SAMPLER, seeds=3))
+        run_experiment(experiment("corners-4x4", SAMPLER, seeds=50_000), report=report)
+    whole = run_experiment(experiment("corners-4x4", SAMPLER, seeds=reports[-1].finished))
+    assert reports[-1].finished < 50_000
     assert column(reports[-1], "error") == column(whole, "error")
 
 

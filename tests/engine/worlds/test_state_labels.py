@@ -4,10 +4,12 @@ import csv
 import json
 
 import numpy as np
+import pytest
 from rlgui.engine import api
 from rlgui.engine.experiments.experiment import Experiment
 from rlgui.engine.experiments.lesson import load_lesson
 from rlgui.engine.experiments.race import run_experiment
+from rlgui.engine.runs import expected_returns
 
 from tests.engine.example_worlds import INPUTS
 
@@ -56,9 +58,11 @@ def test_policy_changed_describes_the_arrows_shown():
 def test_a_seed_that_never_finishes_is_counted_and_left_out_of_the_mean():
     runs = [{"algorithm": "sarsa", "alpha": 0.5, "episodes": 170}]
     results = run_experiment(Experiment.parse({"world": "windy", "runs": runs, "seeds": 30}))
-    earned, (row,) = results.lines[0].rows["earned"][:, -1], results.shown_table()
+    alone = (api.run("sarsa", "windy", alpha=0.5, episodes=170, seed=seed) for seed in range(30))
+    earned = np.array([expected_returns(run.snapshot)[0] for run in alone])
+    (row,) = results.shown_table()
     assert 0 < row["seeds at ±∞"] == np.isinf(earned).sum() < 30
-    assert row["earned"] == earned[np.isfinite(earned)].mean()
+    assert row["earned"] == pytest.approx(earned[np.isfinite(earned)].mean())
 
 
 def test_csv_has_a_byte_order_mark_only_where_excel_needs_one(cli, tmp_path):

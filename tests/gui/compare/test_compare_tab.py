@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from rlgui.engine import api
 from rlgui.engine.experiments import Experiment, built_in_lessons, load_lesson
 from rlgui.engine.experiments.experiment import load_experiment
 from rlgui.engine.runs import PlotStyle
@@ -28,7 +29,7 @@ def run(hand):
 def test_a_race_fills_in_and_a_double_click_opens_one_run(hand, tab):
     hand.fill(tab.form, seeds=4)
     view = run(hand)
-    assert [len(line.rows) for line in view.results.lines] == [4, 4]
+    assert [line.seeds for line in view.results.lines] == [4, 4]
     assert len(view.plots[0].graph.series) == view.table.rowCount() == 2
     view.seed.setValue(3)
     cell = view.table.visualItemRect(view.table.item(1, 0)).center()
@@ -36,7 +37,10 @@ def test_a_race_fills_in_and_a_double_click_opens_one_run(hand, tab):
     hand.qtbot.mouseDClick(view.table.viewport(), Qt.LeftButton, pos=cell)
     hand.settle()
     assert hand.snapshot.algorithm.name == "q-learning"
-    assert Result.of(hand.snapshot).start_value == view.results.lines[1].rows["estimate"][3, -1]
+    assert (
+        Result.of(hand.snapshot).start_value
+        == api.run("q-learning", "cliff", alpha=0.5, episodes=500, seed=3).start_value
+    )
 
 
 def test_stop_keeps_what_is_done(hand, tab):
@@ -221,11 +225,11 @@ def test_the_outcome_is_hidden_with_the_exact_answer(hand):
 
 def test_a_restyled_plot_needs_no_new_runs_and_is_saved_and_undone(hand, tmp_path):
     view = show(hand, small())
-    plot, trials = view.plots[0], view.results.trials
+    plot, trials = view.plots[0], view.results.lines[0].sums
     restyle(hand, plot, ["quick"], title="Mine", y_max=9)
     assert plot.graph.style == PlotStyle(title="Mine", y_max=9)
     assert [s.name for s in plot.graph.series] == ["quick", "Q-learning, α halves after 50"]
-    assert view.results.trials is trials and not hand.message
+    assert view.results.lines[0].sums is trials and not hand.message
     hand.file = tmp_path / "mine.toml"
     hand.menu("Save")
     saved = load_experiment(hand.file)
