@@ -18,6 +18,13 @@ def run_once(experiment, **keys):
     return RESULTS[key]
 
 
+def run_each_once(experiments, report, check):
+    return tuple(
+        run_once(each, report=lambda results: report((results,)), check=check)
+        for each in experiments
+    )
+
+
 class Student:
     def __init__(self, hand):
         self.hand, self.window = hand, hand.window
@@ -154,6 +161,6 @@ class Student:
 @pytest.fixture
 def student(hand, monkeypatch):
     monkeypatch.setattr(tab, "WATCHING", 0)
-    for module in runner, measuring:
-        monkeypatch.setattr(module, "run_experiment", run_once)
+    monkeypatch.setattr(measuring, "run_experiment", run_once)
+    monkeypatch.setattr(runner, "run_panels", run_each_once)
     return Student(hand)

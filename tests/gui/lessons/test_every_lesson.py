@@ -1,5 +1,5 @@
-"""Every lesson from its first step to its last: its predictions, answered rightly and wrongly by
-turns, and its things to try, done right there as the step says."""
+"""Lessons 1 to 14 from their first step to their last: the predictions, answered rightly and
+wrongly by turns, and the things to try, done right there as the step says."""
 
 import numpy as np
 import pytest
@@ -28,7 +28,7 @@ ANSWERS = {
     ],
     6: [(0.435, 0.9), ("soft 13 v 2", "hard 20 v 10"), (7.1, 50)],
     7: [
-        (-19, -33),
+        (-20, -34),
         ("Every-visit, toward 0", "Neither"),
         ("Every-visit at first, then first-visit", "First-visit, throughout"),
     ],
@@ -227,7 +227,8 @@ def test_policy_or_value_iteration(hand, student):
 def test_averaging_returns(hand, student):
     walk = Walk(student, 6)
     walk.to("Hand by hand")
-    for squares in {"hard 15 v 5"}, {"hard 15 v 5", "soft 19 v 4", "hard 19 v 4"}:
+    first, second = {"hard 16 v 9", "hard 18 v 9"}, {"hard 13 v 7", "hard 18 v 7"}
+    for squares in first, first | second:
         student.step("episode")
         assert student.labels(~np.isnan(hand.snapshot.values)) == squares
     hand.press("Finish")
