@@ -8,6 +8,8 @@ import pytest
 from rlgui.engine.experiments.lesson import built_in_lessons, judge, load_lesson
 from rlgui.engine.experiments.race import run_experiment
 
+approx = pytest.approx
+
 LESSON = """
 kind = "lesson"
 title = "A corridor"
@@ -28,6 +30,16 @@ says = "The start is worth $v (exact: $v_expected)."
 [checks.figures]
 v = { run = "plan", equals = -3 }
 """
+
+# From the book's figures or from the equations. The window's tests answer the earlier lessons.
+NUMBERS = {
+    15: [approx(79.4, abs=6), approx(0.26, abs=0.05)],
+    16: approx([2 / (1 - 0.9), 1 / (1 - 0.45), 0.86], abs=0.005),
+    17: [-0.1, approx(1.539 / 10**0.5 - 0.1, abs=0.05), approx(93.9, abs=3)],
+    18: approx([0.5 * 0.95**7, 0.8 * (0.9**3 + 0.9)], abs=0.005),
+    19: [0, approx(80, abs=5)],
+    20: approx([2 - 2**0.5, 0], abs=0.05),
+}
 
 
 @pytest.fixture
@@ -52,8 +64,12 @@ def test_all_lessons_pass(cli):
     assert [c["sentence"] for each in lessons for c in each["checks"] if not c["passed"]] == []
     predictions = [p for each in lessons for p in each["predictions"]]
     assert [p["sentence"] for p in predictions if not p["passed"]] == []
-    assert sum(len(each["checks"]) for each in lessons) == 59
-    assert [int(each["name"][:2]) for each in lessons] == list(range(1, 15))
+    assert sum(len(each["checks"]) for each in lessons) == 81
+    assert [int(each["name"][:2]) for each in lessons] == list(range(1, 21))
+    for number, expected in NUMBERS.items():
+        steps, asked = load_lesson(str(number)).steps, lessons[number - 1]["predictions"]
+        shown = [p["answer"] for p in asked if steps[p["step"] - 1].predict.kind == "number"]
+        assert [float(text.replace("−", "-")) for text in shown] == expected, number
     assert result.exit_code == 0
 
 
@@ -168,6 +184,6 @@ def test_a_bad_lesson_file_gets_one_clear_sentence(cli, written, old, new, compl
     assert result.stderr.count("\n") == 1
 
 
-@pytest.mark.parametrize("words", [(), ("1", "--all"), ("15",), ("the-clif",)], ids=str)
+@pytest.mark.parametrize("words", [(), ("1", "--all"), ("21",), ("the-clif",)], ids=str)
 def test_the_command_needs_exactly_one_known_lesson_or_all(cli, words):
     assert cli("lesson", *words).exit_code == 2
