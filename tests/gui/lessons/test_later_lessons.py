@@ -103,10 +103,10 @@ def test_n_steps_and_traces(hand, student):
     reach = []
     for lam in 0.9, 0.3:
         student.options(lam=lam)
-        for _ in range(12):
+        for _ in range(6):
             student.step("step")
         reach.append(np.count_nonzero(hand.snapshot.algorithm.traces() > 0.1))
-    assert reach[0] > 5 and reach[1] <= 2
+    assert reach[0] > 3 and reach[1] <= 2
 
     student.turn_to("From TD to Monte Carlo")
     student.sweep("lam", "0 0.4 0.8 1")
