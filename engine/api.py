@@ -82,6 +82,14 @@ def check(
     return check_values(setup, table, CheckOptions.parse({"policy": str(policy), **asked}))
 
 
+def figure(name: str | Path, **settings: Any) -> dict[str, Any]:
+    """One of the textbook's figures, or a file's, as `rlgui figure --json` has it."""
+    from .experiments import load_figure, run_panels
+
+    own = load_figure(name).changed(settings)
+    return own.to_json(run_panels(own.panels))
+
+
 def gym_env(world: Source, **changes: Any) -> "WorldEnv":
     """The world as a Gymnasium environment, with the table `P` of its transitions."""
     if find_spec("gymnasium") is None:

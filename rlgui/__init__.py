@@ -7,7 +7,7 @@ from pathlib import Path
 if not Path(__path__[0], "engine").is_dir():
     __path__.append(str(Path(__path__[0]).parent))
 
-from rlgui.engine.api import check, from_arrays, gym_env, load, run, save, solve, to_arrays
+from rlgui.engine.api import check, figure, from_arrays, gym_env, load, run, save, solve, to_arrays
 from rlgui.engine.grading.verdict import Verdict
 from rlgui.engine.runs.result import Result
 from rlgui.engine.support.errors import InputError
@@ -17,6 +17,7 @@ __all__ = [
     "Result",
     "Verdict",
     "check",
+    "figure",
     "from_arrays",
     "gym_env",
     "load",

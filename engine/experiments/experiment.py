@@ -25,7 +25,7 @@ MEASURES = {
     "return": "return per episode",
     "length": "steps per episode",
     "reward": "cumulative reward",
-    "share": "% optimal action",
+    "share": "share of an action",
     "episodes": "episodes",
     "earned": "greedy policy's expected return",
     "coverage": "share of states with an estimate",

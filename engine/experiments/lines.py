@@ -111,10 +111,9 @@ def lines_of(entry: Entry, contender: Contender, first: Trials) -> tuple[Line, .
 
 def _running_mean(rows: Array, measure: str) -> Array:
     """From the start to each point. A point counts for the work since the one before."""
-    unit = (
-        "sweeps" if np.isnan(rows["steps"][0, 0]) else "steps" if measure == "share" else "episodes"
-    )
-    weights = np.diff(rows[unit], axis=1, prepend=0) * ~np.isnan(rows[measure])
+    unit = "sweeps" if np.isnan(rows["steps"][0, 0]) else "episodes"
+    work = rows["counted"] if measure == "share" else np.diff(rows[unit], axis=1, prepend=0)
+    weights = work * ~np.isnan(rows[measure])
     with np.errstate(invalid="ignore", over="ignore"):
         weighted = np.where(weights > 0, weights * rows[measure], 0)
         return np.cumsum(weighted, axis=1) / np.cumsum(weights, axis=1)

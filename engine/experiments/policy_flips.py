@@ -39,7 +39,7 @@ def find_flips(experiment: Experiment, check: Check) -> tuple[Flip, ...]:
         return ()
     setup = experiment.entries()[0].setup
     declared = setup.world.options().get(experiment.sweep.option)
-    if declared is None or declared.choices or declared.type is bool:
+    if declared is None or declared.type is not float:  # nothing lies between whole numbers
         return ()
 
     def optimal_at(value: float) -> Array:

@@ -14,9 +14,9 @@ from .experiment import Entry, Experiment
 from .lines import Line, lines_of
 from .policy_flips import find_flips
 from .results import Results
-from .trial import Contender, Trials, draws_quickly
+from .trial import GLIMPSE_SECONDS, Contender, Trials, draws_quickly
 
-BATCH_SECONDS = 0.06
+BATCH_SECONDS = 0.1
 MOST_ROWS = 40_000  # in a batch, which makes 5 MB
 
 
@@ -27,6 +27,7 @@ class Lane:
         self.entry, self.model, self.experiment, self.check = entry, model, experiment, check
         self.contender: Contender | None = None
         self.lines: tuple[Line, ...] = ()
+        self.glimpse: tuple[Line, ...] = ()  # of its first seed, until that has finished
         self.claimed, self.pace = 0, 0.0  # seeds; the seconds that one takes, once that is known
         self.under_way: deque[Future[Trials]] = deque()
         self.scouting, self.lock = False, threading.Lock()
@@ -36,12 +37,16 @@ class Lane:
     def claim(self, may_scout: bool) -> tuple[range, float]:
         """The next seeds, and the time allowed. While its pace is unknown it either goes alone for
         as many as that time allows, or takes one."""
-        most = 1 if self.singly else max(MOST_ROWS // self.experiment.points, 1)
-        self.scouting = may_scout and not self.pace
-        n = most if self.scouting else int(BATCH_SECONDS / self.pace) if self.pace else 1
-        seeds = range(self.claimed, min(self.claimed + min(max(n, 1), most), self.entry.seeds))
+        points = len(self.contender.marks) if self.contender else self.experiment.points
+        most = 1 if self.singly else MOST_ROWS // max(points, 1)
+        self.scouting, left = may_scout and not self.pace, self.entry.seeds - self.claimed
+        n = most if self.scouting else 1
+        if self.pace:  # a lone entry's last batches are shorter, so that the threads end together
+            seconds = BATCH_SECONDS if may_scout else min(BATCH_SECONDS, left * self.pace / 4)
+            n = int(max(seconds, BATCH_SECONDS / 8) / self.pace)
+        seeds = range(self.claimed, self.claimed + min(max(min(n, most), 1), left))
         self.claimed = seeds.stop
-        return seeds, BATCH_SECONDS / 2 if self.scouting else float("inf")
+        return seeds, BATCH_SECONDS / 3 if self.scouting else float("inf")
 
     def work(self, seeds: range, allowed: float) -> Trials:
         with place(self.entry.label):
@@ -52,7 +57,12 @@ class Lane:
             with self.lock:
                 setup = self.entry.setup
                 self.contender = self.contender or Contender(setup, self.model, self.experiment)
-            return self.contender.trials(seeds, self.check, allowed)
+            return self.contender.trials(seeds, self.check, allowed, self._glimpse)
+
+    def _glimpse(self, trials: Trials) -> None:
+        assert self.contender
+        lines = (line.plus(trials) for line in lines_of(self.entry, self.contender, trials))
+        self.glimpse = tuple(replace(line, seeds=0) for line in lines)
 
     def collect(self) -> bool:
         """Add up the batches that are done, as far as they are next. Whether there were any."""
@@ -80,7 +90,7 @@ def run_experiment(
     report: Callable[[Results], None] = lambda results: None,
     check: Check = carry_on,
 ) -> Results:
-    """`report` gets the results so far after every batch."""
+    """`report` gets the results so far after every batch, and during a long first run."""
     entries, threads = experiment.entries(), threads or os.cpu_count() or 1
     planned, ended = sum(entry.seeds for entry in entries), False
 
@@ -99,7 +109,8 @@ def run_experiment(
         lanes.append(Lane(entry, model, experiment, still_wanted))
 
     def so_far() -> Results:
-        return Results(experiment, entries, [ln for lane in lanes for ln in lane.lines], planned)
+        lines = [line for lane in lanes for line in lane.lines or lane.glimpse]
+        return Results(experiment, entries, lines, planned)
 
     waiting, running = deque(lanes), dict[Future[Trials], Lane]()  # in turns: all fill in together
     threading.stack_size(STACK_BYTES)
@@ -112,7 +123,10 @@ def run_experiment(
                     lane.under_way.append(future)
                     running[future] = lane
                     waiting += [lane] * lane.is_ready(threads)
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                done = wait(running, GLIMPSE_SECONDS / 2, FIRST_COMPLETED).done
+                if not done and any(lane.glimpse and not lane.lines for lane in running.values()):
+                    report(so_far())
+                for future in done:
                     was_waiting = (lane := running.pop(future)).is_ready(threads)
                     future.result()
                     if lane.collect():

@@ -31,7 +31,7 @@ class Curve(NamedTuple):
 class Results:
     experiment: Experiment
     entries: list[Entry]
-    lines: list[Line]  # of the entries that have finished a seed
+    lines: list[Line]  # of the entries that have finished a seed, or are well into their first
     planned: int
     flips: tuple[Flip, ...] = ()
 
@@ -96,9 +96,11 @@ class Results:
         experiment = self.experiment
         title = MEASURES[experiment.measure].format(experiment.state or "the start")
         if experiment.measure == "share":
-            title = f"% {experiment.action}" if experiment.action else title
+            title = f"% {experiment.action or 'optimal action'}"
             title += f" in {experiment.state}" * bool(experiment.state)
-        return "median " * experiment.median + title + ", mean so far" * experiment.running_mean
+        over = "over the run" if experiment.sweep else "so far"
+        title = f"mean {title} {over}" if experiment.running_mean else title
+        return "median " * experiment.median + title
 
     def curves(self) -> list[Curve]:
         """Those of its plot."""

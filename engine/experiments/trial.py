@@ -1,6 +1,6 @@
 """The runs of one entry of an experiment, measured at points that are the same for every seed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from time import perf_counter
@@ -19,6 +19,7 @@ from ..worlds import Model
 from .experiment import BY_STATE, Experiment
 from .truth import for_payoffs, truth_of
 
+GLIMPSE_SECONDS = 0.2
 MOST_TICKS = 2**20  # in one call of a kernel
 EARNED_SEEDS = 50  # whose greedy policy is evaluated at the end, unless that is the measure
 
@@ -33,6 +34,9 @@ class Trials:
     seconds: float
 
 
+Glimpse = Callable[[Trials], None]
+
+
 class Contender:
     """One setup, ready to run with any seeds. Several threads may do that at once."""
 
@@ -41,8 +45,9 @@ class Contender:
     ) -> None:
         """It stops `until` so many sweeps or episodes."""
         self.experiment, self.until, self.run = experiment, until, Run(setup, model)
-        self.algorithm = algorithm = self.run.algorithm
-        algorithm.stop_logging()
+        self.run.algorithm.stop_logging()
+        # A copy has no room for long episodes, and thousands of these may wait for their turn.
+        self.algorithm = algorithm = self.run.algorithm = self.run.algorithm.copy()
         self.run.solve()
         self.run.find_optimal()
         self.truth = truth_of(algorithm, self.run.targets, experiment)
@@ -50,8 +55,11 @@ class Contender:
         self.marks = self._marks() if algorithm.samples else np.zeros(0, MARK)
         self.drawn = experiment.redraw and draws_quickly(setup)
 
-    def trials(self, seeds: range, check: Check, allowed: float = np.inf) -> Trials:
-        """No seed begins after the seconds `allowed`. Seeds count from the setup's own."""
+    def trials(
+        self, seeds: range, check: Check, allowed: float = np.inf, glimpse: Glimpse | None = None
+    ) -> Trials:
+        """No seed begins after the seconds `allowed`. Seeds count from the setup's own. `glimpse`
+        gets the very first of them now and then, while that is still under way."""
         if not self.algorithm.samples:
             return self._plan(check)
         progress, shape = np.zeros(1, PROGRESS), (len(seeds), len(self.names), len(self.marks))
@@ -72,7 +80,7 @@ class Contender:
         progress["run"], progress["mark"] = -1, len(self.marks)
         run = copy(self.run)
         run.algorithm = cast(Learner, self.algorithm).in_batch(batch)
-        return _Playing(self, run, seeds).play(check, allowed)
+        return _Playing(self, run, seeds).play(check, allowed, None if seeds.start else glimpse)
 
     def _marks(self) -> Array:
         options, experiment = self.algorithm.options, self.experiment
@@ -146,9 +154,10 @@ class _Playing:
         self.at["looked_at"] = len(seeds) if all_of_them else some - seeds.start
         self.at["look_from"] = 0 if self.follows else self.last
 
-    def play(self, check: Check, allowed: float) -> Trials:
+    def play(self, check: Check, allowed: float, glimpse: Glimpse | None) -> Trials:
         at, agent, pace, seconds = self.at, self.learner.agent, 2048, 0.0
         runs, deadline = len(self.seeds), perf_counter() + allowed
+        due = GLIMPSE_SECONDS
         by_episode = bool(self.experiment.solved_within and self.learner.has_policy)
         while at["run"] < runs:
             check()
@@ -165,6 +174,9 @@ class _Playing:
                 pace = max(1, min(int(pace * SLICE / max(took, 1e-7)), 16 * pace, MOST_TICKS))
             if not at["under_way"] and at["run"] < min(runs, at["looked_at"]):
                 self._look()
+            if glimpse and seconds > due and at["run"] == 0 and at["under_way"]:
+                glimpse(self._so_far(seconds))
+                due = seconds + max(GLIMPSE_SECONDS, 10 * (perf_counter() - began))
             if began > deadline:
                 runs = min(runs, max(at["run"], 0) + 1)
                 at["looked_at"] = min(at["looked_at"], runs)
@@ -175,6 +187,14 @@ class _Playing:
         work = rows["steps"] + rows["backups"]  # a kernel has no clock, so its time is shared out
         rows["seconds"] = work * (seconds / max(work[:, 0, -1].sum(), 1))
         return Trials(rows, np.array(self.by_state), self.snapshot, seconds)
+
+    def _so_far(self, seconds: float) -> Trials:
+        rows = self.batch.rows[:1].copy()
+        rows[..., self.at["mark"] :], rows["seconds"] = (np.nan,) * len(ROW), np.nan
+        self.learner.follow_the_world()
+        return Trials(
+            rows, self.contender.by_state(self.learner)[None], self.run.snapshot(), seconds
+        )
 
     def _one_episode(self, pace: int) -> None:
         """And make it the last, if the greedy route is short enough by then."""

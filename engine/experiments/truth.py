@@ -27,7 +27,7 @@ def truth_of(algorithm: Algorithm, targets: Sequence[Solution], experiment: Expe
     return Truth(
         np.array([target.values for target in targets]),
         np.array([algorithm.true_values(target) for target in targets]),
-        np.array(exact),
+        np.where(np.abs(exact) < 1e-14 * model.reward_span, 0.0, exact),  # 0, but for rounding
         (counted[:, None] * (COUNTED + IN_SHARE * in_share)).astype(np.uint8),
         np.array(states, np.int64),
         np.array(weights),

@@ -68,6 +68,14 @@ class World(Declared):
         """What the agent is to do, in a sentence or two that follow the rules."""
         return "Choose actions so as to collect as much reward as possible."
 
+    @property
+    def schedule(self) -> str:
+        """When it changes, in a sentence; or nothing."""
+        if len(self.changes) > 2:
+            return f"It changes {len(self.changes)} times."
+        steps = " and ".join(f"{change['after']:,}" for change in self.changes)
+        return steps and f"It changes after {steps} steps."
+
     def compile(self) -> tuple[MDP, Array]:
         """The MDP; and the keys of its states, rising, followed by those of the terminal ones."""
         raise NotImplementedError

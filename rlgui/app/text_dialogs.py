@@ -16,10 +16,14 @@ EPISODES = (
     "or as state, action, reward, state, … Put a cell in brackets, as in (2,0), and end a line "
     "with x6 to repeat it. With no episodes, a learner plays its own again."
 )
+EXAMPLE = """changes = [
+    { after = 1000, cells = { "0,1" = "#" } },
+    { after = 5000, slip = 0.2 },
+]"""
 CHANGES = (
-    "A learner carries on unaware. Head each change with [[changes]], and give the number of steps "
-    "after which it happens, and any keys of the world's file that are different from then on. On "
-    'a grid, cells = { "3,0" = "#" } puts symbols on the map.'
+    "A learner carries on unaware. Each change has the number of steps after which it happens, and "
+    "any keys of the world's file that are different from then on. On a grid, cells puts symbols "
+    "on the map, by row and column. With no text, the world stays as it is."
 )
 
 
@@ -83,11 +87,11 @@ class ChangesDialog(TextDialog):
         )
         super().__init__(parent, "Scheduled changes", CHANGES, text)
         self.before = world
-        self.editor.setPlaceholderText("[[changes]]\nafter = 1000\n…")
+        self.editor.setPlaceholderText(EXAMPLE)
 
     def read(self, text: str) -> World:
         if (table := parse_toml(text)).keys() - {"changes"}:
-            raise InputError("Each change needs a line [[changes]] above it.")
+            raise InputError("Write the changes as a list: changes = [{ after = 1000, … }]")
         return self.before.but(changes=table.get("changes", ()))
 
 

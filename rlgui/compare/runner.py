@@ -110,7 +110,7 @@ class Runner(QWidget):
 
     def start(self, experiments: Sequence[Experiment]) -> None:
         def work(task: Task) -> tuple[Results, ...]:
-            compiler.wait(for_learners=True)
+            compiler.wait(setup for each in experiments for setup in each.setups())
             return run_panels(experiments, report=task.report, check=task.check)
 
         self.clear([experiment.title for experiment in experiments], "Running…")

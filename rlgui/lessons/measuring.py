@@ -51,7 +51,7 @@ class Measuring(QObject):
         ready = lesson.experiment_of(index) in (None, *(each.experiment for each in results))
 
         def work(task: Task) -> tuple[int, Outcome | None]:
-            compiler.wait(for_learners=True)
+            compiler.wait()
             return index, measure_step(lesson, index, results, task.check)
 
         if ready and index not in self.outcomes:
@@ -61,7 +61,7 @@ class Measuring(QObject):
         lesson, known = self.lesson, tuple(self.results)
 
         def work(task: Task) -> list[Finding]:
-            compiler.wait(for_learners=True)
+            compiler.wait()
             results: list[Results] = []
             for experiment in lesson.experiments:
                 old = next((each for each in known if each.experiment == experiment), None)

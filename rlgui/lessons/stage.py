@@ -186,5 +186,5 @@ class Stage(QStackedWidget):
 
 
 def _compile(world: World, task: Task) -> Model:
-    compiler.wait(for_learners=False)
+    compiler.wait([Setup.of(world, {"algorithm": "value-iteration"})])
     return Model(world)

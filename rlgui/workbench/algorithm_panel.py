@@ -9,17 +9,10 @@ from rlgui.engine.support import InputError
 from rlgui.engine.worlds import policy_names
 from rlgui.widgets import Choice, Form, column
 
-IN_SIGHT: tuple[str, ...] = (
-    "policy",
-    "behavior",
-    "sampling",
-    "order",
-    "epsilon",
-    "temperature",
-    "confidence",
-    "alpha",
+IN_SIGHT = (
+    *("policy", "behavior", "sampling", "order", "selection", "epsilon", "temperature"),
+    *("confidence", "alpha", "baseline", "planning", "episodes"),
 )
-IN_SIGHT += ("baseline", "planning", "episodes")
 
 
 class AlgorithmPanel(QWidget):

@@ -268,7 +268,7 @@ class Bench(QWidget):
         )
         self.rules.first = world.main_options
         self.rules.show_values(world, without=world.unused_options)
-        self.task.tell(world.task)
+        self.task.tell(f"{world.task} {world.schedule}".strip())
         self.side.show_setup()
         self.transport.offer(algorithms, world.pace if all(a.samples for a in algorithms) else 5)
 

@@ -93,6 +93,8 @@ class Inspector(QFrame):
         estimates = sums = ""
         if snapshot and s is not None:
             self._show_values(snapshot, s)
+            if snapshot.target and snapshot.target.true is not None:
+                said.insert(0, f"This state's true value is {number(snapshot.target.true[s])}.")
             if np.isinf(value := snapshot.values[s]):
                 why = next(why for is_so, why in WHY_NOT_FINITE if is_so(value))
                 said.insert(0, f"No finite value: {why}.")
@@ -146,7 +148,7 @@ class Inspector(QFrame):
         self.mine.setText("none yet" if unknown else number(value, 6))
         name = "Exact optimal" if target and target is snapshot.optimal else "Exact"
         if target and target.true is not None:
-            name = f"Fixed point (true: {number(target.true[s], 3)})"
+            name = "Fixed point"
         self.exact_name.setText(name)
         missing = "hidden" if snapshot.concealed else "pending"
         self.exact.setText(number(target.values[s], 6) if target else missing)

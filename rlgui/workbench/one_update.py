@@ -111,6 +111,7 @@ class Explainer:
             lines = [line._replace(numbers="") for line in self._lines(Update.usual(algorithm))]
             return Explanation("Pause to see one update" if at_speed else title, tree, tuple(lines))
         a, own = update.action, update.source not in (log.TRACE, log.ORDINARY, log.WEIGHTED)
+        a = int(actions[0]) if len(actions) == 1 else a
         leaf = self._leaf(update.next_state, nan, update.reward, update.next_value)
         several = algorithm.steps_ahead > 1
         branch = branches.get(a, Branch(a, "A", nan))

@@ -2,10 +2,13 @@
 
 import sys
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 
-from rlgui.engine.runs import precompile
+from rlgui.engine import precompile
+from rlgui.engine.algorithms import ALGORITHMS
+from rlgui.engine.runs import Setup
 from rlgui.worker.threads import check
 
 
@@ -14,13 +17,12 @@ class Compiler:
 
     def __init__(self) -> None:
         self.process: Popen[bytes] | None = None
-        self.planners, self.everything = threading.Event(), threading.Event()
-        self.planners.set()
+        self.ready: set[str] = set()  # algorithms
+        self.everything = threading.Event()
         self.everything.set()
 
     def start(self) -> None:
         if not precompile.marker().exists():
-            self.planners.clear()
             self.everything.clear()
             command, root = [sys.executable, "-m", precompile.__name__], Path(__file__).parents[2]
             self.process = Popen(command, cwd=root, stdout=PIPE, stderr=DEVNULL)
@@ -28,13 +30,15 @@ class Compiler:
 
     def _listen(self) -> None:
         assert self.process and self.process.stdout
-        self.process.stdout.readline()
-        self.planners.set()
+        for line in self.process.stdout:
+            self.ready.add(line.decode().strip())
         self.process.communicate()
         self.everything.set()  # even if it failed: kernels then compile when they are needed
 
-    def wait(self, for_learners: bool) -> None:
-        while not (self.everything if for_learners else self.planners).wait(0.02):
+    def wait(self, setups: Iterable[Setup] | None = None) -> None:
+        """Until these can run, or all can."""
+        names = set(ALGORITHMS) if setups is None else {each.algorithm.name for each in setups}
+        while not (names <= self.ready or self.everything.wait(0.02)):
             check()
 
     def stop(self) -> None:

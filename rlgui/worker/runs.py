@@ -104,7 +104,7 @@ class Worker(QThread):
                 self._post(Report(run_id, [], done, message_for(error)))
 
     def _load(self, setup: Setup, carry: bool, run_id: int) -> None:
-        compiler.wait(any(each.algorithm.samples for each in setup.runs))
+        compiler.wait(setup.runs)
         old = self._runs
         worked = any(
             run.algorithm.tick or (run.recorder and run.recorder.past.edits) for run in old

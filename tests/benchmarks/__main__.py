@@ -4,7 +4,7 @@ import importlib
 import subprocess
 import sys
 
-PARTS = ("solving", "learning", "commands", "window", "million", "defaults")
+PARTS = ("solving", "learning", "experiments", "commands", "window", "million", "defaults")
 
 if len(sys.argv) == 2:
     print(f"\n{sys.argv[1]}", flush=True)

@@ -32,7 +32,7 @@ def python(*words):
 
 
 def main():
-    python("-m", "rlgui.engine.runs.precompile")
+    python("-m", "rlgui.engine.precompile")
     with tempfile.TemporaryDirectory() as folder:
         show("Launch to a usable window", seconds(python("-c", OPEN, folder, "window")))
         show("Launch to the first values in it", seconds(python("-c", OPEN, folder, "values")))

@@ -1,11 +1,13 @@
 """How far off is the start, for each learner's defaults on each built-in world, over five seeds?"""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import numpy as np
 from rlgui.engine import api
 from rlgui.engine.algorithms import ALGORITHMS
+from rlgui.engine.runs import GreedyReturn
 from rlgui.engine.runs.world_file import built_in_worlds
 
 from tests.benchmarks.tools import show
@@ -16,12 +18,16 @@ def start_and_target(name, world, seed):
     target = result.snapshot.algorithm.start_value(result.exact)
     # A share of 0 means nothing, so there the error is held against the largest value.
     is_zero = world in ("random-walk-19", "random-walk-1000", "maximization-bias")
-    return result.start_value, target, np.abs(result.exact).max() if is_zero else abs(target)
+    algorithm = result.snapshot.algorithm
+    own = GreedyReturn().of(algorithm) if algorithm.learns_policy else result.start_value
+    return own, target, np.abs(result.exact).max() if is_zero else abs(target)
 
 
 def main():
     learners = [name for name, algorithm in ALGORITHMS.items() if algorithm.unit == "episode"]
-    pairs, near = list(product(learners, built_in_worlds())), 0
+    # Given episodes are no sample of their world, and a changing one has a budget of its own.
+    worlds = [w for w in built_in_worlds() if not (api.load(w).given or api.load(w).changes)]
+    pairs, near = list(product(os.environ.get("LEARNERS", "").split() or learners, worlds)), 0
     show("Learner", "World", "Target", "Mean of five", "Their deviation", "Furthest")
     with ThreadPoolExecutor(2) as pool:
         for name, world in pairs:

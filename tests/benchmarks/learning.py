@@ -6,8 +6,6 @@ from collections import defaultdict
 import gymnasium
 import numpy as np
 from rlgui.engine import api
-from rlgui.engine.experiments.experiment import Experiment
-from rlgui.engine.experiments.race import run_experiment
 from rlgui.engine.runs.greedy_policy import decisions, expected_returns
 
 import rlgui
@@ -130,21 +128,6 @@ def main():
     show("199 of the book's 200 decisions right after", book)
     casino = time_until("blackjack-casino", lambda s: np.diff(expected_returns(s))[0] < 1e-4, 20)
     show("The casino's card within 0.01% of a bet after", casino)
-
-    race = Experiment.parse(
-        {
-            "world": "blackjack",
-            "runs": [{"algorithm": "mc-control", "episodes": 10**6}],
-            "seeds": 40,
-        }
-    )
-    one, two = (timed(lambda n=n: run_experiment(race, n), 2)[0] for n in (1, 2))
-    show(
-        "40 seeds of a million hands, two threads against one",
-        seconds(two),
-        seconds(one),
-        f"{one / two:.2f}×",
-    )
 
     run = api.start("mc-control", "blackjack", {"episodes": 10**9}, watched=True)
     run.advance(count=10**8)

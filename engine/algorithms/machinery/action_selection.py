@@ -43,7 +43,7 @@ def choose(policy: Policy, Q: Table, s: int, rng: Array) -> tuple[int, bool]:
         return greedy_action(Q, s, rng), False
     find_probabilities(policy, Q, s, 0.0, policy.pi)
     a = draw(policy.pi, uniform(rng))
-    return a, value_of(Q, s, a) < max_value(Q, s)
+    return a, policy.selection == UCB and value_of(Q, s, a) < max_value(Q, s)
 
 
 @inline

@@ -17,7 +17,7 @@ from .random_numbers import reseed
 # What is measured at a mark. A return, a length and a share are of the stretch since the last.
 ROW = record(
     "sweeps backups episodes steps seconds error error-all estimate bias squared-error return "
-    "length reward share earned coverage",
+    "length reward share counted earned coverage",
     "",
 )
 MARK = record("", "episodes steps")  # whichever comes first
@@ -109,7 +109,8 @@ def measure_run(batch: Batch, now: Any, counts: Any, table_rows: Array) -> None:
         row.episodes, row.steps, row.backups = now.episodes, counts.steps, counts.updates
         row["return"] = (now.total - at.total) / (now.scored - at.scored)  # NaN if there were none
         row.length = steps / max(episodes, 1) if episodes or not steps else np.nan
-        row.reward, row.share = now.reward, 100 * now.shared / now.counted
+        row.reward, row.counted = now.reward, now.counted
+        row.share = 100 * now.shared / now.counted
         row.sweeps = row.earned = np.nan
     at.total, at.scored, at.episodes, at.steps = now.total, now.scored, now.episodes, counts.steps
     now.shared = now.counted = 0

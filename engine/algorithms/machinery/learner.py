@@ -113,13 +113,15 @@ class Learner(Algorithm):
             usual = self.usual_epsilon() if selection == GREEDY else 0.0
             behaviour, epsilon = np.zeros((0, 0)), usual if given is None else given
         elif given is not None:
-            self.remarks.append("ε has no effect, as the behaviour policy chooses the actions.")
+            self.remarks.append(
+                "ε has no effect, as the behaviour policy acts_greedily the actions."
+            )
         decay = 1 / (getattr(self.options, "epsilon_halves", None) or np.inf)
         exploring = np.array([epsilon]), epsilon, decay, self.model.n_allowed
         return Policy(behaviour, *exploring, selection, strength, np.zeros(self.mdp.n_actions))
 
     def selection(self) -> tuple[int, float]:
-        """How it chooses from its table, and with what temperature or confidence."""
+        """How it acts_greedily from its table, and with what temperature or confidence."""
         options = self.options
         if (selection := SELECTIONS.index(getattr(options, "selection", SELECTIONS[0]))) == GREEDY:
             return GREEDY, 0.0
@@ -398,7 +400,7 @@ class Learner(Algorithm):
         first = steps["state"][0] if len(steps) else self.now("state")
         if not playing and not len(steps):
             first = self.agent.mdp.next_state[self.now("start")]
-        facts = steps, not playing, self.now("G"), self.chooses
+        facts = steps, not playing, self.now("G"), self.acts_greedily
         return (
             Episode(self.model, self.now("episodes") + playing, int(first), *facts)
             if self.tick
@@ -406,9 +408,12 @@ class Learner(Algorithm):
         )
 
     @property
-    def chooses(self) -> bool:
-        """Whether it picks its actions from its own table."""
-        return not (len(self.agent.policy.probabilities) or len(self.agent.given))
+    def acts_greedily(self) -> bool:
+        """Whether an action that does not explore is greedy."""
+        policy = self.agent.policy
+        return not (
+            len(policy.probabilities) or len(self.agent.given) or policy.selection == SOFTMAX
+        )
 
     def visits(self) -> Array:
         return np.einsum("sa->s", self.entries()["visits"])  # `sum` is slow on short rows

@@ -52,6 +52,6 @@ class Bandit(ListedWorld):
         return ("gamma",)
 
 
-@lru_cache(4096)  # all lines of an experiment meet the same draws
+@lru_cache(10_000)  # all lines of an experiment meet the same draws
 def _standard_means(draw: int, arms: int) -> Array:
     return np.random.default_rng(draw).standard_normal(arms)

@@ -145,7 +145,7 @@ class BanditPicture(SheetPicture):
             self.layer.arrows(only)[0],
             min(max(cells.width / 5, 3), 14),
         )
-        known = np.flatnonzero(np.isfinite(Q)).tolist()
+        known = np.flatnonzero(np.isfinite(Q) & (self.layer.symbol == "Q")).tolist()
         self.dots(p, [point(arm, Q[arm]) for arm in known], QColor(ink.accent), size)
         p.setBrush(Qt.BrushStyle.NoBrush)
         p.setPen(pen(ink.accent, 2))

@@ -156,7 +156,7 @@ class GraphPainter:
                         ink.wash,
                         ink.text,
                     )
-                    yield "under an action: its probability π"
+                    yield "%: the policy π"
                     continue
                 q = layer.q(np.array([s]))[:, a]
                 plate(

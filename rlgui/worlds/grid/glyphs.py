@@ -84,10 +84,10 @@ def paint_probabilities(
 def _draw_likely(
     p: QPainter, box: QRectF, move: str, step: int, on_light: bool, at_edges: bool
 ) -> None:
-    (down, right), length = MOVES[move], (0.2 if at_edges else 0.4) * step / SIZES
+    (down, right), length = MOVES[move], (0.15 if at_edges else 0.4) * step / SIZES
     tip, path = 0.48 * (1.3 if down and right else 1), QPainterPath()
     if down or right:
-        head = [(tip, 0), (tip - length, 0.8 * length), (tip - length, -0.8 * length)]
+        head = [(tip, 0), (tip - length, 0.9 * length), (tip - length, -0.9 * length)]
         turn = QTransform().translate(0.5, 0.5).rotateRadians(math.atan2(down, right))
         path.addPolygon(turn.map(QPolygonF([QPointF(x, y) for x, y in head])))
     else:

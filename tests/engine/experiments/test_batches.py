@@ -11,7 +11,7 @@ from rlgui.engine.experiments import Experiment, run_experiment
 from rlgui.engine.experiments.sums import Sums, median
 from rlgui.engine.experiments.trial import Contender
 from rlgui.engine.runs import Run
-from rlgui.engine.support import InputError, carry_on
+from rlgui.engine.support import Cancelled, InputError, carry_on
 from rlgui.engine.worlds import Model
 from scipy import stats
 
@@ -90,7 +90,15 @@ def test_the_share_of_an_action_is_of_the_visits_to_its_state():
     )
     visits = api.run("q-learning", "maximization-bias", alpha=None, episodes=40)
     left = visits.snapshot.algorithm.action_visits(0)[0]
-    assert run_experiment(race).lines[0].final("share") == pytest.approx(100 * left / 40)
+    for keys in {}, {"points": 40, "running_mean": True}:
+        (line,) = run_experiment(race.but(**keys)).lines
+        assert line.final("share") == pytest.approx(100 * left / 40)
+
+
+def test_a_whole_number_of_a_world_can_be_swept():
+    sweep = {"option": "arms", "values": [1, 3]}
+    results = run_experiment(experiment("bandit", {"algorithm": "value-iteration"}, sweep=sweep))
+    assert [len(line.snapshot.model.actions) for line in results.lines] == [1, 3]
 
 
 def test_the_mean_so_far_and_the_median_are_of_each_seeds_own_numbers():
@@ -158,6 +166,21 @@ def test_batches_of_many_sizes_add_up_to_the_same_bits(monkeypatch):
     assert run_experiment(race, 4).to_json()["curves"] == usual
     monkeypatch.setattr("rlgui.engine.experiments.race.BATCH_SECONDS", 1e-4)
     assert run_experiment(race, 2).to_json()["curves"] == usual
+
+
+def test_a_long_first_run_is_shown_as_far_as_it_has_come(monkeypatch):
+    def report(results):
+        if results.finished == 0:
+            reports.append(results)
+            raise Cancelled
+
+    monkeypatch.setattr("rlgui.engine.experiments.trial.GLIMPSE_SECONDS", 0.001)
+    run, reports = {"algorithm": "q-learning", "episodes": 10**12}, []
+    with pytest.raises(Cancelled):
+        run_experiment(experiment("cliff", run, log_x=True, seeds=1), report=report)
+    (curve,) = reports[0].race_curves()
+    assert curve.x[0] == 1 and curve.mean[0] > 0 and np.isnan(curve.mean[-1])
+    assert reports[0].table()[0]["seeds"] == 0
 
 
 def test_a_run_ends_with_the_first_episode_after_which_its_route_is_short_enough():

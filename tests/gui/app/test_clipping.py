@@ -59,7 +59,8 @@ def scenes(hand):
     hand.open("racing-car")
     hand.click(window.mdp.toolbox.buttons["Connect"])
     yield "drawing"
-    for page in window.compare, window.lessons:
+    window.figures.open("example-6.5")
+    for page in window.compare, window.lessons, window.figures:
         window.tabs.setCurrentWidget(page)
         hand.qtbot.wait(60)
         yield type(page).__name__

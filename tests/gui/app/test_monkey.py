@@ -14,7 +14,9 @@ from PySide6.QtWidgets import (
     QInputDialog,
     QLineEdit,
     QMessageBox,
+    QPlainTextEdit,
 )
+from rlgui.engine.experiments import built_in_figures
 from rlgui.engine.runs.world_file import built_in_worlds
 
 from rlgui.widgets.controls import Choice
@@ -24,6 +26,7 @@ from rlgui.widgets.table import LongTable
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 500))
 TYPED = ["0", "1", "0.5", "3", "12", "-1", "", "nan", "1e99", "x", "1,1", "random", "painted"]
+TEXTS = ["", "A, 1, B, 0 x3", "(0,0), up, 1, (0,0)", "changes = [{ after = 9, slip = 0.5 }]", "x"]
 KEYS = ["Up", "Down", "Left", "Right", "Return", "Delete", "Escape", "Plus", "Minus", "Home"]
 
 
@@ -104,6 +107,10 @@ class Monkey:
         if self.window.bench and not self.window.bench.player.playing:
             self.window.bench.toggle()
 
+    def figure(self):
+        if self.window.figures.isVisible():
+            self.window.figures.open(self.dice.choice(list(built_in_figures())))
+
     def preset(self):
         self.window.files.open(self.dice.choice(list(built_in_worlds())))
 
@@ -124,6 +131,8 @@ class Monkey:
     def dialog(self, dialog):
         for _ in range(3):
             self.field(dialog)
+        if editor := self.some(QPlainTextEdit, dialog):
+            editor.setPlainText(self.dice.choice(TEXTS))
         dialog.accept()
         return dialog.result()
 
@@ -131,7 +140,7 @@ class Monkey:
         habits = {
             self.stroke: 6, self.key: 3, self.button: 6, self.choice: 3, self.field: 2,
             self.view: 2, self.scrub: 2, self.play: 2, self.preset: 0.5, self.menu: 4,
-            self.wheel: 1, self.cell: 3, self.presenting_key: 1,
+            self.wheel: 1, self.cell: 3, self.presenting_key: 1, self.figure: 2,
         }  # fmt: skip
         self.dice.choices(list(habits), list(habits.values()))[0]()
 
