@@ -133,6 +133,7 @@ wait(1500)
 save("episode")
 for view, world, algorithm, options in (
     ("q", "aima-4x3", "value-iteration", {}),
+    ("policy", "aima-4x3", "actor-critic", {"episodes": 300}),
     ("error", "windy", "sarsa", {"episodes": 2000}),
     ("visits", "cliff", "sarsa", {"episodes": 20_000}),
     ("traces", "windy", "sarsa", {"episodes": 200, "lam": 0.9}),
@@ -162,4 +163,8 @@ box.entered.emit("up")
 while not window.lessons.compared:
     wait(50)
 save("lesson")
+window.figures.open("7.2")
+window.tabs.setCurrentWidget(window.figures)
+wait(500)
+save("figure")
 window.close()

@@ -14,6 +14,7 @@ from rlgui.engine.support.text_files import write_text
 
 SAVED = Path(__file__).parents[1] / "saved"  # as each format's release wrote them; never edit these
 LESSONS = sorted(SAVED.glob("*-lesson.toml"))  # which are only ever read
+FIGURES = sorted(SAVED.glob("*-figure.toml"))  # likewise
 
 
 @pytest.mark.parametrize("old", LESSONS, ids=lambda path: path.stem)
@@ -26,7 +27,16 @@ def test_a_saved_lesson_opens_with_all_its_words_and_passes(old, cli):
     assert f"Checks passed: {measured} of {measured}." in result.stdout
 
 
-@pytest.mark.parametrize("old", sorted({*SAVED.iterdir()} - {*LESSONS}), ids=lambda path: path.stem)
+@pytest.mark.parametrize("old", FIGURES, ids=lambda path: path.stem)
+def test_a_saved_figure_opens_with_its_caption_and_passes(old, cli):
+    table, result = tomllib.loads(old.read_text("utf-8")), cli("figure", old)
+    assert " ".join(table["caption"].split()) in " ".join(result.stdout.split())
+    assert result.exit_code == 0 and "Checks passed" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "old", sorted({*SAVED.iterdir()} - {*LESSONS, *FIGURES}), ids=lambda path: path.stem
+)
 def test_a_saved_file_opens_and_saves_again_with_all_it_held(old, tmp_path):
     new = tmp_path / "again.toml"
     if "experiment" in old.stem:
