@@ -1,12 +1,14 @@
 """A figure of the textbook: panels, each an experiment, with a caption and checks."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from ..runs import Result
+from ..runs import Result, Setup
+from ..runs.plain_names import setting
 from ..support import (
     Check,
     Declared,
@@ -64,11 +66,21 @@ class BookFigure:
 
     @property
     def heading(self) -> str:
-        return (
-            f"{printed_name(self.name)}: {self.title}"
-            if self.name in built_in_figures()
-            else self.title
+        """With what was changed, so that no slide passes that off as the book's."""
+        name = f"{printed_name(self.name)}: " if self.name in built_in_figures() else ""
+        titles = {
+            key: option.title for key, option in (self.options() | Experiment.options()).items()
+        }
+        said = (
+            setting(titles.get(key, key), value) for key, value in self.settings if key != "seeds"
         )
+        changes = ", ".join(said)
+        return name + self.title + f", but with {changes}" * bool(changes)
+
+    @property
+    def description(self) -> str:
+        before = "" if self.is_as_checked else "Before that change: "
+        return f"{before * bool(self.caption)}{self.caption} {self.about_runs}".strip()
 
     @property
     def about_runs(self) -> str:
@@ -77,8 +89,9 @@ class BookFigure:
         own = sorted({entry.seeds for entry in entries} - {1}, reverse=True)
         book, ours = (" or ".join(f"{n:,}" for n in runs) for runs in (self.book_runs, own))
         pairs = zip(own or [1], sorted(self.book_runs, reverse=True), strict=False)
+        how = "are medians of" if any(each.median for each in self.panels) else "are means of"
         fewer = f", fewer than the book's {book}" * any(n < theirs for n, theirs in pairs)
-        return f"It averages {ours or 1} run{'s' * bool(own)}{fewer}." if own or fewer else ""
+        return f"Its curves {how} {ours or 1} run{'s' * bool(own)}{fewer}." if own or fewer else ""
 
     @property
     def is_as_checked(self) -> bool:
@@ -96,17 +109,24 @@ class BookFigure:
         seeds = {"seeds": Experiment.options()["seeds"]} if many else {}
         return seeds | {key: option for key, option in options.items() if key not in swept}
 
+    def tells_lines_apart(self, key: str) -> bool:
+        """Whether one value of this option for all would make some of its lines the same."""
+        return any(_tells_apart(panel, key) for panel in self.panels)
+
     def values_of(self, key: str) -> list[Any]:
         """What its runs have for one of those options."""
         if key == "seeds":
             return [max(panel.seeds for panel in self.panels)]
-        parts = (p for e in self.panels for s in e.setups() for p in (s.options, s.world))
+        setups = (each for panel in self.panels for each in _reached(panel, key).values())
+        parts = (part for setup in setups for part in (setup.options, setup.world))
         return list(dict.fromkeys(getattr(part, key) for part in parts if key in part.options()))
 
     def changed(self, settings: Mapping[str, Any]) -> Self:
         """With options of its runs or worlds, or keys of its experiments, set otherwise."""
         known = {*self.options(), *Experiment.options()}
         for key in settings.keys() - known:
+            if any(entry.option == key for panel in self.panels for entry in panel.entries()):
+                raise InputError(f"{key}: is what this figure sweeps, so it has no one value.")
             raise unknown("setting", key, sorted(known))
         panels = tuple(_changed(panel, settings) for panel in self.panels)
         return replace(
@@ -125,7 +145,7 @@ class BookFigure:
         return {
             "name": self.name,
             "title": self.title,
-            "caption": f"{self.caption} {self.about_runs}".strip(),
+            "caption": self.description,
             "passed": all(finding.passed for finding in findings),
             "checks": [finding.to_json() for finding in findings],
             "panels": list(map(_panel_json, results)),
@@ -145,19 +165,37 @@ def _panel_json(results: Results) -> dict[str, Any]:
     }
 
 
+def _tells_apart(panel: Experiment, key: str) -> bool:
+    return len({str(run[key]) for run in panel.runs if key in run}) > 1
+
+
+def _reached(panel: Experiment, key: str) -> dict[int, Setup]:
+    """The runs that a setting is for: those that name it, or else all that have it. So Dyna-Q gets
+    no bonus when that of Dyna-Q+ is changed."""
+    setups = dict(enumerate(panel.setups()))
+    have = {i: s for i, s in setups.items() if key in (*s.options.options(), *s.world.options())}
+    return {i: setup for i, setup in have.items() if key in panel.runs[i]} or have
+
+
+def _with(run: dict[str, Any], key: str, value: Any, apart: bool) -> dict[str, Any]:
+    """A label that gave the old number gives the new one. One that may mean it otherwise goes."""
+    label, old = str(run.get("label", "")), re.escape(str(run.get(key)))
+    renamed, found = re.subn(rf"(?<![\d.,]){old}(?![\d.,]*\d)", lambda _: str(value), label)
+    if found == 1:
+        return run | {"label": renamed, key: value}
+    return (unlabelled(run) if found or apart else run) | {key: value}
+
+
 def _changed(panel: Experiment, settings: Mapping[str, Any]) -> Experiment:
     own = {key: value for key, value in settings.items() if key in Experiment.options()}
     if panel.seeds == 1:  # it shows single runs on purpose
         own.pop("seeds", None)
-    runs = []
-    for run, setup in zip(panel.runs, panel.setups(), strict=True):
-        has = {*setup.options.options(), *setup.world.options()}
-        new = {key: value for key, value in settings.items() if key in has}
-        # A label tells runs apart by what they do not share, so it may have named the old value.
-        stale = any(len({str(other.get(key)) for other in panel.runs}) > 1 for key in new)
-        runs.append((unlabelled(run) if stale else run) | new)
+    runs = list(panel.runs)
+    for key, value in settings.items():
+        for i in _reached(panel, key):
+            runs[i] = _with(runs[i], key, value, _tells_apart(panel, key))
     # Limits that frame the book's result may miss another one altogether.
-    limits = dict.fromkeys(("y_min", "y_max") * bool(settings.keys() - {"seeds"}))
+    limits = dict.fromkeys(("x_min", "y_min", "y_max") * bool(settings.keys() - {"seeds"}))
     (panel := panel.changed(**own).but(runs=runs, plot=panel.plot.but(**limits))).entries()
     return panel
 
@@ -205,6 +243,7 @@ def chapter_of(name: str) -> str:
 def load_figure(source: str | Path) -> BookFigure:
     """A built-in one by its name, or a file."""
     name = "-".join(str(source).lower().split()).removeprefix("figure-")
+    name = f"example-{name}" if name not in built_in_figures() and not is_file(source) else name
     if isinstance(source, str) and name in built_in_figures():
         path = built_in_figures()[name]
     elif is_file(source) or str(source).lower().endswith(".toml"):

@@ -36,7 +36,7 @@ MEASURES = {
 }
 BY_STATE = "values", "visits", "choice"  # of the end of a run
 NO_MEAN_SO_FAR = "variance", "episodes", *BY_STATE
-VIEWS = "values", "chart", "q", "policy", "margin", "error", "exact", "visits", "3d"
+VIEWS = "values", "route", "chart", "q", "policy", "margin", "error", "exact", "visits", "3d"
 Measure: Any = Literal[tuple(MEASURES)]
 View: Any = Literal[("plot", *VIEWS)]
 Axis = Literal["sweeps", "backups", "episodes", "steps", "seconds"]
@@ -232,6 +232,8 @@ class Experiment(Declared):
         stale += "x" * (along[0] != along[1])
         stale += "y" * ((self.measure, self.state) != (new.measure, new.state))
         keys = (f"{axis}_{key}" for axis in stale for key in ("label", "min", "max", "scale"))
+        if stale or new.world != self.world:  # other numbers, which may lie far outside
+            new = new.but(plot=new.plot.but(y_min=None, y_max=None))
         return new.but(plot=new.plot.but(**dict.fromkeys(keys)))
 
     def beside(self, file: Path) -> "Experiment":

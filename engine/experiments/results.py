@@ -109,12 +109,7 @@ class Results:
         return self.race_curves()
 
     def shown_curves(self) -> list[Curve]:
-        """Those of its plot; or, if it shows pictures, their values by state."""
-        if self.experiment.view == "plot":
-            return self.curves() + self.true_curves()
-        xs = map(state_numbers, self.lines)
-        pairs = zip(self.lines, xs, strict=True)
-        return [Curve(line.label, x, line.values, np.nan * x, 0 * x) for line, x in pairs]
+        return self.curves() + self.true_curves()
 
     def true_curves(self) -> list[Curve]:
         """Beside estimates by state: the exact answer, if all lines have the same."""
@@ -151,7 +146,7 @@ class Results:
     def layer_of(self, line: Line, concealed: bool = False) -> Layer:
         """What a line's final picture shows."""
         snapshot = line.snapshot.without_exact() if concealed else line.snapshot
-        view = "values" if self.experiment.view == "plot" else self.experiment.view
+        view = "values" if self.experiment.view in ("plot", "route") else self.experiment.view
         layer = layer_of(snapshot, view, greedy=self.experiment.arrows == "greedy")
         return replace(layer, values=line.values) if view in ("values", "chart", "3d") else layer
 

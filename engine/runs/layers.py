@@ -67,7 +67,7 @@ def layer_of(snapshot: Snapshot, name: str, greedy: bool = False) -> Layer:
     if name == "policy":
         pi: Any = algorithm.probabilities
         likeliest = largest(pi())
-        layer = _another(base, "probability π", likeliest, 0, 1)
+        layer = _another(base, "largest probability π", likeliest, 0, 1)
         allowed = snapshot.model.mdp.allowed
         layer = replace(layer, q=lambda s: np.where(allowed[s], pi(s), np.nan), symbol="π")
         return replace(layer, per_action=True, arrows_name="the likeliest action")

@@ -33,6 +33,8 @@ def _in_order(changes: tuple[dict[str, Any], ...]) -> tuple[Change, ...]:
         after = int(after) if isinstance(after, float) and after.is_integer() else after
         if type(after) is not int or not last < after <= 10**15:
             raise InputError(f"number {number} needs 'after', a number of steps above {last:,}.")
+        if len(change) == 1:
+            raise InputError(f"number {number} does not say what changes.")
         for key in {"kind", "gamma", "changes", "given"} & change.keys():
             raise InputError(f"number {number}: '{key}' cannot change during a run.")
         last = after

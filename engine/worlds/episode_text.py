@@ -21,6 +21,8 @@ _HEADING = re.compile(
     r"(?i)^(?:[-*•]\s+)?(?:[^,;:()]{0,30}:(?=\s|$)|(?:episode|trajectory)\s*#?\d+[.):]?|\d+[.)]\s)?"
 )
 _TIMES = re.compile(r"(?:\s\(?[x*]|\(?×)\s?(\d+)\)?$|\s\(?(\d+)\s*(?:times|×)\)?$|^(\d+)\s?[×x]\s")
+_INDEX = re.compile(r"^[SAR]_?\d+ ?= ?")
+_PAID = re.compile(r"([^\W\d]\w*) ?([-+−–]\d[\d./]*)")
 _BETWEEN = r"[,;\t]|->|→"
 Test = Callable[[str], bool]
 
@@ -78,6 +80,14 @@ def _words(line: str) -> list[str]:
     words = (word.strip() for word in re.findall(rf"(?:{whole}|(?!{between})(?<!-(?=>)).)+", line))
     if len(found := list(filter(None, words))) > 1 and all(w[0] + w[-1] == "()" for w in found):
         return [part for word in found for part in _words(word)]  # a step in each bracket
+    found = [_INDEX.sub("", word) for word in found]
+    paid = [_PAID.fullmatch(word) for word in found]
+    if paid and paid[0] and all(paid[:-1]):  # as in A+3 → B−4 → end
+        return [
+            part
+            for word, m in zip(found, paid, strict=True)
+            for part in (m.groups() if m else [word])
+        ]
     return [word[1:-1].strip() if re.fullmatch(whole, word) else word for word in found]
 
 

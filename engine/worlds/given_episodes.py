@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .model import Model
 
 GIVEN = record("reward", "state action transition last")
-ENDS = "end", "terminal", "t", "x", "done"  # names for any terminal state
+ENDS = "end", "terminal", "terminate", "t", "x", "done"  # names for any terminal state
 
 
 def given_steps(model: "Model") -> Array:

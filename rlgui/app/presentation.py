@@ -21,8 +21,10 @@ class Presentation(QObject):
         self.tab: WorldTab | None = None  # that is presenting
         self.keys: list[QAction] = []
         # A clicker sends the page keys or the arrows, and B or a full stop for its "blank" button.
-        self._key("Step", lambda bench: bench.step(1), "PgDown", "Right", "Down")
-        self._key("Back", lambda bench: bench.step(-1), "PgUp", "Left", "Up")
+        on = self._key("Step", lambda bench: bench.step(1), "PgDown", "Right", "Down")
+        back = self._key("Back", lambda bench: bench.step(-1), "PgUp", "Left", "Up")
+        on.triggered.connect(lambda: window.figures.turn(1))
+        back.triggered.connect(lambda: window.figures.turn(-1))
         self._key("Finish", Bench.finish, "End")
         self._key("Reset", Bench.restart, "Home")
         self._key("Next view", Bench.next_view, "V")

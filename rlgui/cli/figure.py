@@ -61,7 +61,7 @@ def figure(
             reports.append(own.to_json(results))
             continue
         click.echo(f"{own.heading} ({perf_counter() - began:.1f} s)")
-        said = own.about_runs if every else f"{own.caption} {own.about_runs}"
+        said = own.about_runs if every else own.description
         if said.strip():
             click.echo(textwrap.fill(said, WIDTH))
         for finding in findings:

@@ -24,6 +24,9 @@ class Gallery(Panes):
         ]
         if view == "chart":
             pictures = [picture.as_chart() for picture in pictures]
+        elif view == "route":
+            pairs = zip(pictures, titled, strict=True)
+            pictures = [picture.with_route_of(snapshot) for picture, (_, snapshot, _) in pairs]
         elif view != "values":
             pictures = [picture_of(snapshot.model, layer) for _, snapshot, layer in titled]
         if view == "3d" and not any(layer.missing for _, _, layer in titled):
@@ -36,8 +39,8 @@ class Gallery(Panes):
         for line in results.lines[: cls.MOST]:
             snapshot = line.snapshot.without_exact() if concealed else line.snapshot
             layer = results.layer_of(line, concealed)
-            if results.experiment.view == "values" and not snapshot.algorithm.samples:
-                finite = layer.values[np.isfinite(layer.values)]  # early sweeps are far off
+            if results.experiment.view in ("values", "route"):
+                finite = layer.values[np.isfinite(layer.values)]  # they may be far from exact
                 low, high = finite.min(initial=layer.low), finite.max(initial=layer.high)
                 layer = replace(layer, low=low, high=high)
             titled.append((results.title_of(line), snapshot, layer))

@@ -20,6 +20,7 @@ from rlgui.worker.jobs import Job, Task
 
 class Runner(QWidget):
     wanted = Signal()  # Run was pressed
+    stopped = Signal()  # by the user
     finished = Signal(object)  # the Results of each experiment
     opened = Signal(object)  # an Opening
     restyled = Signal(object, object)  # as a Plot's
@@ -107,6 +108,7 @@ class Runner(QWidget):
         self._stopped(f"Stopped. {self._count()} are kept." if self.latest else "Stopped.")
         for view in self.views[len(self.latest) :]:
             view.show_results(None, "Stopped before any run had finished.")
+        self.stopped.emit()
 
     def start(self, experiments: Sequence[Experiment]) -> None:
         def work(task: Task) -> tuple[Results, ...]:

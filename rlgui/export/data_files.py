@@ -1,7 +1,7 @@
 """Writing results to a file, in the form that its extension names. Qt is loaded only to draw."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -85,19 +85,28 @@ def save_figure(
 ) -> None:
     form = path.suffix.lower()
     if form == ".csv":
-        rows = (
-            (number, curve.label, *point)
-            for number, results in enumerate(panels, 1)
-            for curve in results.shown_curves()
-            for point in np.rec.fromarrays(curve[1:4]).tolist()
-        )
-        write_text(path, csv_text(["panel", "run", "x", "mean", "± 95%"], rows))
+        rows = ((n, *row) for n, results in enumerate(panels, 1) for row in _panel_rows(results))
+        write_text(path, csv_text(["panel", "run", "x", "mean", "± 95%", "state", "action"], rows))
     elif form == ".json":
         write_text(path, json.dumps({"figures": [figure.to_json(panels)]}) + "\n")
     else:
         from rlgui.export.figures import save_panels
 
         save_panels(path, figure, panels, white)
+
+
+def _panel_rows(results: Results) -> Iterator[tuple[Any, ...]]:
+    """A plot's points; or each picture's states, with their values and greedy actions."""
+    if results.experiment.view == "plot":
+        for curve in results.shown_curves():
+            for point in np.rec.fromarrays(curve[1:4]).tolist():
+                yield curve.label, *point, "", ""
+        return
+    for line in results.lines:
+        model, arrows = line.snapshot.model, results.layer_of(line).arrows
+        actions = model.action_names(arrows(np.arange(model.n_states)))
+        for state, value, action in zip(model.labels, line.values.tolist(), actions, strict=True):
+            yield line.label, "", value, "", state, action
 
 
 def values_csv(result: Result) -> str:

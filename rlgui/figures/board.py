@@ -12,6 +12,7 @@ from rlgui.compare.panels import Panels, panel_graph, width_of
 from rlgui.compare.results_view import GalleryView, Opening
 from rlgui.compare.runner import Runner
 from rlgui.engine.experiments import Experiment, Results
+from rlgui.engine.support import InputError
 from rlgui.widgets import GAP, Graph, GraphPicture, Plot, Policy, holding, row
 from rlgui.widgets.layouts import Direction
 
@@ -58,7 +59,7 @@ class Board(Runner):
     """Its experiments are all in sight at once, and are exported together."""
 
     def __init__(self) -> None:
-        super().__init__("Run again")
+        super().__init__("Run")
         self.title, self.panels = "", row(spacing=4 * GAP)
         self.pages.addTab(holding(self.panels), "")
 
@@ -101,6 +102,6 @@ class Board(Runner):
 
     def graphs(self) -> list[Graph]:
         plots = [view.plot for view in self.shown if view.currentWidget() is view.plot]
-        return [plot.shown_graph() for plot in plots] or [
-            panel_graph(self.latest[0], self.concealed)
-        ]
+        if not plots:
+            raise InputError("This figure has no plot. Export its picture, or its table.")
+        return [plot.shown_graph() for plot in plots]

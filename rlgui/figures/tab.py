@@ -52,6 +52,7 @@ class FiguresTab(QWidget):
         self.contents.chosen.connect(self.open)
         self.runner.wanted.connect(self.start)
         self.runner.finished.connect(self._judge)
+        self.runner.stopped.connect(lambda: self._tell("Not checked: it was stopped early", ""))
         self.runner.job.progressed.connect(self._offer_lines)
         self.what_if.changed.connect(self._set)
         self.what_if.undone.connect(lambda: self._show(self.as_loaded))
@@ -70,6 +71,14 @@ class FiguresTab(QWidget):
         self.runner.start(self.figure.panels)
         self._offer_lines(())
         self._tell("Checks against the reference numbers come when it has run", "")
+
+    def turn(self, pages: int) -> None:
+        """To the next figure, or back."""
+        names = list(built_in_figures())
+        if self.isVisible() and self.figure and self.figure.name in names:
+            place = names.index(self.figure.name) + pages
+            if 0 <= place < len(names):
+                self.open(names[place])
 
     def conceal(self, concealed: bool) -> None:
         """The caption and the checks give the answer away too."""
@@ -94,8 +103,7 @@ class FiguresTab(QWidget):
         assert figure
         self.figure, self.runner.title = figure, figure.heading
         self.title.setText(figure.heading)
-        changed = "" if figure.is_as_checked else "With the book's settings: "
-        self.caption.setText(f"{changed}{figure.caption} {figure.about_runs}".strip())
+        self.caption.setText(figure.description)
         self.what_if.show_figure(figure)
         self.line.setMaximumWidth(em(self, 15))
         self.start()
@@ -168,11 +176,8 @@ class FiguresTab(QWidget):
             return
         menu = QMenu(self)
         for number, panel in enumerate(panels, 1):
-            side = (
-                ("The left panel", "The right panel")[number - 1]
-                if len(panels) == 2
-                else f"Panel {number}"
-            )
+            sides = ("upper", "lower") if self.figure.stacked else ("left", "right")
+            side = f"The {sides[number - 1]} panel" if len(panels) == 2 else f"Panel {number}"
             menu.addAction(side).triggered.connect(lambda _, p=panel: self.to_compare.emit(p))
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(self.change.mapToGlobal(self.change.rect().bottomLeft()))

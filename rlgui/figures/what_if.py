@@ -21,13 +21,14 @@ class WhatIf(QWidget):
         self.choice, self.slot = Choice("Setting"), row()
         self.field: Field | None = None
         self.undo = IconButton("Back to the book's settings", "rotate-ccw", self.undone.emit)
-        self.setLayout(row(label("What if"), self.choice, self.slot, self.undo))
+        self.setLayout(row(label("What if"), self.choice, self.slot, self.undo, None))
         self.choice.activated.connect(self._show_field)
 
     def show_figure(self, figure: BookFigure) -> None:
         same = self.figure is not None and self.figure.name == figure.name
         self.figure, self.options, chosen = figure, figure.options(), self.choice.currentData()
         order = [key for key in dict.fromkeys((*FIRST, *self.options)) if key in self.options]
+        order = [key for key in order if not figure.tells_lines_apart(key)]  # those are for Compare
         self.choice.offer({key: self.options[key].title for key in order})
         self.choice.select(chosen if same and chosen in order else order[0])
         self.choice.setFixedWidth(em(self, 10))

@@ -101,7 +101,7 @@ class Explainer:
         weights = np.where(np.arange(len(Q)) == (update.action if update else -1), np.inf, Q)
         names = list(self.model.actions)
         if (pi := algorithm.probabilities(np.array([s]))) is not None:
-            names = [f"{name} · {p:.0%}" for name, p in zip(names, pi[0].tolist(), strict=True)]
+            names = [f"{p:.0%} · {name}" for name, p in zip(names, pi[0].tolist(), strict=True)]
             weights = np.where(np.isposinf(weights), np.inf, pi[0])
         branches = {a: Branch(a, names[a], Q[a]) for a in leading(actions, weights)}
         left_out = len(actions) - len(branches)
@@ -191,7 +191,8 @@ class Explainer:
         if not self.algorithm.learns_policy:
             return []
         error = r"\delta" if getattr(self.algorithm.options, "baseline", True) else "G"
-        rule = rf"H(S,A) \gets H(S,A) + \alpha\,\gamma^t {error}\,(1 - \pi(A|S))"
+        size = r"\alpha" if self.algorithm.options.alpha else r"\frac{\alpha}{\mathrm{RMS}}"
+        rule = rf"H(S,A) \gets H(S,A) + {size}\,\gamma^t {error}\,(1 - \pi(A|S))"
         if step is None:
             return [Line(rule)]
         factors = " × ".join(

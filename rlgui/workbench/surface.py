@@ -14,7 +14,7 @@ from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Layer
 from rlgui.engine.worlds import Sheet
 from rlgui.widgets import ARROWS, Caption, Cells, Ink, Panel, Picture
-from rlgui.widgets.painting import CENTRE, colour, colours_of, pen, scale_ticks, set_font
+from rlgui.widgets.painting import CENTRE, colour, colours_of, fit_font, pen, scale_ticks, set_font
 from rlgui.workbench.panes import PaneView
 
 MOST_POINTS = 30  # along a side
@@ -75,8 +75,7 @@ class SurfacePicture(Picture):
 
         def label(at: QPointF, text: str) -> None:
             half = p.fontMetrics().horizontalAdvance(text) / 2 + 1
-            if (over := at.x() + half - area.right()) > 0:  # it steps down, to clear the ticks
-                at += QPointF(-over, min(over, 0.8 * em))
+            at.setX(max(min(at.x(), area.right() - half), area.left() + half))
             p.drawText(QRectF(-100, -20, 200, 40).translated(at), CENTRE, text)
 
         near_x, near_y = math.copysign(0.5, sin), math.copysign(0.5, cos)
@@ -107,6 +106,8 @@ class SurfacePicture(Picture):
             label(point(xs[i], near_y * (1 + out)), str(sheet.columns[columns[i]]))
         for i in {0, len(ys) // 2, len(ys) - 1}:
             label(point(near_x * (1 + 1.6 * out), 0.95 * ys[i]), str(sheet.rows[rows[i]]))
+        longest = max(sheet.axes, key=len)  # which must not run into the ticks at the corner
+        fit_font(p, longest, max(0.8 * scale, 4.5 * em), 0.7 * em)
         label(point(0, near_y * (1 + 3.2 * out)), sheet.axes[1])
         label(point(near_x * (1 + 4.6 * out), 0), sheet.axes[0])
         return ["height: value"] + ["drag to turn"] * self.turnable

@@ -40,6 +40,10 @@ class WorldPicture(Picture):
         """With its policy alone, if it has a map of that beside its values."""
         return self
 
+    def with_route_of(self, snapshot: Snapshot) -> Self:
+        """With the greedy way from the start, if it can draw one."""
+        return self
+
     def with_agent_of(self, snapshot: Snapshot) -> Self:
         return self
 

@@ -54,6 +54,9 @@ def test_an_added_world_is_solved_learned_checked_and_drawn_by_the_commands(
     assert rlgui.gym_env("pig").P[25][0] == [(1, 37, 25, True)]
     for name, algorithm in ALGORITHMS.items():
         options = {"episodes": 300_000, "exploring_starts": True} if algorithm.samples else {}
+        if algorithm.samples and not (algorithm.learns_policy or name == "batch-td"):
+            # After so few episodes, TD's usual step size would still leave noise of that size.
+            options["alpha_halves"] = 10
         result = rlgui.run(name, "pig", **options)
         assert result.values == pytest.approx(result.exact, rel=0.2), name
     assert cli("solve", "pig", "--out", tmp_path / "v.svg").exit_code == 0

@@ -29,6 +29,7 @@ SOLVE_AFTER = 100, 1_000, 10_000, 100_000, MOST_SWEEPS - 100  # sweeps, if they 
 EPISODES, STEPS = 10_000_000, 20_000_000
 EPSILON = 0.1
 REINFORCE_STEP_SIZE, ACTOR_STEP_SIZE = 0.03, 0.05  # of preferences, for an error of the usual size
+SHARED_POLICY_HALVING = 10_000
 SCOUT_AFTER = 1_000  # episodes
 CARRIED_COUNT = 10  # after an edit, old estimates weigh as much as this many new targets
 CARRIED_LEAD = 4.0  # and an action's preference is at most this far behind

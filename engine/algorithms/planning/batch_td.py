@@ -68,8 +68,9 @@ class BatchTD(ModelLearner):
 
     def episode_budget(self) -> int:
         """Each takes passes over all that came before."""
-        length = max(self.reach, min(1 / (1 - self.mdp.gamma + 1e-9), 100))
-        room = 4e9 / min(20 * length, MOST_PASSES)  # for episodes times the transitions seen
+        length = self.reach or 1 / (1 - self.mdp.gamma + 1e-9)
+        passes = length + 2 if self.model.world.short_episodes else min(20 * length, MOST_PASSES)
+        room = 4e9 / passes  # for episodes times the transitions seen
         episodes = max(room / len(self.mdp.reward), (room / length) ** 0.5)
         return int(np.clip(float(f"{episodes:.0g}"), 10, 100_000))
 

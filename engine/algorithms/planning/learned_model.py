@@ -11,7 +11,7 @@ from ...support import inline, kernel, record
 from ..machinery import CARRIED_COUNT, Table, Target, Transition, max_value, random_below, uniform
 
 SEEN = record("reward count", "next_state")
-LEAD = record("", "state action earlier")  # a state and action that has led to some state
+LEAD = record("", "state action seen earlier")  # a state and action that has led to some state
 
 
 class LearnedModel(NamedTuple):
@@ -62,15 +62,16 @@ def remember(model: LearnedModel, t: Transition, count: float) -> None:
             return
     if model.keeps_last:
         model.length[s, a] = model.tries[s, a] = 0
-    new = model.seen[model.first[s, a] + model.length[s, a]]
+    place = model.first[s, a] + model.length[s, a]
+    new = model.seen[place]
     new.next_state, new.reward, new.count = t.next_state, t.reward, count
     model.length[s, a] += 1
     model.tries[s, a] += count
-    _note_lead(model, t)
+    _note_lead(model, t, place)
 
 
 @inline
-def _note_lead(model: LearnedModel, t: Transition) -> None:
+def _note_lead(model: LearnedModel, t: Transition, place: int) -> None:
     i = model.latest_lead[t.next_state] if model.keeps_last else 0  # it may have been so before
     while i and (model.leads[i].state != t.state or model.leads[i].action != t.action):
         i = model.leads[i].earlier
@@ -78,12 +79,14 @@ def _note_lead(model: LearnedModel, t: Transition) -> None:
         model.sizes[1] += 1
         lead = model.leads[model.sizes[1]]
         lead.state, lead.action, lead.earlier = t.state, t.action, model.latest_lead[t.next_state]
-        model.latest_lead[t.next_state] = model.sizes[1]
+        lead.seen, model.latest_lead[t.next_state] = place, model.sizes[1]
 
 
 @inline
-def still_leads(model: LearnedModel, lead: Any, s: int) -> bool:
-    return not model.keeps_last or model.seen[model.first[lead.state, lead.action]].next_state == s
+def probability_of_lead(model: LearnedModel, lead: Any, s: int) -> float:
+    """That it leads to s. That is 0 if only the last transition is kept, and was another."""
+    seen = model.seen[lead.seen]
+    return seen.count / model.tries[lead.state, lead.action] if seen.next_state == s else 0.0
 
 
 @inline

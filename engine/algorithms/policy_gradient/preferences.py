@@ -77,7 +77,12 @@ class PolicyGradient(Aggregating):
         return SOFTMAX, 1.0
 
     def step_sizes(self, acting: Policy) -> tuple[float, float]:
-        return self.options.alpha or self.usual_alpha, 1 / (self.options.alpha_halves or np.inf)
+        """A shared policy may have to stay random, and then only a decaying step lets it settle."""
+        options = self.options
+        usual = (
+            defaults.SHARED_POLICY_HALVING if options.block > 1 and not options.alpha else np.inf
+        )
+        return options.alpha or self.usual_alpha, 1 / (options.alpha_halves or usual)
 
     def prepare(self) -> None:
         first = 0.9 * self.resolve(self.options.policy) + 0.1 * self.resolve("random")

@@ -29,10 +29,12 @@ class CarRentalPicture(SheetPicture):
         return 2.1 if self.with_values else 1.0
 
     def as_chart(self) -> Self:
-        return replace(self, with_values=False)
+        return replace(self, with_values=False, layer=self._as_moves())
 
-    def scale(self, area: QRectF, em: int) -> Layer | None:
-        return super().scale(area, em) if self.with_values else None
+    def _as_moves(self) -> Layer:
+        assert self.layer
+        most = max(len(self.model.actions) // 2, 1)
+        return replace(self.layer, title="cars moved", low=-most, high=most, scale="diverging")
 
     @staticmethod
     def first_state(world: World) -> int:
@@ -102,9 +104,9 @@ class CarRentalPicture(SheetPicture):
         box.moveCenter(area.center() + QPointF(1.1 * em, -1.1 * em))
         self.boxes.append((box, sheet.states))
         below = QPointF(box.center().x(), box.bottom() + 1.6 * em)
-        yield Caption(sheet.axes[1], below, side, look="faint")
+        yield Caption("second lot", below, side, look="faint")
         left = QPointF(box.left() - 1.9 * em, box.center().y())
-        yield Caption(sheet.axes[0], left, side, upright=True, look="faint")
+        yield Caption("first lot", left, side, upright=True, look="faint")
         ticks = {"left": range(len(sheet.rows))[::-1], "bottom": range(len(sheet.rows))}
         glyphs, colours = (
             partial(self._glyphs, sheet, self._amounts),
@@ -117,13 +119,7 @@ class CarRentalPicture(SheetPicture):
         yield from super()._glyphs(sheet, write, p, cells, *paint)
 
     def _move_colours(self, states: Array, seen: tuple[slice, slice], ink: Ink) -> Array:
-        assert self.layer
-        most = max(len(self.model.actions) // 2, 1)
-        return colours_of(
-            replace(self.layer, low=-most, high=most, scale="diverging"),
-            self.moves[states[seen]],
-            ink,
-        )
+        return colours_of(self._as_moves(), self.moves[states[seen]], ink)
 
     def _amounts(self, p: QPainter, squares: Squares, cells: Cells, _: Sheet) -> Legend:
         fit_font(

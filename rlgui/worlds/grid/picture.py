@@ -11,6 +11,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 
 from rlgui.engine.mdp import Array
 from rlgui.engine.runs import Layer, Snapshot
+from rlgui.engine.runs.greedy_policy import greedy_route
 from rlgui.engine.worlds import Model
 from rlgui.engine.worlds.grid import Cell, Grid
 from rlgui.widgets import BLACK, LIGHT, Caption, Cells, Ink, Legend, Panel, rule
@@ -53,6 +54,10 @@ class GridPicture(WorldPicture):
         episode = snapshot.algorithm.episode()
         trail = cells_of(snapshot.model, episode.path(LONGEST_TRAIL) if episode else [])
         return replace(self, marks=replace(self.marks, trail=trail))
+
+    def with_route_of(self, snapshot: Snapshot) -> Self:
+        route = greedy_route(snapshot) if snapshot.algorithm.has_policy else []
+        return replace(self, marks=replace(self.marks, route=cells_of(snapshot.model, route)))
 
     def for_export(self) -> Self:
         detail, view = self.painted_as or (None, None)

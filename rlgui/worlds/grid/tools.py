@@ -1,7 +1,10 @@
 """Mouse and keyboard on the grid: selecting, painting, and walking the world yourself."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt
 
 from rlgui.engine.runs import Play, Setup
@@ -41,7 +44,29 @@ class GridTools(QObject):
 
     def set_tile(self, tile: Tile) -> None:
         grid = editing.paint(self.grid, *self.cell, tile)
-        self.bench.edit(lambda setup: replace(setup, world=grid), "cell")
+        self._paint(lambda setup: replace(setup, world=grid), self.cell, "cell")
+
+    def _paint(
+        self, make: Callable[[Setup], Setup], cell: Cell, text: str, stroke: object = None
+    ) -> None:
+        """Brushes paint the map that the world begins with. Where a scheduled change covers that,
+        nobody would see what they did."""
+
+        def checked(setup: Setup) -> Setup:
+            new, snapshot = make(setup), self.bench.snapshot
+            if snapshot and snapshot.algorithm.phase and text not in ("policy", "wind"):
+                first, shown = grid_of(setup), cast(Grid, snapshot.model.world)
+                covered = np.ones(first.shape, bool)
+                if shown.shape == first.shape == grid_of(snapshot.setup).shape:
+                    covered = grid_of(snapshot.setup).codes() != shown.codes()
+                if covered[cell] or np.any(covered & (grid_of(new).codes() != first.codes())):
+                    raise InputError(
+                        "A scheduled change has set this cell. Reset to paint the map that the "
+                        "world begins with, or see Edit › Schedule changes of the world."
+                    )
+            return new
+
+        self.bench.edit(checked, text, stroke)
 
     def walk(self) -> Play | None:
         """The user's own episode, begun anew whenever the world is."""
@@ -96,14 +121,14 @@ class GridTools(QObject):
     def _extend(self, cell: Cell) -> None:
         stroke, before = self.stroke, self.bench.document.setup
         if stroke and all(map(self.grid.holds, (cell, stroke.last))):  # an undo may have shrunk it
-            self.bench.edit(lambda setup: stroke.extend(setup, cell), stroke.tool.lower(), stroke)
+            self._paint(lambda setup: stroke.extend(setup, cell), cell, stroke.tool.lower(), stroke)
         if self.bench.document.setup is before:
             self.bench.refresh()
 
     def _release(self) -> None:
         stroke, self.stroke = self.stroke, None
         if stroke and all(map(self.grid.holds, (stroke.first.cell, stroke.last))):
-            self.bench.edit(stroke.finish, stroke.tool.lower(), stroke)
+            self._paint(stroke.finish, stroke.last, stroke.tool.lower(), stroke)
         self.bench.refresh()
 
     def _steer(self, direction: str, shift: bool) -> None:

@@ -29,7 +29,8 @@ def test_a_policy_gradient_comes_back_to_the_cliffs_edge_after_it_has_shunned_it
 
 
 def test_reinforce_finds_the_short_corridors_stochastic_policy():
-    result = api.run("reinforce", "short-corridor", block=3, alpha=2**-13, episodes=30_000)
+    result = api.run("reinforce", "short-corridor", episodes=100_000)
+    assert result.values == pytest.approx(result.exact, rel=0.03)
     assert result.probabilities[:, 1] == pytest.approx(2 - 2**0.5, abs=0.03)
     assert result.snapshot.algorithm.best_return()[1] == pytest.approx(-11.657, abs=1e-3)
 

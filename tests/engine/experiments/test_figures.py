@@ -61,6 +61,14 @@ def test_a_changed_setting_reaches_all_runs_and_drops_the_labels_that_named_it(c
     setups = figure.panels[0].setups()
     assert {(each.world.gamma, each.options.planning) for each in setups} == {(0.5, 2)}
     assert not any("50 planning" in name for name in figure.panels[0].names(setups))
+    assert figure.heading == "Figure 8.2: Dyna-Q in a maze, but with γ 0.5, planning steps 2"
+    (panel,) = load_figure("8.4").changed({"bonus": 0.01}).panels
+    assert [(e.label, e.setup.options.bonus) for e in panel.entries()] == [
+        ("Dyna-Q+", 0.01),
+        ("Dyna-Q", 0),
+    ]
+    (panel,) = load_figure("2.3").changed({"initial": 2}).panels
+    assert panel.labels() == ["optimistic and greedy, Q₁ = 2", "realistic, Q₁ = 0, ε = 0.1"]
     result = cli("figure", "3.5", "--set", "gamma=0.5")
     assert result.exit_code == 0 and "Not checked" in result.stdout
     with pytest.raises(InputError, match="unknown setting 'plan'"):
@@ -78,6 +86,20 @@ def test_csv_has_every_line_of_every_panel(cli, tmp_path):
     rows = list(csv.DictReader((tmp_path / "f.csv").read_text("utf-8-sig").splitlines()))
     at_50 = {row["run"]: float(row["mean"]) for row in rows if float(row["x"]) == 50}
     assert at_50 == pytest.approx(dict.fromkeys(at_50, 0.4) | {"stake": 50}) and len(at_50) == 7
+
+
+def test_csv_of_a_picture_names_its_states_and_actions(cli, tmp_path):
+    cli("figure", "3.5", "--out", tmp_path / "f.csv")
+    rows = list(csv.DictReader((tmp_path / "f.csv").read_text("utf-8-sig").splitlines()))
+    assert (rows[0]["state"], rows[0]["action"], rows[0]["mean"][:5]) == ("0,0", "right", "21.97")
+
+
+def test_the_books_limits_go_with_the_books_world():
+    (panel,) = load_figure("7.2").panels
+    assert (
+        panel.changed(seeds=5).plot.y_max == 0.55
+        and panel.changed(world="cliff").plot.y_max is None
+    )
 
 
 @pytest.mark.parametrize("words", [["9.9"], [], ["2.2", "--all"], ["2.2", "--seeds", "0"]])

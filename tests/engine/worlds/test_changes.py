@@ -92,6 +92,7 @@ def test_a_bandit_can_be_drawn_anew_in_mid_run():
     ("world", "change", "complaint"),
     [
         ("cliff", {"step": 1}, "number 1 needs 'after'"),
+        ("cliff", {"after": 5}, "does not say what changes"),
         ("cliff", {"after": 5, "gamma": 0.5}, "'gamma' cannot change"),
         ("cliff", {"after": 5, "moves": "king"}, "actions must stay the same"),
         ("cliff", {"after": 5, "cells": {"9,9": "#"}}, "number 1: cell 9,9 is outside"),

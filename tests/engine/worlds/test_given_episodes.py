@@ -14,6 +14,7 @@ EXAMPLE_6_4 = [
     "A, 0, B, 0; B, 1 ×6; B, 0.",
     "Episode 1: A → 0 → B → 0\nE2: B -> +1 (x6)\n3. B\t0",
     "- (A,0),(B,0)\n6× B, 1\n[B, 0]",
+    "A+0 → B−0 → terminate\nB+1 → terminate x6\nS0=B, R1=0, S1=terminate",
     "A;0;B;0;T\nB;1;T x6\nB;0;T",
     "Episode 1\nA, go, B, 0\nB, go, x, 0\nEpisode 2\nB, go, x, 1 x6\n\nB, go, x, 0",
 ]

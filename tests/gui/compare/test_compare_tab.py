@@ -199,8 +199,8 @@ def test_an_edit_stops_a_run_that_nobody_asked_for(hand, tab):
 
 
 def test_a_huge_experiment_waits_to_be_asked(hand):
-    view = show(hand, small(seeds=10_000, sweep={"option": "alpha", "values": [0.1, 0.2]}))
-    assert view.plots[0].graph.message == "This is 40,000 runs. Press Run to start them."
+    view = show(hand, small(seeds=30_000, sweep={"option": "alpha", "values": [0.1, 0.2]}))
+    assert view.plots[0].graph.message == "This is 120,000 runs. Press Run to start them."
 
 
 def test_no_internal_name_is_shown(hand):

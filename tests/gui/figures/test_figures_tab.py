@@ -52,6 +52,12 @@ def test_a_click_makes_a_figure_and_a_what_if_changes_it(hand, tmp_path):
 
 def test_a_single_run_of_a_figure_opens_with_its_own_draw_of_the_world(hand):
     tab = show(hand, "4.3")
+    hand.menu("Present")
+    hand.window.presentation.keys[1].trigger()
+    assert tab.figure.name == "4.2"
+    hand.window.presentation.keys[0].trigger()
+    hand.menu("Present")
+    hand.settle()
     hand.menu("Hide the exact answer")
     assert "true value" not in [each.name for each in tab.runner.graphs()[0].series]
     hand.menu("Hide the exact answer")
@@ -72,6 +78,9 @@ def test_the_picture_follows_a_scheduled_change_and_the_timeline_goes_back(hand)
     assert "It changes after 1,000 steps." in hand.bench.task.text()
     hand.press("Finish")
     assert hand.canvas.picture.grid.symbol((3, 8)) == "#"
+    hand.tool("Wall")
+    hand.drag((3, 0))  # which is open now, and would be erased from the first map
+    assert "scheduled change has set this cell" in hand.message and hand.world.symbol((3, 0)) == "#"
     hand.bench.transport.timeline.setValue(0)
     hand.settle()
     assert hand.canvas.picture.grid.symbol((3, 8)) == "." and not hand.snapshot.curves.edits

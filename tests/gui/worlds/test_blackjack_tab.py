@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -30,9 +31,16 @@ def test_the_first_play_learns_the_strategy(hand, tab):
     assert hand.snapshot.algorithm.count == 10_000_000
     card = decisions(hand.snapshot)
     assert card.differs.sum() <= 3
-    assert not (card.differs & ~card.unsure).any()
+    assert np.all(np.ptp(hand.snapshot.optimal.q[card.differs], axis=1) < 0.01)  # close calls
     hand.until(lambda: f"{200 - card.differs.sum()} of 200" in hand.bench.story.text())
     assert isinstance(tab.table.view.picture, RatesPicture)
+    # The mark is a 95% test, so one seed in twenty has a wrong decision without it.
+    unmarked = 0
+    for seed in 1, 2, 3:
+        hand.fill(hand.bench.algorithm.form, seed=seed)
+        hand.press("Finish")
+        unmarked += ((card := decisions(hand.snapshot)).differs & ~card.unsure).sum()
+    assert unmarked == 0
 
 
 def test_a_fixed_epsilon_is_measured_against_its_own_target_and_says_so(hand, tab):
