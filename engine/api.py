@@ -100,7 +100,10 @@ def gym_env(world: Source, **changes: Any) -> "WorldEnv":
 
 
 def start(algorithm: str, world: Source, options: dict[str, Any], watched: bool = False) -> Run:
-    setup = _setup(world, algorithm).but(**options)
+    setup = _setup(world, algorithm)
+    if setup.algorithm.samples and options.keys() & {"episodes", "steps"}:
+        options = {"episodes": None, "steps": None} | options  # one budget replaces the file's
+    setup = setup.but(**options)
     started = Run(setup, Model(setup.world), watched)
     started.solve()
     return started

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication
 
 from rlgui.widgets import icon
 from rlgui.workbench import Bench, WorldTab, plots_of
@@ -41,20 +42,24 @@ class Presentation(QObject):
     def switch(self, on: bool) -> None:
         if on == self.on:
             return
-        window, self.on = self.window, on
+        window = self.window
+        if on:
+            window.arrangement.keep()
+        self.on = on
         window.menus.commands["Present"].setChecked(on)
         for action in self.keys:
             action.setEnabled(on)
         # Large text and the panels never show together, or they would widen the window for good.
         if not on:
             window.appearance.present(0)
+            window.setWindowState(self.before)
         window.menuBar().setVisible(not on)
         window.tabs.show_bar(not on)
         self.follow()
         if on:
             self.before, self.size = window.windowState(), window.size()
-        window.setWindowState(Qt.WindowState.WindowFullScreen if on else self.before)
-        if on:
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # the tabs need no room
+            window.setWindowState(Qt.WindowState.WindowFullScreen)
             screen = window.screen().size()
             window.appearance.present(min(screen.height(), screen.width() * 9 // 16))
         elif self.before == Qt.WindowState.WindowNoState:  # once no large text holds it open

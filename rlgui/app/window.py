@@ -122,7 +122,6 @@ class Window(QMainWindow):
         if not all(map(self.files.may_drop, self.editors)):
             event.ignore()
             return
-        self.presentation.switch(False)
         self.arrangement.keep()
         parts: tuple[Any, ...] = (self.files, self.exports, *self.pages.values())
         for part in parts:

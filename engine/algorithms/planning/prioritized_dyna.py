@@ -62,8 +62,8 @@ def update(Q: Table, model: LearnedModel, queue: Queue, s: int, a: int, gamma: f
     i = model.latest_lead[s]
     while i:  # for all that is predicted to lead to s
         lead = model.leads[i]
-        if probability := probability_of_lead(model, lead, s):
-            queue.td_errors[lead.state, lead.action] += gamma * probability * change
+        share = gamma * probability_of_lead(model, lead, s)
+        queue.td_errors[lead.state, lead.action] += share * change
         i = lead.earlier
     i = model.latest_lead[s]
     while i:  # only now, as an action may lead here in several ways
@@ -122,7 +122,7 @@ class PrioritizedDyna(ModelLearner):
     def step_budget(self) -> int:
         """An update looks at all that leads to its state."""
         leads = len(self.mdp.reward) / self.mdp.n_states
-        return int(defaults.STEPS / 4 * min(1, 60 / leads))
+        return int(defaults.STEPS / 10 * np.clip(20 / leads, 0.1, 1))
 
     def automatic(self) -> dict[str, str]:
         alpha = {} if self.options.alpha_halves else {"alpha": "1"}

@@ -70,7 +70,7 @@ class GraphTab(WorldTab):
         self.toolbox.changed.connect(self._tool_changed)
         bench.panels.inspector.pages.currentChanged.connect(self._turn_page)
         bench.document.replaced.connect(self._opened)
-        bench.select(0)
+        bench.selected = 0
 
     def adopt_policy(self, model: Model, actions: Array, text: str) -> None:
         super().adopt_policy(model, actions, model.world.write_policy(model, actions))

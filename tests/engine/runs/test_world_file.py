@@ -105,7 +105,8 @@ def test_the_world_files_in_the_manual_can_be_solved(tmp_path):
     assert files
     for name, source in files:
         (tmp_path / name).write_text(source, encoding="utf-8")
-        assert api.solve(tmp_path / name).notes == []
+        notes = api.solve(tmp_path / name).notes
+        assert ["for how it begins" in note for note in notes] == [True] * ("changes" in source)
 
 
 def test_the_manual_names_every_algorithm_and_option():

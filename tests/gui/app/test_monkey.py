@@ -140,7 +140,7 @@ class Monkey:
         habits = {
             self.stroke: 6, self.key: 3, self.button: 6, self.choice: 3, self.field: 2,
             self.view: 2, self.scrub: 2, self.play: 2, self.preset: 0.5, self.menu: 4,
-            self.wheel: 1, self.cell: 3, self.presenting_key: 1, self.figure: 2,
+            self.wheel: 1, self.cell: 3, self.presenting_key: 1, self.figure: 1,
         }  # fmt: skip
         self.dice.choices(list(habits), list(habits.values()))[0]()
 

@@ -48,6 +48,12 @@ def test_the_picture_has_two_thirds_of_the_screen_and_large_letters(hand, world)
     assert faults_in(hand.window) == []
 
 
+def test_closing_in_mid_presentation_keeps_the_windows_usual_place(hand):
+    place = hand.window.saveGeometry()
+    press(hand, "F11")
+    assert hand.window.close() and hand.window.settings.value("place") == place
+
+
 def test_f11_fills_the_screen_and_gives_it_back(hand):
     size = hand.window.size()
     for _ in range(2):
