@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication
 
 from rlgui.widgets import icon
 from rlgui.workbench import Bench, WorldTab, plots_of
@@ -58,11 +57,11 @@ class Presentation(QObject):
         self.follow()
         if on:
             self.before, self.size = window.windowState(), window.size()
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # the tabs need no room
             window.setWindowState(Qt.WindowState.WindowFullScreen)
             screen = window.screen().size()
             window.appearance.present(min(screen.height(), screen.width() * 9 // 16))
-        elif self.before == Qt.WindowState.WindowNoState:  # once no large text holds it open
+        elif self.before == Qt.WindowState.WindowNoState:
+            window.resize(self.size)  # and again, once no large text holds it open
             QTimer.singleShot(100, self, lambda: None if self.on else window.resize(self.size))
 
     def follow(self) -> None:

@@ -43,6 +43,7 @@ class Tabs(QTabWidget):
         corner.row.setContentsMargins(0, 0, 2 * GAP, 0)
 
     def show_bar(self, shown: bool) -> None:
+        self.setUsesScrollButtons(not shown)  # or even hidden, it would keep its whole width
         self.tabBar().setVisible(shown)
         self.cornerWidget().setVisible(shown)
 

@@ -178,7 +178,9 @@ def hand(qtbot, qapp, tmp_path, monkeypatch):
     assert window.close()
     assert not any(bench.player._worker.isRunning() for bench in window.benches)
     qtbot.waitUntil(lambda: threading.active_count() <= threads)
-    window.deleteLater()
+    for widget in qapp.topLevelWidgets():  # a test's second one would slow down all later styling
+        if isinstance(widget, Window):
+            widget.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     qapp.setStyleSheet("")
     qapp.setFont(font)

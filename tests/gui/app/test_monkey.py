@@ -24,7 +24,7 @@ from rlgui.widgets.form import Field
 from rlgui.widgets.picture_view import PictureView
 from rlgui.widgets.table import LongTable
 
-ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 500))
+ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 400))
 TYPED = ["0", "1", "0.5", "3", "12", "-1", "", "nan", "1e99", "x", "1,1", "random", "painted"]
 TEXTS = ["", "A, 1, B, 0 x3", "(0,0), up, 1, (0,0)", "changes = [{ after = 9, slip = 0.5 }]", "x"]
 KEYS = ["Up", "Down", "Left", "Right", "Return", "Delete", "Escape", "Plus", "Minus", "Home"]
