@@ -93,6 +93,11 @@ def test_the_share_of_an_action_is_of_the_visits_to_its_state():
     for keys in {}, {"points": 40, "running_mean": True}:
         (line,) = run_experiment(race.but(**keys)).lines
         assert line.final("share") == pytest.approx(100 * left / 40)
+    whole, so_far = (race.but(state=None, **k) for k in ({}, {"points": 40, "running_mean": True}))
+    for each in whole, so_far:  # of all steps, of which going left takes two
+        assert run_experiment(each).lines[0].final("share") == pytest.approx(
+            100 * left / (40 + left)
+        )
 
 
 def test_a_whole_number_of_a_world_can_be_swept():
