@@ -5,7 +5,7 @@ import time
 from importlib.metadata import files
 from pathlib import Path
 
-from rlgui.engine.experiments.lesson import built_in_lessons
+from rlgui.engine.experiments import built_in_figures, built_in_lessons
 
 import rlgui
 from rlgui.app.launch import open_window
@@ -32,6 +32,6 @@ wait(lambda: window.bench.settled and compiler.everything.is_set())
 assert noticed
 assert compiler.process.returncode == 0
 assert round(window.bench.snapshot.values[1], 1) == 8.8
-assert len(built_in_lessons()) == 14
+assert (len(built_in_lessons()), len(built_in_figures())) == (20, 30)
 assert window.close()
 print("The wheel opens and runs.")
