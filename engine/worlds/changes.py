@@ -2,7 +2,7 @@
 
 All phases have the same states, so a learner carries on with its table, unaware. A state that a
 phase lacks, such as a cell that has become a wall, cannot be entered then; an agent that is still
-there leaves it by the rules of the nearest phase that has it.
+there leaves it by the rules of the latest phase that had it, or else of the next that has it.
 """
 
 from collections.abc import Sequence

@@ -186,15 +186,15 @@ class Model:
 
 
 def _compiled_together(worlds: list[World]) -> tuple[list[MDP], Array]:
-    compiled = []
+    compiled: list[tuple[MDP, Array]] = []
+
+    def labels(number: int) -> list[str]:
+        return list(map(worlds[number].label, compiled[number][1].tolist()))
+
     for number, world in enumerate(worlds):
         with place(f"changes: number {number}") if number else nullcontext():
             compiled.append(world.compile())
-            names = (
-                list(map(w.label, compiled[i][1].tolist()))
-                for w, i in ((worlds[0], 0), (world, -1))
-            )
-            if not world.stable_keys and next(names) != next(names):
+            if not world.stable_keys and labels(number) != labels(0):
                 raise InputError("the states must stay the same, and in the same order.")
     mdps, keys = on_the_same_states(compiled)
     for number, mdp in enumerate(mdps):

@@ -88,9 +88,8 @@ def take_step(agent: Agent) -> Transition:
     now.state, now.action = next_state, UNDECIDED
     if now.phase < len(agent.changes):
         now.phase += agent.episode.counts[0].steps >= agent.changes[now.phase]
-    if (
-        last or length_of(agent.episode) >= agent.step_limits[np.uint32(next_state)]
-    ):  # 0 if terminal
+    # A terminal state's step limit is 0.
+    if last or length_of(agent.episode) >= agent.step_limits[np.uint32(next_state)]:
         now.truncated += not t.terminated
         end_episode(agent)
     return t

@@ -113,15 +113,13 @@ class Learner(Algorithm):
             usual = self.usual_epsilon() if selection == GREEDY else 0.0
             behaviour, epsilon = np.zeros((0, 0)), usual if given is None else given
         elif given is not None:
-            self.remarks.append(
-                "ε has no effect, as the behaviour policy acts_greedily the actions."
-            )
+            self.remarks.append("ε has no effect, as the behaviour policy chooses the actions.")
         decay = 1 / (getattr(self.options, "epsilon_halves", None) or np.inf)
         exploring = np.array([epsilon]), epsilon, decay, self.model.n_allowed
         return Policy(behaviour, *exploring, selection, strength, np.zeros(self.mdp.n_actions))
 
     def selection(self) -> tuple[int, float]:
-        """How it acts_greedily from its table, and with what temperature or confidence."""
+        """How it chooses from its table, and with what temperature or confidence."""
         options = self.options
         if (selection := SELECTIONS.index(getattr(options, "selection", SELECTIONS[0]))) == GREEDY:
             return GREEDY, 0.0

@@ -67,3 +67,8 @@ def test_an_option_that_makes_no_difference_is_named():
     assert "Temperature τ has no effect" in api.run("sarsa", ROOM, temperature=3, steps=1).notes[0]
     with pytest.raises(InputError, match="unknown key 'selection'"):
         api.run("off-policy-control", ROOM, selection="ucb")
+
+
+def test_it_says_that_epsilon_has_no_effect_beside_a_behaviour_policy():
+    notes = api.run("off-policy-control", ROOM, behavior="random", epsilon=0.2, steps=1).notes
+    assert "ε has no effect, as the behaviour policy chooses the actions." in notes
